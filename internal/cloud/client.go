@@ -1,0 +1,222 @@
+// Package cloud sends, pages and polls. It is the only importer of the AWS SDK,
+// whose types stop here; documents cross it as JSON text. Every failure it
+// returns is an *Error, apart from those that a caller's own hook returned.
+package cloud
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
+	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/aws-sdk-go-v2/credentials"
+	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
+	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
+	"github.com/aws/aws-sdk-go-v2/service/sts"
+)
+
+// SandboxEndpoint is the Endpoint of a client that was given a Transport.
+const SandboxEndpoint = "sandbox"
+
+const (
+	sandboxRegion = "us-east-1"
+	sandboxURL    = "http://sandbox.invalid"
+	idleConns     = 128 // the SDK keeps 10, so parallel reads would keep reconnecting
+)
+
+// Options say where calls go and as whom. An empty field is taken from the
+// AWS_* variables and the shared config, as in the AWS CLI.
+type Options struct {
+	Region, Profile string
+	// Endpoint serves Cloud Control, CloudFormation and STS alike.
+	Endpoint string
+	// RoleARN and TypeVersion go with every resource operation.
+	RoleARN, TypeVersion string
+	// Account, when set, is the only account in which any call is made.
+	Account string
+	// Transport, when set, answers every call, under dummy credentials. The
+	// user's config, credentials and endpoints are then ignored; the region is
+	// Region, AWS_REGION, AWS_DEFAULT_REGION or us-east-1.
+	Transport http.RoundTripper
+	// Debug gets a line for each attempt at a call, from any goroutine. A line
+	// holds no document, but may quote the service's error message.
+	Debug func(line string)
+	// MFACode asks for the code of a profile with mfa_serial.
+	MFACode func() (string, error)
+}
+
+// Client calls the services in one region. It is safe for concurrent use.
+type Client struct {
+	*session
+	region   string
+	api      *cloudcontrol.Client
+	registry func() *cloudformation.Client
+	limiter  *limiter
+	// registryDown says why DescribeType is not worth calling again.
+	registryDown atomic.Pointer[Error]
+}
+
+// session is what the clients of all regions share.
+type session struct {
+	opts  Options
+	cfg   aws.Config
+	creds *credentialSource
+
+	regionsMu sync.Mutex
+	regions   map[string]*Client
+
+	identityMu  sync.Mutex
+	identity    *Identity
+	identityErr *Error
+}
+
+// Connect reads the configuration. It calls no service, and credentials are
+// first looked for when a call needs them.
+func Connect(ctx context.Context, opts Options) (*Client, error) {
+	if err := opts.check(); err != nil {
+		return nil, err
+	}
+	cfg, err := loadConfig(ctx, opts)
+	if err != nil {
+		return nil, err
+	}
+	s := &session{opts: opts, regions: map[string]*Client{}}
+	s.creds = newCredentialSource(&cfg, opts.Profile)
+	if cfg.Region == "" {
+		return nil, s.creds.noRegion(ctx)
+	}
+	if err := CheckRegion(cfg.Region); err != nil {
+		return nil, err
+	}
+	if opts.Transport == nil {
+		cfg.HTTPClient = pooled(cfg.HTTPClient)
+	}
+	// Retries are made by Client.call, so the SDK's own, and its quota, are off.
+	cfg.Retryer = func() aws.Retryer { return aws.NopRetryer{} }
+	s.cfg = cfg
+	return s.InRegion(cfg.Region), nil
+}
+
+func (o Options) check() error {
+	if o.Endpoint != "" && o.Transport == nil {
+		u, err := url.Parse(o.Endpoint)
+		if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+			return invalid("the endpoint %q is not an http or https URL", o.Endpoint)
+		}
+	}
+	if o.Account != "" && (len(o.Account) != 12 || strings.Trim(o.Account, "0123456789") != "") {
+		return invalid("the account %q is not twelve digits", o.Account)
+	}
+	return nil
+}
+
+// CheckRegion refuses a name that cannot be a region's.
+func CheckRegion(name string) error {
+	if name == "" || len(name) > 63 || strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789-") != "" {
+		return invalid("%q is not a region name such as us-east-1", name)
+	}
+	return nil
+}
+
+func loadConfig(ctx context.Context, opts Options) (aws.Config, error) {
+	if opts.Transport != nil {
+		return aws.Config{
+			Region:       cmp.Or(opts.Region, os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION"), sandboxRegion),
+			Credentials:  credentials.NewStaticCredentialsProvider("sandbox", "sandbox", ""),
+			BaseEndpoint: aws.String(sandboxURL),
+			HTTPClient:   &http.Client{Transport: opts.Transport},
+		}, nil
+	}
+	askCode := opts.MFACode
+	if askCode == nil {
+		askCode = func() (string, error) {
+			return "", errors.New("the profile needs an MFA code, and there is no terminal to ask on")
+		}
+	}
+	cfg, err := config.LoadDefaultConfig(ctx,
+		config.WithRegion(opts.Region),
+		config.WithSharedConfigProfile(opts.Profile),
+		config.WithAssumeRoleCredentialOptions(func(o *stscreds.AssumeRoleOptions) { o.TokenProvider = askCode }),
+	)
+	if err != nil {
+		return cfg, configError(err)
+	}
+	return cfg, nil
+}
+
+func pooled(client aws.HTTPClient) aws.HTTPClient {
+	buildable, ok := client.(*awshttp.BuildableClient) // set when there is a CA bundle
+	if !ok {
+		buildable = awshttp.NewBuildableClient()
+	}
+	return buildable.WithTransportOptions(func(t *http.Transport) {
+		t.MaxIdleConns, t.MaxIdleConnsPerHost = idleConns, idleConns
+	})
+}
+
+// InRegion returns the one client for a region, with the same credentials.
+func (s *session) InRegion(region string) *Client {
+	s.regionsMu.Lock()
+	defer s.regionsMu.Unlock()
+	if c, ok := s.regions[region]; ok {
+		return c
+	}
+	c := &Client{session: s, region: region, limiter: newLimiter()}
+	c.api = cloudcontrol.NewFromConfig(c.sdkConfig(), func(o *cloudcontrol.Options) { s.override(&o.BaseEndpoint) })
+	c.registry = sync.OnceValue(func() *cloudformation.Client {
+		return cloudformation.NewFromConfig(c.sdkConfig(), func(o *cloudformation.Options) { s.override(&o.BaseEndpoint) })
+	})
+	s.regions[region] = c
+	return c
+}
+
+func (c *Client) sts() *sts.Client {
+	return sts.NewFromConfig(c.sdkConfig(), func(o *sts.Options) { c.override(&o.BaseEndpoint) })
+}
+
+func (c *Client) sdkConfig() aws.Config {
+	cfg := c.cfg
+	cfg.Region, cfg.RetryMaxAttempts = c.region, 0
+	return cfg
+}
+
+// override lets Options.Endpoint win over the service-specific variables.
+func (s *session) override(endpoint **string) {
+	if s.opts.Endpoint != "" && s.opts.Transport == nil {
+		*endpoint = aws.String(s.opts.Endpoint)
+	}
+}
+
+// Region is where this client's calls go.
+func (c *Client) Region() string { return c.region }
+
+// Endpoint is the URL that Cloud Control calls go to, however it was set. It is
+// "" for AWS itself and SandboxEndpoint for a Transport.
+func (c *Client) Endpoint() string { return c.endpointName(c.api.Options().BaseEndpoint) }
+
+// SchemaEndpoint is like Endpoint, for DescribeType. It keys the schema cache.
+func (c *Client) SchemaEndpoint() string { return c.endpointName(c.registry().Options().BaseEndpoint) }
+
+func (c *Client) endpointName(base *string) string {
+	if c.opts.Transport != nil {
+		return SandboxEndpoint
+	}
+	return strings.TrimRight(aws.ToString(base), "/")
+}
+
+// optional is nil for the empty string, which the service would refuse.
+func optional(s string) *string {
+	if s == "" {
+		return nil
+	}
+	return &s
+}

@@ -1,0 +1,164 @@
+package cloud
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// Kind sorts failures by what the caller does next, and so by exit code.
+type Kind int
+
+const (
+	// Failed means that the service refused or could not be reached, or that
+	// the request failed or was cancelled.
+	Failed Kind = iota + 1
+	// Invalid means that the input or the settings are wrong and nothing was sent.
+	Invalid
+	// NotFound means that the resource or the request does not exist.
+	NotFound
+	// Denied means no credentials, bad credentials or a missing permission.
+	Denied
+	// TimedOut means that the deadline passed. An accepted request is still running.
+	TimedOut
+	// Interrupted means that the context was cancelled. An accepted request is still running.
+	Interrupted
+	// Unknown means that a write was sent and no answer came: see Error.ClientToken.
+	Unknown
+	// Partial means that a listing stopped before its end.
+	Partial
+)
+
+// Codes that callers act on. Exceptions lose their "Exception" suffix, so an
+// exception and a FAILED request with the same cause mostly have the same code.
+const (
+	CodeAlreadyExists = "AlreadyExists"
+	CodeTypeNotFound  = "TypeNotFound"
+	CodeUnsupported   = "UnsupportedAction"
+	CodeValidation    = "Validation"
+	CodeTokenConflict = "ClientTokenConflict"
+	CodeConcurrent    = "ConcurrentOperation"
+	CodeNoRequest     = "RequestTokenNotFound"
+
+	// These are ccctl's own, and mean that no call can succeed.
+	CodeNoCredentials = "NoCredentials"
+	CodeNoRegion      = "NoRegion"
+	CodeWrongAccount  = "WrongAccount"
+	CodeUnreachable   = "Unreachable"
+)
+
+// Leftover says what a failed create left behind under Request.Identifier.
+type Leftover int
+
+const (
+	// NothingLeft is also the answer for AlreadyExists, whose identifier names
+	// someone else's resource.
+	NothingLeft Leftover = iota
+	// MaybeLeft means that the request named a resource that could not be read.
+	MaybeLeft
+	// Left means that the resource exists.
+	Left
+)
+
+// Error is any failure of this package.
+type Error struct {
+	Kind Kind
+	// Code is the service's code, one of ccctl's own, or empty.
+	Code string
+	// Message may quote the service, and so a write-only value.
+	Message string
+	// Hint names the next step, when there is one.
+	Hint string
+	// Action is what was being done, such as "get AWS::S3::Bucket logs".
+	Action string
+	// Request is the last known state of the request, if one was accepted.
+	Request *Request
+	// ClientToken is set when a write may have been accepted without our hearing
+	// of it. Sending the same write with it again is safe.
+	ClientToken string
+	// Leftover is set for a failed or cancelled create.
+	Leftover Leftover
+
+	fault fault
+	// unanswered is set when some attempt may have arrived though no answer did.
+	unanswered bool
+	cause      error
+}
+
+func (e *Error) Error() string {
+	var parts []string
+	if e.Action != "" {
+		parts = append(parts, e.Action)
+	}
+	if e.Code != "" && !e.ownCode() {
+		parts = append(parts, e.Code)
+	}
+	if e.Message != "" {
+		parts = append(parts, e.Message)
+	}
+	return strings.Join(parts, ": ")
+}
+
+func (e *Error) Unwrap() error { return e.cause }
+
+func (e *Error) ownCode() bool {
+	switch e.Code {
+	case CodeNoCredentials, CodeNoRegion, CodeWrongAccount, CodeUnreachable:
+		return true
+	}
+	return false
+}
+
+func (e *Error) clone() *Error {
+	c := *e
+	return &c
+}
+
+// KindOf returns the Kind of the *Error in err, or 0 if there is none.
+func KindOf(err error) Kind {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Kind
+	}
+	return 0
+}
+
+// CodeOf returns the Code of the *Error in err, or "" if there is none.
+func CodeOf(err error) string {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Code
+	}
+	return ""
+}
+
+// IsNotFound reports whether the service said that the thing does not exist.
+// No other failure means that.
+func IsNotFound(err error) bool { return KindOf(err) == NotFound }
+
+// IsFatal reports whether err is about the caller and not about one call, so
+// that every other call would end the same way.
+func IsFatal(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && (e.Kind == Interrupted || e.Code == CodeNoCredentials || e.Code == CodeNoRegion ||
+		e.Code == CodeWrongAccount || e.fault == expired)
+}
+
+func invalid(format string, args ...any) *Error {
+	return &Error{Kind: Invalid, Message: fmt.Sprintf(format, args...)}
+}
+
+// stopped is the error for a context that has ended.
+func stopped(ctx context.Context) *Error {
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return &Error{Kind: TimedOut, Message: "timed out", cause: context.Cause(ctx)}
+	}
+	return &Error{Kind: Interrupted, Message: "interrupted", cause: errors.Join(ctx.Err(), context.Cause(ctx))}
+}
+
+// orNil keeps a nil *Error from becoming a non-nil error.
+func orNil(e *Error) error {
+	if e == nil {
+		return nil
+	}
+	return e
+}

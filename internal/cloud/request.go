@@ -1,0 +1,218 @@
+package cloud
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
+	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol/types"
+)
+
+// Operation is a kind of write.
+type Operation string
+
+// The three writes.
+const (
+	Create Operation = "CREATE"
+	Update Operation = "UPDATE"
+	Delete Operation = "DELETE"
+)
+
+// Verb is the operation in lower case.
+func (o Operation) Verb() string { return strings.ToLower(string(o)) }
+
+// Status is how far a request has come.
+type Status string
+
+// The statuses; the last three are final.
+const (
+	StatusPending    Status = "PENDING"
+	StatusInProgress Status = "IN_PROGRESS"
+	StatusCancelling Status = "CANCEL_IN_PROGRESS"
+	StatusSuccess    Status = "SUCCESS"
+	StatusFailed     Status = "FAILED"
+	StatusCancelled  Status = "CANCEL_COMPLETE"
+)
+
+// Final reports whether the request has ended. A status that is new to us has not.
+func (s Status) Final() bool { return s == StatusSuccess || s == StatusFailed || s == StatusCancelled }
+
+// Request is the state of one write. Its JSON form is a released interface.
+type Request struct {
+	RequestToken string
+	Operation    Operation
+	Status       Status
+	Type         string
+	Identifier   string
+	ErrorCode    string
+	// Message is the handler's own text, and may quote a write-only value.
+	Message string
+	Hooks   []Hook `json:",omitempty"`
+
+	// Time is when the service says that the event happened.
+	Time       time.Time `json:"-"`
+	retryAfter time.Time
+}
+
+// Hook is the result of a hook that the account runs before writes.
+type Hook struct {
+	Name   string
+	Status string
+	// FailureMode is FAIL if the hook's failure stops the request, else WARN.
+	FailureMode string
+	Message     string
+}
+
+// Failed reports whether the hook objected or could not run.
+func (h Hook) Failed() bool { return h.Status == "HOOK_COMPLETE_FAILED" || h.Status == "HOOK_FAILED" }
+
+func newRequest(e *types.ProgressEvent) Request {
+	if e == nil {
+		return Request{}
+	}
+	return Request{
+		RequestToken: aws.ToString(e.RequestToken),
+		Operation:    Operation(e.Operation),
+		Status:       Status(e.OperationStatus),
+		Type:         aws.ToString(e.TypeName),
+		Identifier:   aws.ToString(e.Identifier),
+		ErrorCode:    string(e.ErrorCode),
+		Message:      aws.ToString(e.StatusMessage),
+		Time:         aws.ToTime(e.EventTime),
+		retryAfter:   aws.ToTime(e.RetryAfter),
+	}
+}
+
+// after fills in what an event leaves out from what was known before it.
+func (r Request) after(old Request) Request {
+	r.RequestToken = cmp.Or(r.RequestToken, old.RequestToken)
+	r.Operation = cmp.Or(r.Operation, old.Operation)
+	r.Type = cmp.Or(r.Type, old.Type)
+	r.Identifier = cmp.Or(r.Identifier, old.Identifier)
+	return r
+}
+
+// Action names the request for people, as in "create AWS::S3::Bucket logs".
+func (r Request) Action() string {
+	if r.Type == "" {
+		return "request " + r.RequestToken
+	}
+	return joinWords(r.Operation.Verb(), r.Type, r.Identifier)
+}
+
+// failure is the error for a request that failed or was cancelled, else nil.
+func (r Request) failure() *Error {
+	e := &Error{Kind: Failed, Action: r.Action(), Request: &r}
+	switch r.Status {
+	case StatusCancelled:
+		e.Message = "the request was cancelled; what it had already done is not undone"
+	case StatusFailed:
+		e.Kind, e.Code, e.Message = kindOfCode(r.ErrorCode), r.ErrorCode, cmp.Or(r.Message, "the request failed")
+		if e.Kind == Denied {
+			e.Hint = deniedHint(e, r.Operation.Verb(), r.Type)
+		}
+	default:
+		return nil
+	}
+	return e
+}
+
+// Status reads the state of a request. A FAILED request is not an error here.
+func (c *Client) Status(ctx context.Context, token string) (Request, error) {
+	if err := CheckToken(token); err != nil {
+		return Request{}, err
+	}
+	r, e := c.status(ctx, token)
+	return r, orNil(e)
+}
+
+func (c *Client) status(ctx context.Context, token string) (Request, *Error) {
+	var out *cloudcontrol.GetResourceRequestStatusOutput
+	op := operation{name: "GetResourceRequestStatus", verb: "check request", subject: token, policy: statusPolicy}
+	if e := c.call(ctx, op, func(ctx context.Context) (err error) {
+		out, err = c.api.GetResourceRequestStatus(ctx, &cloudcontrol.GetResourceRequestStatusInput{RequestToken: &token})
+		return err
+	}); e != nil {
+		return Request{}, e
+	}
+	r := newRequest(out.ProgressEvent).after(Request{RequestToken: token})
+	if r.Status == "" {
+		return Request{}, &Error{Kind: Failed, Action: op.action(), Message: "the answer holds no status", fault: broken}
+	}
+	for _, h := range out.HooksProgressEvent {
+		r.Hooks = append(r.Hooks, Hook{
+			Name: aws.ToString(h.HookTypeName), Status: aws.ToString(h.HookStatus),
+			FailureMode: aws.ToString(h.FailureMode), Message: aws.ToString(h.HookStatusMessage),
+		})
+	}
+	return r, nil
+}
+
+// Cancel asks the service to stop a request. That undoes nothing.
+func (c *Client) Cancel(ctx context.Context, token string) (Request, error) {
+	if err := CheckToken(token); err != nil {
+		return Request{}, err
+	}
+	var out *cloudcontrol.CancelResourceRequestOutput
+	op := operation{name: "CancelResourceRequest", verb: "cancel request", subject: token, policy: statusPolicy}
+	if e := c.call(ctx, op, func(ctx context.Context) (err error) {
+		out, err = c.api.CancelResourceRequest(ctx, &cloudcontrol.CancelResourceRequestInput{RequestToken: &token})
+		return err
+	}); e != nil {
+		return Request{}, e
+	}
+	return newRequest(out.ProgressEvent).after(Request{RequestToken: token}), nil
+}
+
+// RequestFilter narrows ListRequests. An empty list allows everything.
+type RequestFilter struct {
+	Operations []Operation
+	Statuses   []Status
+}
+
+// Running is the filter for requests that have not ended.
+func Running() RequestFilter {
+	return RequestFilter{Statuses: []Status{StatusPending, StatusInProgress, StatusCancelling}}
+}
+
+// ListRequests yields the account's requests of the last seven days in this
+// region, a page at a time. It ends as List does.
+func (c *Client) ListRequests(ctx context.Context, filter RequestFilter) iter.Seq2[[]Request, error] {
+	return func(yield func([]Request, error) bool) {
+		op := operation{name: "ListResourceRequests", verb: "list requests", policy: readPolicy}
+		in := &cloudcontrol.ListResourceRequestsInput{MaxResults: aws.Int32(100), ResourceRequestStatusFilter: filter.wire()}
+		pages(op, yield, func(r Request) string { return r.RequestToken }, func(token *string) ([]Request, *string, *Error) {
+			in.NextToken = token
+			var out *cloudcontrol.ListResourceRequestsOutput
+			if e := c.call(ctx, op, func(ctx context.Context) (err error) {
+				out, err = c.api.ListResourceRequests(ctx, in)
+				return err
+			}); e != nil {
+				return nil, nil, e
+			}
+			page := make([]Request, len(out.ResourceRequestStatusSummaries))
+			for i := range page {
+				page[i] = newRequest(&out.ResourceRequestStatusSummaries[i])
+			}
+			return page, out.NextToken, nil
+		})
+	}
+}
+
+func (f RequestFilter) wire() *types.ResourceRequestStatusFilter {
+	if len(f.Operations)+len(f.Statuses) == 0 {
+		return nil
+	}
+	wire := &types.ResourceRequestStatusFilter{}
+	for _, o := range f.Operations {
+		wire.Operations = append(wire.Operations, types.Operation(o))
+	}
+	for _, s := range f.Statuses {
+		wire.OperationStatuses = append(wire.OperationStatuses, types.OperationStatus(s))
+	}
+	return wire
+}

@@ -1,0 +1,259 @@
+package cloud
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
+	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol/types"
+)
+
+const (
+	// DefaultTimeout is the limit of a handler whose schema states none.
+	DefaultTimeout = 120 * time.Minute
+	// MaxDocument is the most characters in a desired state, patch or list model.
+	MaxDocument = 262144
+
+	maxSubmissions = 4
+	resubmitPause  = time.Second // doubles with each submission
+)
+
+// Write is one logical write. Only Operation and Type, with Identifier or Body
+// as the operation needs, are required. The callbacks run on Do's goroutine.
+type Write struct {
+	Operation Operation
+	Type      string
+	// Identifier is the resource to update or delete.
+	Identifier string
+	// Body is JSON text: the desired state of a create, or the patch of an update.
+	Body string
+
+	// ClientToken makes the write safe to repeat. A random one is the default.
+	ClientToken string
+	// Replay says that ClientToken was made for exactly this write, as when both
+	// come from a record, so whatever request holds the token is this write's.
+	Replay bool
+	// RequestToken, if set, is the request that this write has already become.
+	// It is followed, and the write is sent only if that request needs a retry.
+	RequestToken string
+
+	// NoWait returns as soon as the write is accepted.
+	NoWait bool
+	// Timeout bounds the whole write. Zero is DefaultTimeout.
+	Timeout time.Duration
+
+	// BeforeSend gets each client token before it is first sent. An error stops
+	// the write, and is returned as it is.
+	BeforeSend func(clientToken string) error
+	// Accepted gets each request as soon as its token is known.
+	Accepted func(Request)
+	// Progress gets each state of the request, the first included.
+	Progress func(Request)
+	// Note gets a sentence whenever the write is delayed, resumed or sent again.
+	Note func(string)
+}
+
+func (w *Write) action() string { return joinWords(w.Operation.Verb(), w.Type, w.Identifier) }
+
+func (w *Write) note(format string, args ...any) {
+	if w.Note != nil {
+		w.Note(fmt.Sprintf(format, args...))
+	}
+}
+
+// Check refuses a write that must not be sent. Do calls it.
+func (w *Write) Check() error {
+	if w.ClientToken != "" {
+		if err := CheckToken(w.ClientToken); err != nil {
+			return err
+		}
+	}
+	if n := utf8.RuneCountInString(w.Body); n > MaxDocument {
+		return invalid("the request has %d characters, and the service's limit is 262,144", n)
+	}
+	if w.Operation == Update && strings.Join(strings.Fields(w.Body), "") == "[]" {
+		return invalid("the patch is empty, and the service would leave it pending for good")
+	}
+	if w.Operation != Create {
+		return CheckIdentifier(w.Identifier)
+	}
+	return nil
+}
+
+// Do sends a write and waits for its end. A lost reply is asked for again with
+// the same client token; a request that FAILED for a passing reason is sent
+// again with a token derived from the first. The last state of the request is
+// returned even with an error, and its RequestToken is empty if none is known.
+func (c *Client) Do(ctx context.Context, w Write) (Request, error) {
+	if err := w.Check(); err != nil {
+		return Request{}, err
+	}
+	if w.ClientToken == "" {
+		w.ClientToken, w.Replay = NewToken(), true
+	}
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(w.Timeout, DefaultTimeout))
+	defer cancel()
+
+	token := w.ClientToken
+	for n := 1; ; n++ {
+		if w.BeforeSend != nil && w.RequestToken == "" {
+			if err := w.BeforeSend(token); err != nil {
+				return Request{}, err
+			}
+		}
+		r, e := c.run(ctx, &w, token)
+		if e == nil {
+			return r, nil
+		}
+		if !r.Status.Final() {
+			return r, e
+		}
+		if n > 1 && w.Operation == Delete && e.Kind == NotFound {
+			r.Status, r.ErrorCode, r.Message = StatusSuccess, "", "" // an earlier submission did it
+			return r, nil
+		}
+		again := n < maxSubmissions && retriable(r) && !w.NoWait && (w.Body != "" || w.Operation == Delete)
+		e.Leftover = c.leftover(ctx, r, w.Body)
+		if !again || e.Leftover != NothingLeft {
+			return r, e
+		}
+		w.note("%s failed with %s; sending it again (attempt %d of %d)", r.Action(), r.ErrorCode, n+1, maxSubmissions)
+		if !sleep(ctx, resubmitPause<<(n-1)) {
+			return r, e
+		}
+		token, w.RequestToken = DeriveToken(w.ClientToken, fmt.Sprintf("attempt-%d", n+1)), ""
+	}
+}
+
+func retriable(r Request) bool {
+	switch r.ErrorCode {
+	case "Throttling", "NetworkFailure", "ServiceInternalError", "ResourceConflict":
+		return r.Status == StatusFailed
+	}
+	return false
+}
+
+// run takes one submission of w to its end.
+func (c *Client) run(ctx context.Context, w *Write, token string) (Request, *Error) {
+	r := Request{RequestToken: w.RequestToken}
+	if r.RequestToken == "" {
+		var e *Error
+		if r, e = c.submitInTurn(ctx, w, token); e != nil {
+			return Request{}, e
+		}
+	}
+	r = r.after(Request{Operation: w.Operation, Type: w.Type, Identifier: w.Identifier})
+	if w.RequestToken == "" {
+		for _, tell := range []func(Request){w.Accepted, w.Progress} {
+			if tell != nil {
+				tell(r)
+			}
+		}
+	}
+	if w.NoWait {
+		return r, r.failure()
+	}
+	if r.Status == StatusFailed { // only a status call tells what the hooks said
+		if full, e := c.status(ctx, r.RequestToken); e == nil {
+			r.Hooks = full.Hooks
+		}
+	}
+	return c.follow(ctx, r, w.Progress)
+}
+
+// submitInTurn submits w, waiting while another write holds the resource.
+func (c *Client) submitInTurn(ctx context.Context, w *Write, token string) (Request, *Error) {
+	start := time.Now()
+	unanswered := false
+	for waiting := false; ; waiting = true {
+		r, e := c.submit(ctx, w, token)
+		if e == nil {
+			return r, nil
+		}
+		unanswered = unanswered || e.unanswered
+		if e.Code == CodeTokenConflict {
+			return c.resolveConflict(ctx, w, e)
+		}
+		if e.Code == CodeConcurrent {
+			if !waiting {
+				w.note("%s is waiting for another operation on the resource to end", w.action())
+			}
+			if sleep(ctx, 2*minPause+pause(time.Since(start), time.Time{})/2) {
+				continue
+			}
+			e = stopped(ctx)
+			e.Action = w.action()
+			e.Message += " while waiting for another operation on the resource"
+			e.Hint = "see what is running with: ccctl requests --status running"
+		}
+		if unanswered && (e.fault != final || e.Kind != Failed && e.Kind != NotFound) {
+			markUnknown(e, w)
+		}
+		return Request{}, e
+	}
+}
+
+// markUnknown turns e into the error of a write that may have been accepted.
+func markUnknown(e *Error, w *Write) {
+	if e.Kind != Interrupted {
+		e.Kind = Unknown
+	}
+	e.ClientToken, e.Action = w.ClientToken, w.action()
+	e.Message += "; the outcome is unknown, as the write may have been accepted"
+	e.Hint = "the same command with --client-token " + w.ClientToken + " finds out, and cannot write twice"
+}
+
+func (c *Client) submit(ctx context.Context, w *Write, token string) (Request, *Error) {
+	verb := w.Operation.Verb()
+	op := operation{
+		name: strings.ToUpper(verb[:1]) + verb[1:] + "Resource", verb: verb, typeName: w.Type, subject: w.Identifier,
+		detail: "with client token " + token, policy: writePolicy,
+	}
+	var event *types.ProgressEvent
+	if e := c.call(ctx, op, func(ctx context.Context) (err error) {
+		event, err = c.send(ctx, w, &token)
+		return err
+	}); e != nil {
+		return Request{}, e
+	}
+	r := newRequest(event)
+	if r.RequestToken == "" {
+		return r, &Error{Kind: Failed, Message: "the answer holds no request token", fault: broken, unanswered: true}
+	}
+	r.Status = cmp.Or(r.Status, StatusPending)
+	return r, nil
+}
+
+func (c *Client) send(ctx context.Context, w *Write, token *string) (*types.ProgressEvent, error) {
+	role, version := optional(c.opts.RoleARN), optional(c.opts.TypeVersion)
+	switch w.Operation {
+	case Create:
+		out, err := c.api.CreateResource(ctx, &cloudcontrol.CreateResourceInput{
+			TypeName: &w.Type, DesiredState: &w.Body, ClientToken: token, RoleArn: role, TypeVersionId: version,
+		})
+		if err != nil {
+			return nil, err
+		}
+		return out.ProgressEvent, nil
+	case Update:
+		out, err := c.api.UpdateResource(ctx, &cloudcontrol.UpdateResourceInput{
+			TypeName: &w.Type, Identifier: &w.Identifier, PatchDocument: &w.Body, ClientToken: token, RoleArn: role, TypeVersionId: version,
+		})
+		if err != nil {
+			return nil, err
+		}
+		return out.ProgressEvent, nil
+	default:
+		out, err := c.api.DeleteResource(ctx, &cloudcontrol.DeleteResourceInput{
+			TypeName: &w.Type, Identifier: &w.Identifier, ClientToken: token, RoleArn: role, TypeVersionId: version,
+		})
+		if err != nil {
+			return nil, err
+		}
+		return out.ProgressEvent, nil
+	}
+}

@@ -1,0 +1,48 @@
+package diag
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Nearest returns the candidate that name most likely means, if any is close
+// enough to be a slip. Letter case only breaks ties.
+func Nearest(name string, candidates []string) (string, bool) {
+	lower := strings.ToLower(name)
+	length := utf8.RuneCountInString(name)
+	best, bestScore, found := "", [2]int{}, false
+	for _, c := range candidates {
+		other := utf8.RuneCountInString(c)
+		limit := max(1, (max(length, other)+1)/3)
+		if max(length-other, other-length) > limit {
+			continue
+		}
+		d := distance(lower, strings.ToLower(c))
+		if d > limit || d >= max(length, other) {
+			continue
+		}
+		score := [2]int{d, distance(name, c)}
+		if !found || score[0] < bestScore[0] || score[0] == bestScore[0] && score[1] < bestScore[1] {
+			best, bestScore, found = c, score, true
+		}
+	}
+	return best, found
+}
+
+// distance counts two swapped neighbours as one slip, as a typist would.
+func distance(a, b string) int {
+	d := levenshtein.ComputeDistance(a, b)
+	if d == 2 && len(a) == len(b) {
+		for i := 0; i+1 < len(a); i++ {
+			if a[i] != b[i] {
+				if a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:] {
+					return 1
+				}
+				break
+			}
+		}
+	}
+	return d
+}

@@ -1,0 +1,173 @@
+package document
+
+import (
+	"bytes"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"ccctl/internal/diag"
+)
+
+// The limits on input.
+const (
+	MaxFileSize = 16 << 20
+	MaxDepth    = 200
+	MaxNodes    = 1_000_000
+	MaxRequest  = 262_144 // characters in a desired state or a patch, set by the service
+)
+
+// Parse reads every document of a YAML or JSON file, whatever its name. It
+// returns at least one document, or findings that say why not.
+func Parse(name string, data []byte) ([]*Node, diag.List) {
+	src, problems := decode(name, data)
+	if problems != nil {
+		return nil, problems
+	}
+	docs, problems := parseText(src)
+	if problems != nil {
+		problems.Sort()
+		return nil, problems
+	}
+	if len(docs) == 0 {
+		return nil, diag.List{diag.Errorf(diag.Range{Source: src, Line: 1, Column: 1}, "the file is empty").
+			WithHint("write {} for a resource with no properties")}
+	}
+	return docs, nil
+}
+
+// parseText prefers JSON for text that looks like it, since YAML would accept
+// some of its mistakes and refuse some of its escapes.
+func parseText(src *diag.Source) ([]*Node, diag.List) {
+	text := blankMarkers(src.Text)
+	body := strings.TrimSpace(text)
+	if body == "" || body[0] != '{' && body[0] != '[' {
+		return parseYAML(src)
+	}
+	docs, fault := readJSON(src, text)
+	if fault == nil {
+		return docs, nil
+	}
+	if fault.certain {
+		return nil, diag.List{fault.Finding}
+	}
+	docs, problems := parseYAML(src)
+	if problems != nil && strings.HasPrefix(strings.TrimLeft(body, "{[ \t\n"), `"`) {
+		return nil, diag.List{fault.Finding}
+	}
+	return docs, problems
+}
+
+// blankMarkers overwrites YAML's document markers with spaces, so that JSON
+// between them keeps its positions.
+func blankMarkers(text string) string {
+	if !strings.HasPrefix(text, "---") && !strings.Contains(text, "\n---") {
+		return text
+	}
+	return strings.ReplaceAll("\n"+text, "\n---", "\n   ")[1:]
+}
+
+// decode turns bytes into UTF-8 text with plain line ends.
+func decode(name string, data []byte) (*diag.Source, diag.List) {
+	src := &diag.Source{Name: name}
+	if len(data) > MaxFileSize {
+		return nil, diag.List{diag.Errorf(diag.Range{Source: src}, "the file is over the limit of 16 MiB")}
+	}
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil || bytes.IndexByte(data, 0) >= 0 {
+		return nil, diag.List{diag.Errorf(diag.Range{Source: src}, "the file is binary, or UTF-16 with no byte order mark").
+			WithHint("save it as UTF-8")}
+	}
+	src.Text = strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n")
+	if !utf8.ValidString(src.Text) {
+		offset := 0
+		for {
+			r, size := utf8.DecodeRuneInString(src.Text[offset:])
+			if r == utf8.RuneError && size <= 1 {
+				break
+			}
+			offset += size
+		}
+		at := (&cursor{src: src}).span(offset, offset+1)
+		return nil, diag.List{diag.Errorf(at, "the file is not UTF-8: it has the byte 0x%02X, as in Latin-1 or Windows-1252", src.Text[offset]).
+			WithHint("save it as UTF-8")}
+	}
+	return src, nil
+}
+
+// cursor turns byte offsets into ranges, cheaply when they come in order.
+type cursor struct {
+	src          *diag.Source
+	offset       int
+	line, column int32 // counted from 0
+}
+
+func (c *cursor) span(from, to int) diag.Range {
+	if c.src == nil {
+		return diag.Range{}
+	}
+	text := c.src.Text
+	from, to = min(from, len(text)), min(to, len(text))
+	if from < c.offset {
+		*c = cursor{src: c.src}
+	}
+	passed := text[c.offset:from]
+	if i := strings.LastIndexByte(passed, '\n'); i >= 0 {
+		c.line += int32(strings.Count(passed, "\n"))
+		c.column, passed = 0, passed[i+1:]
+	}
+	c.offset, c.column = from, c.column+width(passed)
+	return diag.Range{Source: c.src, Line: c.line + 1, Column: c.column + 1, Width: width(text[from:to])}
+}
+
+func width(text string) int32 { return int32(utf8.RuneCountInString(text)) }
+
+func tooDeep(at diag.Range) diag.Finding {
+	return diag.Errorf(at, "the document is nested past the limit of %d levels", MaxDepth)
+}
+
+func tooManyNodes(at diag.Range) diag.Finding {
+	return diag.Errorf(at, "the file is over the limit of a million nodes (1000000), with its aliases expanded")
+}
+
+func duplicateKey(key string, at, first diag.Range) diag.Finding {
+	return diag.Errorf(at, "duplicate key %q, first given on line %d", key, first.Line).WithHint("keep one of the two")
+}
+
+const curlyQuotes = "“”‘’„‚"
+
+func curlyQuote(at diag.Range) diag.Finding {
+	return diag.Errorf(at, "curly quotes, as a word processor makes them, do not quote anything").
+		WithHint(`use straight quotes ("), around the curly ones if those belong to the text`)
+}
+
+func trailingComma(at diag.Range) diag.Finding {
+	return diag.Errorf(at, "trailing comma").WithHint("remove it")
+}
+
+// keyIndex finds an object's keys without the quadratic cost of a scan.
+type keyIndex map[string]int
+
+// add appends a field, or returns the earlier one with the same key.
+func (k *keyIndex) add(object *Node, f Field) (earlier *Field) {
+	const scanLimit = 16
+	if len(object.Fields) < scanLimit {
+		earlier = object.Field(f.Key)
+	} else {
+		if *k == nil {
+			*k = keyIndex{}
+		}
+		for i := len(*k); i < len(object.Fields); i++ {
+			(*k)[object.Fields[i].Key] = i
+		}
+		if i, ok := (*k)[f.Key]; ok {
+			earlier = &object.Fields[i]
+		}
+	}
+	if earlier == nil {
+		object.Fields = append(object.Fields, f)
+	}
+	return earlier
+}

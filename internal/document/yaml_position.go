@@ -1,0 +1,124 @@
+package document
+
+import (
+	"errors"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v4"
+
+	"ccctl/internal/diag"
+)
+
+// at gives a node's range. YAML reports only where a node starts, so the width
+// is worked out; where that is unsure it errs towards the end of the line,
+// because a secret is masked by its range.
+func (r *yamlReader) at(y *yaml.Node) diag.Range {
+	at := diag.Range{Source: r.src, Line: int32(y.Line), Column: int32(y.Column), Width: 1}
+	if y.Kind != yaml.ScalarNode {
+		return at
+	}
+	bare := y.Anchor == "" && y.Style&yaml.TaggedStyle == 0
+	switch {
+	case bare && isPlain(y):
+		at.Width = width(y.Value)
+	case bare && y.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 && r.quotedAsIs(y):
+		at.Width = width(y.Value) + 2
+	default:
+		at.Width = int32(len(r.line(y.Line)))
+	}
+	return at
+}
+
+// quotedAsIs reports whether a quoted scalar is written with no escapes.
+func (r *yamlReader) quotedAsIs(y *yaml.Node) bool {
+	const longLine = 4096
+	line := r.line(y.Line)
+	if len(line) > longLine {
+		return false
+	}
+	quote := "'"
+	if y.Style&yaml.DoubleQuotedStyle != 0 {
+		quote = `"`
+	}
+	return strings.HasPrefix(fromColumn(line, y.Column), quote+y.Value+quote)
+}
+
+func (r *yamlReader) line(number int) string {
+	if number < 1 || number > len(r.lines) {
+		return ""
+	}
+	return r.lines[number-1]
+}
+
+func fromColumn(line string, column int) string {
+	for i := range line {
+		if column--; column < 1 {
+			return line[i:]
+		}
+	}
+	return ""
+}
+
+// syntaxError puts the parser's complaint in the user's terms.
+func (r *yamlReader) syntaxError(err error) diag.Finding {
+	var load *yaml.LoadError
+	if !errors.As(err, &load) {
+		return diag.Errorf(diag.Range{Source: r.src}, "invalid YAML: %v", err)
+	}
+	place := func(line, column int) diag.Range {
+		return diag.Range{Source: r.src, Line: int32(line), Column: int32(column), Width: 1}
+	}
+	at, message := place(load.Mark.Line, load.Mark.Column), load.Message
+	started := at
+	if load.ContextMark.Line > 0 {
+		started = place(load.ContextMark.Line, load.ContextMark.Column)
+	}
+	line := r.line(load.Mark.Line)
+	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	rest := fromColumn(line, load.Mark.Column)
+	says := func(text string) bool { return strings.Contains(message, text) }
+	switch {
+	case says("depth"):
+		return tooDeep(at)
+	case says("control characters"):
+		offset := max(0, strings.IndexFunc(r.src.Text, func(c rune) bool { return unicode.IsControl(c) && !unicode.IsSpace(c) }))
+		return diag.Errorf((&cursor{src: r.src}).span(offset, offset+1), "the file holds a control character").
+			WithHint(`remove it, or write it as an escape such as \u001b inside double quotes`)
+	case strings.Contains(indent, "\t") || says("tab character"):
+		return diag.Errorf(at, "a tab in the indentation, which YAML does not allow").WithHint("indent with spaces")
+	case strings.TrimSpace(rest) == ",":
+		return trailingComma(at)
+	case says("unknown anchor"):
+		return diag.Errorf(at, "this alias names no earlier anchor").WithHint("quote a value that starts with *")
+	case strings.Contains(load.ContextMsg, "alias"):
+		return diag.Errorf(started, "YAML reads * as the start of an alias").WithHint(`quote the value, as in "*"`)
+	case strings.ContainsAny(line, curlyQuotes):
+		return curlyQuote(at)
+	case strings.Contains(load.ContextMsg, "quoted scalar") && says("unexpected"):
+		return diag.Errorf(started, "this quote is not closed")
+	case says("escape") || says("hexdecimal") || says("hexadecimal"):
+		return diag.Errorf(at, "a backslash inside double quotes starts an escape, and this is not a valid one").
+			WithHint(`use single quotes, or write \\`)
+	case says("expected ',' or"):
+		return diag.Errorf(started, "this bracket is not closed, or a comma is missing inside it")
+	case says("cannot start any token"):
+		return diag.Errorf(at, "an unquoted value cannot start with this character").WithHint("put the value in quotes")
+	}
+	for _, number := range []int{load.Mark.Line, int(started.Line), load.Mark.Line - 1} {
+		if before, _, found := strings.Cut(r.line(number), "\u00a0"); found {
+			return oddSpace(place(number, utf8.RuneCountInString(before)+1), '\u00a0')
+		}
+	}
+	switch {
+	case says("mapping values are not allowed"):
+		return diag.Errorf(at, "a key cannot start here").
+			WithHint(`check the indentation and the colon on the line before, or quote a value that holds ": "`)
+	case says("could not find expected ':'"):
+		return diag.Errorf(started, "this key has no colon and space after it")
+	case says("did not find expected key") || says("did not find expected '-'"):
+		return diag.Errorf(at, "this does not line up with what comes before it").WithHint("check the indentation and the quotes")
+	}
+	return diag.Errorf(at, "invalid YAML: %s", message)
+}

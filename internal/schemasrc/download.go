@@ -1,0 +1,67 @@
+package schemasrc
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+)
+
+// PublishedURL is where AWS publishes a region's schemas.
+func PublishedURL(region string) string {
+	domain := "amazonaws.com"
+	if strings.HasPrefix(region, "cn-") {
+		domain += ".cn"
+	}
+	return "https://schema.cloudformation." + region + "." + domain + "/CloudformationSchema.zip"
+}
+
+// stallLimit ends a download that has stopped, without hurrying a slow one.
+const stallLimit = 30 * time.Second
+
+func download(ctx context.Context, url string, progress func(done, total int64)) ([]byte, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	stall := time.AfterFunc(stallLimit, func() { cancel(fmt.Errorf("nothing arrived for %s", stallLimit)) })
+	defer stall.Stop()
+
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return nil, err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return nil, &DownloadError{url, errors.Unwrap(err)}
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, &DownloadError{url, fmt.Errorf("the server answered %s", response.Status)}
+	}
+	var data bytes.Buffer
+	for response.ContentLength <= maxZipSize && data.Len() <= maxZipSize {
+		_, err := io.CopyN(&data, response.Body, 16<<10)
+		stall.Reset(stallLimit)
+		if progress != nil {
+			progress(int64(data.Len()), response.ContentLength)
+		}
+		if errors.Is(err, io.EOF) {
+			return data.Bytes(), nil
+		} else if err != nil {
+			return nil, &DownloadError{url, err}
+		}
+	}
+	return nil, errTooBig(url)
+}
+
+// DownloadError is a failure of the network or the server, not of what was downloaded.
+type DownloadError struct {
+	URL string
+	Err error
+}
+
+func (e *DownloadError) Error() string { return fmt.Sprintf("cannot download %s: %v", e.URL, e.Err) }
+func (e *DownloadError) Unwrap() error { return e.Err }

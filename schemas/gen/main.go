@@ -1,0 +1,94 @@
+// Command gen builds the embedded snapshot from a list of sources: URLs, zips or
+// folders, given as arguments or in CCCTL_SCHEMA_SOURCES. The default is AWS's
+// published zip. The same sources always give the same bytes.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"strings"
+	"time"
+
+	"ccctl/internal/schema"
+	"ccctl/internal/schemasrc"
+)
+
+func main() {
+	log.SetFlags(0)
+	output := flag.String("o", "snapshot.pack", "the file to write")
+	date := flag.String("date", os.Getenv("CCCTL_SCHEMA_DATE"), "the schemas' date, YYYY-MM-DD (default: the first source's newest file)")
+	label := flag.String("label", os.Getenv("CCCTL_SCHEMA_LABEL"), "what ccctl version calls the sources")
+	flag.Parse()
+	sources := flag.Args()
+	if len(sources) == 0 {
+		sources = strings.Fields(os.Getenv("CCCTL_SCHEMA_SOURCES"))
+	}
+	if len(sources) == 0 {
+		sources, *label = []string{schemasrc.PublishedURL("us-east-1")}, "AWS, us-east-1"
+	}
+	data, err := generate(sources, *date, *label)
+	if err == nil {
+		err = os.WriteFile(*output, data, 0o644)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func generate(sources []string, date, label string) ([]byte, error) {
+	var sets []*schemasrc.Set
+	for _, source := range sources {
+		set, err := read(source)
+		if err != nil {
+			return nil, err
+		}
+		sets = append(sets, set)
+	}
+	snapshot, err := merge(sets)
+	if err != nil {
+		return nil, err
+	}
+	if date != "" {
+		if snapshot.Date, err = time.Parse(time.DateOnly, date); err != nil {
+			return nil, fmt.Errorf("-date: %w", err)
+		}
+	}
+	return snapshot.Pack(label)
+}
+
+func read(source string) (*schemasrc.Set, error) {
+	if isCfnLint(source) {
+		return readCfnLint(os.DirFS(source))
+	}
+	return schemasrc.Read(context.Background(), source, nil)
+}
+
+// merge takes each type from the first set that has it, and its handlers from
+// the first set that has those.
+func merge(sets []*schemasrc.Set) (*schemasrc.Set, error) {
+	var order []*schema.Type
+	winners := map[string]*schema.Type{}
+	for _, set := range sets {
+		for _, t := range set.Types {
+			winner, seen := winners[strings.ToLower(t.Name)]
+			if !seen {
+				winners[strings.ToLower(t.Name)], order = t, append(order, t)
+			} else if handlers := t.Document.Get("handlers"); handlers != nil && winner.Document.Get("handlers") == nil {
+				winner.Document.Set("handlers", handlers)
+			}
+		}
+	}
+	merged := &schemasrc.Set{Date: sets[0].Date}
+	for _, t := range order {
+		keepFacts(t.Document)
+		facts, err := schema.Parse(t.Document.JSON(), schema.Snapshot)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", t.Name, err)
+		}
+		merged.Types = append(merged.Types, facts)
+	}
+	return merged, nil
+}

@@ -4,21 +4,14 @@
 package cloud
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"net/url"
-	"os"
 	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
-	"github.com/aws/aws-sdk-go-v2/config"
-	"github.com/aws/aws-sdk-go-v2/credentials"
-	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
@@ -26,12 +19,6 @@ import (
 
 // SandboxEndpoint is the Endpoint of a client that was given a Transport.
 const SandboxEndpoint = "sandbox"
-
-const (
-	sandboxRegion = "us-east-1"
-	sandboxURL    = "http://sandbox.invalid"
-	idleConns     = 128 // the SDK keeps 10, so parallel reads would keep reconnecting
-)
 
 // Options say where calls go and as whom. An empty field is taken from the
 // AWS_* variables and the shared config, as in the AWS CLI.
@@ -125,42 +112,6 @@ func CheckRegion(name string) error {
 		return invalid("%q is not a region name such as us-east-1", name)
 	}
 	return nil
-}
-
-func loadConfig(ctx context.Context, opts Options) (aws.Config, error) {
-	if opts.Transport != nil {
-		return aws.Config{
-			Region:       cmp.Or(opts.Region, os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION"), sandboxRegion),
-			Credentials:  credentials.NewStaticCredentialsProvider("sandbox", "sandbox", ""),
-			BaseEndpoint: aws.String(sandboxURL),
-			HTTPClient:   &http.Client{Transport: opts.Transport},
-		}, nil
-	}
-	askCode := opts.MFACode
-	if askCode == nil {
-		askCode = func() (string, error) {
-			return "", errors.New("the profile needs an MFA code, and there is no terminal to ask on")
-		}
-	}
-	cfg, err := config.LoadDefaultConfig(ctx,
-		config.WithRegion(opts.Region),
-		config.WithSharedConfigProfile(opts.Profile),
-		config.WithAssumeRoleCredentialOptions(func(o *stscreds.AssumeRoleOptions) { o.TokenProvider = askCode }),
-	)
-	if err != nil {
-		return cfg, configError(err)
-	}
-	return cfg, nil
-}
-
-func pooled(client aws.HTTPClient) aws.HTTPClient {
-	buildable, ok := client.(*awshttp.BuildableClient) // set when there is a CA bundle
-	if !ok {
-		buildable = awshttp.NewBuildableClient()
-	}
-	return buildable.WithTransportOptions(func(t *http.Transport) {
-		t.MaxIdleConns, t.MaxIdleConnsPerHost = idleConns, idleConns
-	})
 }
 
 // InRegion returns the one client for a region, with the same credentials.

@@ -12,6 +12,7 @@ const (
 	openingRate  = 20.0        // calls a second, when throttled before anything was learnt
 	lowestRate   = 1.0
 	growth       = 1.25
+	restWindows  = 2
 	throttledRun = 4 // this many throttles in a row end the unpaced start
 )
 
@@ -31,7 +32,8 @@ type limiter struct {
 	run      int     // throttles in a row
 	queued   bool    // whether the rate held a call back in this window
 	previous float64 // successes a second in the last window; 0 after a cut
-	best     float64
+	best     float64 // the most successes a second so far
+	rest     int     // windows to go before trying a higher rate
 }
 
 func newLimiter() *limiter { return &limiter{turn: make(chan struct{}, 1), start: time.Now()} }
@@ -109,10 +111,12 @@ func (l *limiter) adjust(goodput float64) {
 		// The rate is not what holds calls back.
 	case l.rate > 0 && l.lost == 0 && l.rate < l.best/2:
 		l.rate *= 2
+	case l.rest > 0 && loss < 0.1:
+		l.rest-- // the cut worked, so the limit is real: do not probe it at once
 	case l.rate > 0 && (l.lost == 0 || loss < 0.4 && goodput > 1.1*l.previous):
-		l.rate *= growth
+		l.rate, l.rest = l.rate*growth, 0
 	default:
-		l.rate = max(goodput, lowestRate)
+		l.rate, l.rest = max(goodput, l.rate/2, lowestRate), restWindows
 		goodput = 0 // whatever the lower rate brings, try a higher one after it
 	}
 	l.previous = goodput

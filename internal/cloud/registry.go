@@ -74,8 +74,15 @@ func (c *Client) guardAccount(ctx context.Context) *Error {
 		return nil
 	}
 	id, e := c.whoAmI(ctx)
-	if e != nil || id.Account == c.opts.Account {
+	if e != nil && e.Kind == Failed {
+		e.Code, e.Message = CodeWrongAccount, strings.TrimPrefix(e.Error(), e.Action+": ")
+	}
+	if e != nil {
+		e.fault, e.unanswered = final, false // the call that was guarded was never sent
 		return e
+	}
+	if id.Account == c.opts.Account {
+		return nil
 	}
 	return &Error{
 		Kind:    Invalid,

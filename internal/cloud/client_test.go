@@ -1,0 +1,256 @@
+package cloud_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"ccctl/internal/cloud"
+	"ccctl/internal/testenv"
+)
+
+var (
+	aResource  = reply{body: `{"ResourceDescription":{"Identifier":"b","Properties":"{}"}}`}
+	anIdentity = reply{body: `<GetCallerIdentityResponse><GetCallerIdentityResult><Account>111122223333</Account>` +
+		`<Arn>arn:aws-cn:iam::111122223333:user/u</Arn></GetCallerIdentityResult></GetCallerIdentityResponse>`}
+)
+
+// withoutCredentials leaves the process offline, with only the given shared config.
+func withoutCredentials(t *testing.T, config string) {
+	testenv.SetOffline(t)
+	os.Unsetenv("AWS_ACCESS_KEY_ID")
+	os.Unsetenv("AWS_SECRET_ACCESS_KEY")
+	file := filepath.Join(t.TempDir(), "config")
+	if err := os.WriteFile(file, []byte(config), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("AWS_CONFIG_FILE", file)
+}
+
+func serve(t *testing.T, s *stub) string {
+	server := httptest.NewServer(s)
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func TestMissingCredentialsAndRegion(t *testing.T) {
+	withoutCredentials(t, "")
+	_, err := connect(t, cloud.Options{}).Get(t.Context(), bucket, "b")
+	if e := wantError(t, err, cloud.Denied, "--sandbox"); e.Error() != "no AWS credentials found" || !cloud.IsFatal(e) {
+		t.Errorf("message: %v", e)
+	}
+
+	os.Unsetenv("AWS_REGION")
+	os.Unsetenv("AWS_DEFAULT_REGION")
+	_, err = cloud.Connect(t.Context(), cloud.Options{})
+	wantError(t, err, cloud.Denied, "no AWS credentials or region", "--sandbox")
+
+	t.Setenv("AWS_ACCESS_KEY_ID", "test")
+	t.Setenv("AWS_SECRET_ACCESS_KEY", "test")
+	_, err = cloud.Connect(t.Context(), cloud.Options{})
+	wantError(t, err, cloud.Invalid, "no AWS region", "--sandbox")
+
+	_, err = cloud.Connect(t.Context(), cloud.Options{Profile: "absent"})
+	wantError(t, err, cloud.Denied, `"absent" does not exist`)
+}
+
+func TestExpiredSSOLogin(t *testing.T) {
+	const account = "sso_account_id = 111122223333\nsso_role_name = Admin\n"
+	const portal = "sso_start_url = http://127.0.0.1:9/start\nsso_region = us-east-1\n"
+	withoutCredentials(t, "[profile old]\n"+account+portal+"[profile new]\nsso_session = s\n"+account+"[sso-session s]\n"+portal)
+	for _, profile := range []string{"old", "new"} {
+		_, err := connect(t, cloud.Options{Profile: profile}).Get(t.Context(), bucket, "b")
+		wantError(t, err, cloud.Denied, "SSO login has expired", "aws sso login --profile "+profile)
+	}
+}
+
+func TestAFailingCredentialProcessRunsOnce(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs sh")
+	}
+	log := filepath.Join(t.TempDir(), "runs")
+	withoutCredentials(t, "[default]\ncredential_process = echo run >> "+log+" && false\n")
+	c := connect(t, cloud.Options{})
+	for _, region := range []string{"us-east-1", "eu-west-1"} {
+		_, err := c.InRegion(region).Get(t.Context(), bucket, "b")
+		wantError(t, err, cloud.Denied, "cannot get AWS credentials")
+	}
+	if runs, _ := os.ReadFile(log); string(runs) != "run\n" {
+		t.Errorf("runs: %q", runs)
+	}
+}
+
+func TestAnMFAProfileAsksOnce(t *testing.T) {
+	withoutCredentials(t, "[profile base]\naws_access_key_id = a\naws_secret_access_key = b\n"+
+		"[profile admin]\nsource_profile = base\nrole_arn = arn:aws:iam::111122223333:role/admin\nmfa_serial = arn:aws:iam::111122223333:mfa/u\n")
+	s := script(map[string][]reply{"GetResource": {aResource}, "AssumeRole": {{body: `<AssumeRoleResponse><AssumeRoleResult><Credentials>` +
+		`<AccessKeyId>c</AccessKeyId><SecretAccessKey>d</SecretAccessKey><SessionToken>e</SessionToken>` +
+		`<Expiration>2999-01-01T00:00:00Z</Expiration></Credentials></AssumeRoleResult></AssumeRoleResponse>`}}})
+	t.Setenv("AWS_ENDPOINT_URL", serve(t, s))
+	c := connect(t, cloud.Options{Profile: "admin", MFACode: func() (string, error) { return "123456", nil }})
+	for range 2 {
+		if _, err := c.Get(t.Context(), bucket, "b"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if sent := s.bodies["AssumeRole"]; len(sent) != 1 || !strings.Contains(sent[0], "TokenCode=123456") {
+		t.Errorf("AssumeRole calls: %q", sent)
+	}
+}
+
+func TestEffectiveEndpoints(t *testing.T) {
+	testenv.SetOffline(t)
+	check := func(opts cloud.Options, want string) {
+		t.Helper()
+		if c := connect(t, opts); c.Endpoint()+" "+c.SchemaEndpoint() != want {
+			t.Errorf("endpoints are %q and %q, want %q", c.Endpoint(), c.SchemaEndpoint(), want)
+		}
+	}
+	check(cloud.Options{}, "http://127.0.0.1:9 http://127.0.0.1:9")
+	t.Setenv("AWS_ENDPOINT_URL_CLOUDCONTROL", "http://127.0.0.1:8/")
+	check(cloud.Options{}, "http://127.0.0.1:8 http://127.0.0.1:9")
+	check(cloud.Options{Endpoint: "http://127.0.0.1:7"}, "http://127.0.0.1:7 http://127.0.0.1:7")
+	t.Setenv("AWS_PROFILE", "absent")
+	check(cloud.Options{Transport: script(nil)}, "sandbox sandbox")
+}
+
+func TestBadOptions(t *testing.T) {
+	testenv.SetOffline(t)
+	for _, opts := range []cloud.Options{{Endpoint: "127.0.0.1:9"}, {Account: "12345"}, {Region: "us east"}} {
+		_, err := cloud.Connect(t.Context(), opts)
+		wantError(t, err, cloud.Invalid)
+	}
+}
+
+func TestGetMakesOneCallWithTheRoleAndVersion(t *testing.T) {
+	s := script(map[string][]reply{"GetResource": {aResource}})
+	c := connect(t, cloud.Options{Transport: s, RoleARN: "arn:aws:iam::111122223333:role/r", TypeVersion: "00000002"})
+	if _, err := c.Get(t.Context(), bucket, "b"); err != nil {
+		t.Fatal(err)
+	}
+	if sent := s.bodies["GetResource"]; len(s.bodies) != 1 || len(sent) != 1 || !strings.Contains(sent[0], "role/r") || !strings.Contains(sent[0], "00000002") {
+		t.Errorf("calls: %v", s.bodies)
+	}
+}
+
+func TestAccountGuardsEveryCall(t *testing.T) {
+	for name, identity := range map[string][]reply{"another account": {anIdentity}, "no STS": nil} {
+		s := script(map[string][]reply{"GetCallerIdentity": identity})
+		c, ctx := connect(t, cloud.Options{Transport: s, Account: "999999999999"}), t.Context()
+		_, get := c.InRegion("eu-west-1").Get(ctx, bucket, "b")
+		_, list := listAll(t, c, bucket)
+		_, write := c.Do(ctx, createBucket)
+		_, wait := c.Wait(ctx, cloud.Request{RequestToken: "t"}, nil)
+		_, cancel := c.Cancel(ctx, "t")
+		_, describe := c.DescribeType(ctx, bucket)
+		for _, err := range []error{get, list, write, wait, cancel, describe} {
+			if !cloud.IsFatal(err) {
+				t.Errorf("%s: got %v", name, err)
+			}
+		}
+		if len(s.bodies) != 1 || s.calls("GetCallerIdentity") != 1 {
+			t.Errorf("%s: calls %v", name, s.bodies)
+		}
+	}
+
+	c := connect(t, cloud.Options{Transport: script(map[string][]reply{"GetCallerIdentity": {anIdentity}, "GetResource": {aResource}}), Account: "111122223333"})
+	if _, err := c.Get(t.Context(), bucket, "b"); err != nil {
+		t.Error(err)
+	}
+	if id, _ := c.Identity(t.Context()); id.Partition != "aws-cn" {
+		t.Errorf("identity: %+v", id)
+	}
+}
+
+func TestAnEndpointWithoutSTSOrTheRegistryCostsLittle(t *testing.T) {
+	for _, status := range []int{http.StatusBadRequest, http.StatusNotFound, http.StatusInternalServerError, http.StatusNotImplemented} {
+		synctest.Test(t, func(t *testing.T) {
+			s := script(map[string][]reply{"GetCallerIdentity": {{status, "{}"}}, "DescribeType": {{status, "{}"}}})
+			c, start := s.client(t), time.Now()
+			for range 10 {
+				_, err := c.Identity(t.Context())
+				wantError(t, err, cloud.Failed)
+				_, err = c.DescribeType(t.Context(), bucket)
+				wantError(t, err, cloud.Failed)
+			}
+			if calls := s.calls("GetCallerIdentity") + s.calls("DescribeType"); calls > 4 || time.Since(start) > 200*time.Millisecond {
+				t.Errorf("HTTP %d: %d calls in %v", status, calls, time.Since(start))
+			}
+		})
+	}
+}
+
+func TestErrorsOfARead(t *testing.T) {
+	const denied = "User: arn:aws:iam::111122223333:user/u is not authorized to perform: s3:GetBucketAcl on resource: b"
+	wrapped := func(code string) string {
+		return bucket + " Handler returned status FAILED: no luck (HandlerErrorCode: " + code + ", RequestToken: t)"
+	}
+	for _, tc := range []struct {
+		reply reply
+		kind  cloud.Kind
+		calls int
+		want  string
+	}{
+		{exception("AccessDeniedException", denied), cloud.Denied, 1, "s3:GetBucketAcl is not allowed; to see the permissions needed, run: ccctl policy AWS::S3::Bucket --ops read"},
+		{exception("GeneralServiceException", wrapped("AccessDenied")), cloud.Denied, 1, "ccctl policy"},
+		{exception("UnrecognizedClientException", "The security token included in the request is invalid."), cloud.Denied, 1, "not accepted"},
+		{exception("ExpiredTokenException", "The security token included in the request is expired"), cloud.Denied, 2, "renew the credentials"},
+		{exception("ThrottlingException", "Rate exceeded"), cloud.Failed, 15, "Throttling: Rate exceeded"},
+		{exception("HandlerInternalFailureException", wrapped("InternalFailure")), cloud.Failed, 3, "HandlerInternalFailure: no luck"},
+		{exception("UnsupportedActionException", "no READ"), cloud.Failed, 1, "UnsupportedAction"},
+		{reply{http.StatusNotFound, "<html>"}, cloud.Failed, 1, "HTTP 404"},
+		{reply{http.StatusBadGateway, "<html>"}, cloud.Failed, 8, "HTTP 502"},
+		{reply{body: `{"ResourceDescription":{"Ident`}, cloud.Failed, 8, "HTTP 200"},
+		{reply{body: "{}"}, cloud.Failed, 1, "describes no resource"},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			s := script(map[string][]reply{"GetResource": {tc.reply}})
+			_, err := s.client(t).Get(t.Context(), bucket, "b")
+			if wantError(t, err, tc.kind, tc.want); s.calls("GetResource") != tc.calls {
+				t.Errorf("%v: %d calls, want %d", err, s.calls("GetResource"), tc.calls)
+			}
+		})
+	}
+}
+
+func TestAnUnreachableEndpointIsNotAnUnknownOutcome(t *testing.T) {
+	testenv.SetOffline(t)
+	server := httptest.NewServer(nil)
+	server.Close()
+	t.Setenv("AWS_MAX_ATTEMPTS", "1")
+	attempts := 0
+	_, err := connect(t, cloud.Options{Endpoint: server.URL, Debug: func(string) { attempts++ }}).Do(t.Context(), createBucket)
+	if wantError(t, err, cloud.Failed, "cannot reach "+server.URL); attempts != 1 {
+		t.Errorf("%d attempts under AWS_MAX_ATTEMPTS=1", attempts)
+	}
+}
+
+func TestPaging(t *testing.T) {
+	page := func(id, token string) reply {
+		if id != "" {
+			id = `{"Identifier":"` + id + `"}`
+		}
+		return reply{body: `{"ResourceDescriptions":[` + id + `],"NextToken":"` + token + `"}`}
+	}
+	for _, tc := range []struct {
+		name  string
+		pages []reply
+		want  string
+		kind  cloud.Kind
+	}{
+		{"empty pages are passed", []reply{page("", "1"), page("a", "2"), page("", "3"), page("b", "")}, "a b", 0},
+		{"a cycle of tokens", []reply{page("a", "1"), page("b", "2"), page("c", "1")}, "a b c", cloud.Partial},
+		{"the same page again", []reply{page("a", "1")}, "a", cloud.Partial},
+		{"a failure midway", []reply{page("a", "1"), exception("AccessDeniedException", "no")}, "a", cloud.Denied},
+	} {
+		if ids, err := listAll(t, script(map[string][]reply{"ListResources": tc.pages}).client(t), bucket); ids != tc.want || cloud.KindOf(err) != tc.kind {
+			t.Errorf("%s: %q, %v", tc.name, ids, err)
+		}
+	}
+}

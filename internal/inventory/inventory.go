@@ -1,0 +1,190 @@
+// Package inventory lists resources across types, regions and parents, in a
+// stable order and without holding them all in memory.
+package inventory
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+
+	"golang.org/x/sync/semaphore"
+
+	"ccctl/internal/cloud"
+	"ccctl/internal/document"
+	"ccctl/internal/schema"
+)
+
+// lookAhead times the concurrency may be under way or waiting to be printed, so
+// that one slow call does not idle the rest.
+const lookAhead = 8
+
+// API is the part of *cloud.Client that listing uses.
+type API interface {
+	Region() string
+	List(ctx context.Context, typeName, model string) iter.Seq2[[]cloud.Resource, error]
+	Get(ctx context.Context, typeName, id string) (cloud.Resource, error)
+}
+
+// Source is one type in one region.
+type Source struct {
+	API  API
+	Type *schema.Type
+	// Model is the user's list model, or nil. Keys it lacks come from parents.
+	Model *document.Node
+}
+
+// Query says what to list.
+type Query struct {
+	Sources  []Source
+	Siblings Siblings
+	// Details reads each resource, since a listing may hold only identifiers.
+	Details bool
+	// Tags keeps the resources that have them all, and implies Details.
+	Tags []Tag
+	// Limit is the most resources to give; zero is all.
+	Limit int
+	// Concurrency bounds the list calls in flight, and the reads. It must be positive.
+	Concurrency int
+
+	// Under, if set, hears that a source is being listed under n parents. Like
+	// Progress, it is called from Run's goroutine.
+	Under func(s Source, parent *schema.Type, n int)
+	// Progress, if set, gets the number of resources looked at so far.
+	Progress func(seen int)
+}
+
+// Item is one resource that was found.
+type Item struct {
+	*Source
+	Identifier string
+	Properties *document.Node
+}
+
+// Report says how a listing went.
+type Report struct {
+	// Outcomes has an entry for each source, in order.
+	Outcomes []Outcome
+	// Limited is set when Limit ended the listing.
+	Limited bool
+}
+
+// Outcome is what came of one source.
+type Outcome struct {
+	Source
+	// Listed counts what the service listed, and Kept what passed the filter.
+	Listed, Kept int
+	// Done is false if the listing ended before this source did.
+	Done bool
+	// Failures counts the calls that failed, and Errors holds the first few.
+	Failures int
+	Errors   []error
+}
+
+const errorsKept = 5
+
+// event is what flows through a listing: a page or a single resource of a
+// source, or news of it.
+type event struct {
+	source int
+	page   []cloud.Resource
+
+	properties *document.Node // of page[0], once it has been read
+	dropped    bool           // page[0] is gone, or does not match
+
+	parent  *schema.Type
+	parents int
+	err     error
+	done    bool
+}
+
+type lister struct {
+	Query
+	lists, reads *semaphore.Weighted
+}
+
+// Run gives each resource to emit: sources in order, and within one as the
+// service lists them. A failure is put in the report and the rest goes on. The
+// error is emit's, or one that every call would share, such as no credentials.
+func Run(ctx context.Context, q Query, emit func(Item) error) (Report, error) {
+	l := &lister{Query: q, lists: semaphore.NewWeighted(int64(q.Concurrency)), reads: semaphore.NewWeighted(int64(q.Concurrency))}
+	t := tally{Query: q, emit: emit}
+	for _, s := range q.Sources {
+		t.Outcomes = append(t.Outcomes, Outcome{Source: s})
+	}
+	events := l.listings(ctx)
+	if q.Details || len(q.Tags) > 0 {
+		events = l.detailed(ctx)
+	}
+	for ev := range events {
+		if err := t.add(ev); err != nil || t.Limited {
+			return t.Report, err
+		}
+	}
+	return t.Report, ctx.Err()
+}
+
+// tally turns events into items and a report.
+type tally struct {
+	Query
+	Report
+	emit       func(Item) error
+	seen, kept int
+}
+
+func (t *tally) add(ev event) error {
+	o := &t.Outcomes[ev.source]
+	o.Done = ev.done
+	if ev.parent != nil && t.Under != nil {
+		t.Under(o.Source, ev.parent, ev.parents)
+	}
+	if cloud.IsFatal(ev.err) {
+		return ev.err
+	}
+	o.fail(ev.err)
+	for _, r := range ev.page {
+		o.Listed++
+		if t.seen++; t.Progress != nil {
+			t.Progress(t.seen)
+		}
+		if ev.dropped {
+			continue
+		}
+		properties := ev.properties
+		if properties == nil {
+			var err error
+			properties, err = parse(r)
+			o.fail(err)
+		}
+		if err := t.emit(Item{Source: &o.Source, Identifier: r.Identifier, Properties: properties}); err != nil {
+			return err
+		}
+		o.Kept++
+		if t.kept++; t.kept == t.Limit {
+			t.Limited = true
+			break
+		}
+	}
+	return nil
+}
+
+func (o *Outcome) fail(err error) {
+	if err == nil {
+		return
+	}
+	if o.Failures++; o.Failures <= errorsKept {
+		o.Errors = append(o.Errors, err)
+	}
+}
+
+// parse reads a resource's properties, and gives an empty object with an error.
+func parse(r cloud.Resource) (*document.Node, error) {
+	properties, err := document.ParseJSON(r.Properties)
+	if err == nil && !properties.Is(document.Object) {
+		err = errors.New("they are not an object")
+	}
+	if err != nil {
+		return document.NewObject(), fmt.Errorf("cannot read the properties of %s %s: %w", r.Type, r.Identifier, err)
+	}
+	return properties, nil
+}

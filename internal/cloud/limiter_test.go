@@ -57,7 +57,7 @@ func TestLimiterFindsTheLimitHoweverItIsKept(t *testing.T) {
 		"window":       perSecond,
 	}
 	for name, server := range servers {
-		for _, tc := range []struct{ limit, calls int }{{5, 300}, {30, 300}, {30, 1000}, {100, 3000}} {
+		for _, tc := range []struct{ limit, calls int }{{5, 600}, {30, 300}, {30, 1000}, {100, 3000}} {
 			for _, latency := range []time.Duration{time.Millisecond, 50 * time.Millisecond} {
 				t.Run(fmt.Sprintf("%s/%d a second/%d calls/%v", name, tc.limit, tc.calls, latency), func(t *testing.T) {
 					synctest.Test(t, func(t *testing.T) {

@@ -8,22 +8,23 @@ import (
 )
 
 // Nearest returns the candidate that name most likely means, if any is close
-// enough to be a slip. Letter case only breaks ties.
+// enough to be a slip. Letter case and word separators only break ties.
 func Nearest(name string, candidates []string) (string, bool) {
-	lower := strings.ToLower(name)
-	length := utf8.RuneCountInString(name)
+	folded := fold(name)
+	length := utf8.RuneCountInString(folded)
 	best, bestScore, found := "", [2]int{}, false
 	for _, c := range candidates {
-		other := utf8.RuneCountInString(c)
+		plain := fold(c)
+		other := utf8.RuneCountInString(plain)
 		limit := max(1, (max(length, other)+1)/3)
 		if max(length-other, other-length) > limit {
 			continue
 		}
-		d := distance(lower, strings.ToLower(c))
+		d := edits(folded, plain)
 		if d > limit || d >= max(length, other) {
 			continue
 		}
-		score := [2]int{d, distance(name, c)}
+		score := [2]int{d, edits(name, c)}
 		if !found || score[0] < bestScore[0] || score[0] == bestScore[0] && score[1] < bestScore[1] {
 			best, bestScore, found = c, score, true
 		}
@@ -31,8 +32,21 @@ func Nearest(name string, candidates []string) (string, bool) {
 	return best, found
 }
 
-// distance counts two swapped neighbours as one slip, as a typist would.
-func distance(a, b string) int {
+// Distance counts the slips between two names, apart from letter case and word separators.
+func Distance(a, b string) int { return edits(fold(a), fold(b)) }
+
+// fold makes retention_in_days and RetentionInDays the same.
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || r == ' ' {
+			return -1
+		}
+		return r
+	}, strings.ToLower(name))
+}
+
+// edits counts two swapped neighbours as one slip, as a typist would.
+func edits(a, b string) int {
 	d := levenshtein.ComputeDistance(a, b)
 	if d == 2 && len(a) == len(b) {
 		for i := 0; i+1 < len(a); i++ {

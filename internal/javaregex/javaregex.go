@@ -1,0 +1,84 @@
+// Package javaregex matches text as java.util.regex does, since that is the
+// dialect of the patterns in resource schemas.
+package javaregex
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"sync"
+	"time"
+
+	"github.com/dlclark/regexp2/v2"
+)
+
+// ErrTimeout means that a match was given up, so there is no verdict.
+var ErrTimeout = errors.New("the pattern took too long to match")
+
+const matchTimeout = 400 * time.Millisecond
+
+// Regexp is a compiled pattern. It is safe for concurrent use.
+type Regexp struct {
+	linear       *regexp.Regexp
+	backtracking *regexp2.Regexp
+}
+
+// compiled maps a pattern to the function that compiles it once: many types share their patterns.
+var compiled sync.Map
+
+// Compile translates a Java pattern. The result is kept, so calling it again costs little.
+func Compile(pattern string) (*Regexp, error) {
+	once, ok := compiled.Load(pattern)
+	if !ok {
+		once, _ = compiled.LoadOrStore(pattern, sync.OnceValues(func() (*Regexp, error) { return compile(pattern) }))
+	}
+	return once.(func() (*Regexp, error))()
+}
+
+// compile prefers Go's engine, which cannot blow up, wherever it can express the pattern.
+func compile(pattern string) (*Regexp, error) {
+	expr, err := translate(pattern, false)
+	if err != nil {
+		return nil, err
+	}
+	// The empty group stops Go from building a one-pass matcher, which takes
+	// milliseconds for a pattern such as ^\p{L}{1,256}$.
+	if re, err := regexp.Compile("()(?:" + expr + ")"); err == nil {
+		return &Regexp{linear: re}, nil
+	}
+	if expr, err = translate(pattern, true); err != nil {
+		return nil, err
+	}
+	re, err := regexp2.Compile(expr)
+	if err != nil {
+		return nil, errors.New("the pattern is not one that can be read")
+	}
+	re.MatchTimeout = matchTimeout
+	return &Regexp{backtracking: re}, nil
+}
+
+// Find reports whether the pattern matches anywhere in text, as Matcher.find
+// does. Its only error is ErrTimeout.
+func (r *Regexp) Find(text string) (bool, error) {
+	if r.linear != nil {
+		return r.linear.MatchString(text), nil
+	}
+	found, err := r.backtracking.MatchString(text)
+	if err != nil {
+		return false, ErrTimeout // the library's own error quotes the text, which may be a secret
+	}
+	return found, nil
+}
+
+// Find compiles pattern and looks for it in text. An error means that there is no verdict.
+func Find(pattern, text string) (bool, error) {
+	re, err := Compile(pattern)
+	if err != nil {
+		return false, err
+	}
+	return re.Find(text)
+}
+
+func syntaxError(format string, args ...any) error {
+	return fmt.Errorf("the pattern has "+format, args...)
+}

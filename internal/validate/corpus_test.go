@@ -1,0 +1,107 @@
+package validate
+
+import (
+	"slices"
+	"testing"
+
+	"ccctl/internal/diag"
+	"ccctl/internal/document"
+	"ccctl/internal/schema"
+	"ccctl/internal/testenv"
+	"ccctl/schemas"
+)
+
+type row struct {
+	ID, Type, Kind, Path, Suggest, Cause string
+	Desired                              *document.Node
+}
+
+func snapshotTypes(t *testing.T) map[string]*schema.Type {
+	t.Helper()
+	snapshot, err := schemas.Snapshot()
+	if err != nil {
+		t.Fatal(err)
+	}
+	types := map[string]*schema.Type{}
+	for name := range testenv.AWSTypes(t) {
+		if _, ok := snapshot.Find(name); ok {
+			types[name] = testenv.Type(t, name)
+		}
+	}
+	return types
+}
+
+func TestValidDocumentsPass(t *testing.T) {
+	types := testenv.AWSTypes(t)
+	for _, r := range testenv.Rows[row](t, "corpus/valid.jsonl") {
+		checked := Properties(types[r.Type], r.Desired, Options{})
+		for _, f := range checked.Findings {
+			if p, _ := document.ParsePointer(f.Path); f.Severity == diag.Error || !types[r.Type].Deprecated.Has(p) {
+				t.Errorf("%s %s: %s", r.ID, r.Type, f)
+			}
+		}
+		if faults := Violations(types[r.Type], checked.Request); faults != nil {
+			t.Errorf("%s: the request breaks %s at %s", r.ID, faults[0].Keyword, faults[0].Path)
+		}
+	}
+}
+
+func TestValidDocumentsPassTheSnapshot(t *testing.T) {
+	types, flagged := snapshotTypes(t), 0
+	for _, r := range testenv.Rows[row](t, "corpus/valid.jsonl") {
+		if types[r.Type] == nil {
+			flagged++
+			t.Logf("%s: no %s", r.ID, r.Type)
+		} else if err := Properties(types[r.Type], r.Desired, Options{}).Findings.Err(); err != nil {
+			flagged++
+			t.Logf("%s %s: %v", r.ID, r.Type, err)
+		}
+	}
+	if t.Logf("%d valid documents flagged", flagged); flagged > 25 {
+		t.Error("that is more than 25")
+	}
+}
+
+// score counts, for one kind of mistake, the cases, those caught at their path and those given the right suggestion.
+type score struct{ cases, caught, suggested int }
+
+func grade(t *testing.T, rows []row) map[string]score {
+	t.Helper()
+	types, scores := testenv.AWSTypes(t), map[string]score{}
+	for _, r := range rows {
+		findings := Properties(types[r.Type], r.Desired, Options{}).Findings
+		s := scores[r.Kind]
+		s.cases++
+		here := slices.DeleteFunc(slices.Clone(findings), func(f diag.Finding) bool { return f.Path != r.Path || f.Severity != diag.Error })
+		if len(here) > 0 {
+			s.caught++
+		} else {
+			t.Logf("%s %s %s: nothing at %q, but: %v", r.ID, r.Kind, r.Type, r.Path, findings)
+		}
+		if slices.ContainsFunc(here, func(f diag.Finding) bool { return f.Suggestion == r.Suggest }) {
+			s.suggested++
+		} else if len(here) > 0 && r.Suggest != "" {
+			t.Logf("%s %s %s: %v: suggested %q, want %q", r.ID, r.Kind, r.Type, here[0], here[0].Suggestion, r.Suggest)
+		}
+		scores[r.Kind] = s
+	}
+	t.Logf("cases, caught, suggested: %v", scores)
+	return scores
+}
+
+func TestMistakesAreCaughtAndNamed(t *testing.T) {
+	scores := grade(t, testenv.Rows[row](t, "corpus/invalid.jsonl"))
+	for kind, s := range scores {
+		if s.caught != s.cases {
+			t.Errorf("%s: caught %d of %d", kind, s.caught, s.cases)
+		}
+	}
+	if named := scores["misspelt-property"].suggested + scores["property-case"].suggested; named < 148 {
+		t.Errorf("the right name for %d of 150", named)
+	}
+	for _, kind := range []string{"bad-enum", "wrong-level"} {
+		if s := scores[kind]; s.cases == 0 || s.suggested*100 < s.cases*95 {
+			t.Errorf("%s: the right suggestion for %d of %d", kind, s.suggested, s.cases)
+		}
+	}
+}

@@ -1,0 +1,177 @@
+// Package validate checks properties against their type's schema, with
+// jsonschema, and says what is wrong in the user's terms.
+package validate
+
+import (
+	"slices"
+	"strconv"
+	"unicode/utf8"
+
+	"ccctl/internal/diag"
+	"ccctl/internal/document"
+	"ccctl/internal/schema"
+)
+
+// Options says what kind of document is checked. The zero value is for a whole desired state.
+type Options struct {
+	// Partial is for a document that is merged over live state: no member is
+	// required, and a null, which means "remove", stays in the result.
+	Partial bool
+	// SkipChecks still types scalars and applies the limits, but does not consult the schema's constraints.
+	SkipChecks bool
+	// QuietReadOnly leaves read-only values out without a warning.
+	QuietReadOnly bool
+	// ShowSecrets lets messages quote write-only values.
+	ShowSecrets bool
+	// At is where a finding about the whole document points, such as its Properties key.
+	At diag.Range
+}
+
+// Checked is a user's document, typed by its schema.
+type Checked struct {
+	// Request is what to send. If Findings holds an error, it may hold Unknown nodes.
+	Request *document.Node
+	// Typed still has the read-only values and nulls, so it may give the identifier.
+	Typed    *document.Node
+	Findings diag.List // in file order
+}
+
+// Properties types and checks a desired state, which it does not change. Nil
+// is an empty one. Unknown nodes pass every check.
+func Properties(t *schema.Type, properties *document.Node, opts Options) Checked {
+	t.HideSecrets(properties)
+	return newSubject(t, t.Root(), t.Document, opts).check(properties)
+}
+
+// ListModel types and checks the model that listing takes. Read-only values
+// stay, since a parent's identifier often is one. For a type with no schema for
+// that model, any of its properties will do.
+func ListModel(t *schema.Type, model *document.Node, opts Options) Checked {
+	s := newSubject(t, t.Root(), t.Document, opts)
+	s.keepReadOnly = true
+	if place := listModelSchema(t); place != nil {
+		// The handler's schema may give only the names that it requires.
+		s.shape, s.place = &schema.Shape{AllOf: []*schema.Shape{t.ListModel(), t.Root()}}, place
+	} else {
+		s.opts.Partial = true
+	}
+	return s.check(model)
+}
+
+// Explain words violations of model, as Violations gave them, for the user.
+// Write-only values are not quoted.
+func Explain(t *schema.Type, model *document.Node, violations []Violation) diag.List {
+	s := newSubject(t, t.Root(), t.Document, Options{})
+	s.root = orEmpty(model)
+	s.explain(violations)
+	return s.findings
+}
+
+// subject is one document on its way through typing, checking and wording.
+type subject struct {
+	t            *schema.Type
+	shape        *schema.Shape
+	place        *document.Node
+	opts         Options
+	keepReadOnly bool
+
+	root     *document.Node // what the schema judged
+	findings diag.List
+}
+
+func newSubject(t *schema.Type, shape *schema.Shape, place *document.Node, opts Options) *subject {
+	return &subject{t: t, shape: shape, place: place, opts: opts}
+}
+
+func (s *subject) report(p document.Path, f diag.Finding) {
+	s.findings = append(s.findings, f.WithPath(p.Pointer()))
+}
+
+func (s *subject) check(given *document.Node) Checked {
+	var typed *document.Node
+	typed, s.findings = s.shape.Conform(orEmpty(given), nil)
+	if s.opts.At == (diag.Range{}) {
+		s.opts.At = typed.At
+	}
+	request := typed.Clone()
+	s.dropReadOnly(request, make(document.Path, 0, 16))
+	if s.root = request; s.opts.Partial {
+		s.root = request.Clone()
+	}
+	dropNulls(s.shape, s.root, s.opts.SkipChecks)
+	if s.withinLimits() && !s.opts.SkipChecks {
+		faults, notes := checkerOf(s.t).check(s.place, s.root, s.opts.Partial)
+		s.explain(append(faults, notes...))
+		s.warnDeprecated()
+	}
+	s.findings.Sort()
+	return Checked{Request: request, Typed: typed, Findings: s.findings}
+}
+
+func (s *subject) withinLimits() bool {
+	if !s.root.Is(document.Object) && !s.root.Is(document.Unknown) {
+		s.report(nil, diag.Errorf(s.root.At, "the properties of %s must be an object, not %s", s.t.Name, kindOf(s.root)).
+			WithHint("write one Name: value on each line, with a space after the colon"))
+		return false
+	}
+	if size := utf8.RuneCountInString(s.root.JSON()); size > document.MaxRequest {
+		s.report(nil, diag.Errorf(s.opts.At, "the request has %d characters, over the service's limit of %d (262,144)", size, document.MaxRequest).
+			WithHint("move large values out of it, to S3 if the type allows"))
+		return false
+	}
+	return true
+}
+
+func (s *subject) dropReadOnly(n *document.Node, p document.Path) {
+	if s.keepReadOnly || !s.t.ReadOnly.Below(p) {
+		return
+	}
+	for i, item := range n.Items {
+		s.dropReadOnly(item, append(p, strconv.Itoa(i)))
+	}
+	n.Fields = slices.DeleteFunc(n.Fields, func(f document.Field) bool {
+		at := append(p, f.Key) //nolint:gocritic // the path is a stack, and is not kept
+		if s.t.IsInput(at) {
+			s.dropReadOnly(f.Value, at)
+			return false
+		}
+		if !s.opts.QuietReadOnly && !f.Value.Is(document.Null) {
+			s.report(at, diag.Warningf(f.At, "%s is read-only, so it is left out of the request", at).
+				WithHint("remove it: AWS sets this value"))
+		}
+		return true
+	})
+}
+
+// dropNulls removes the members that are null, except inside free-form JSON,
+// where null is data. A null under an unknown key stays to be reported.
+func dropNulls(shape *schema.Shape, n *document.Node, unknownToo bool) {
+	if len(n.Items)+len(n.Fields) == 0 || shape == nil || n.Is(document.Object) && shape.IsFreeForm() {
+		return
+	}
+	item := shape.Item()
+	for _, value := range n.Items {
+		dropNulls(item, value, unknownToo)
+	}
+	n.Fields = slices.DeleteFunc(n.Fields, func(f document.Field) bool {
+		if f.Value.IsScalar() {
+			return false
+		}
+		member := shape.Member(f.Key)
+		dropNulls(member, f.Value, unknownToo)
+		return f.Value.Is(document.Null) && (member != nil || unknownToo) && !member.Wants("null")
+	})
+}
+
+func (s *subject) warnDeprecated() {
+	if len(s.t.Deprecated) == 0 {
+		return
+	}
+	for _, p := range s.t.Deprecated.In(s.root) {
+		at := s.root.Find(p).At
+		if f := s.root.Find(p[:len(p)-1]).Field(p[len(p)-1]); f != nil {
+			at = f.At
+		}
+		s.report(p, diag.Warningf(at, "%s is deprecated", p).WithHint("see what else there is with: %s", s.explainCommand(p[:len(p)-1])))
+	}
+}

@@ -1,0 +1,97 @@
+package validate
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"ccctl/internal/document"
+)
+
+func typeInWords(name string) string {
+	switch name {
+	case "array":
+		return "a list"
+	case "integer":
+		return "a whole number"
+	case "object":
+		return "an object"
+	case "null":
+		return name
+	}
+	return "a " + name
+}
+
+func kindOf(n *document.Node) string { return typeInWords(n.Kind.String()) }
+
+// quote writes a value as a message shows it.
+func quote(n *document.Node) string {
+	if n.Is(document.String) {
+		return strconv.Quote(shorten(n.Text))
+	}
+	return shorten(n.JSON())
+}
+
+func shorten(text string) string {
+	const longest = 100
+	count := 0
+	for i := range text {
+		if count++; count > longest {
+			return text[:i] + "..."
+		}
+	}
+	return text
+}
+
+// join writes "a, b or c".
+func join(words []string, conjunction string) string {
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	last := len(words) - 1
+	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
+}
+
+// some lists alternatives, cutting a long list short.
+func some(words []string) string {
+	const most = 25
+	if len(words) > most {
+		return fmt.Sprintf("%s or %d more", strings.Join(words[:most/2], ", "), len(words)-most/2)
+	}
+	return join(words, "or")
+}
+
+// bound is a numeric keyword in plain digits, or "".
+func bound(place *document.Node, keyword string) string {
+	return document.CanonicalNumber(place.Get(keyword).Scalar())
+}
+
+func between(low, high string) string {
+	switch {
+	case low == "":
+		return "at most " + high
+	case high == "":
+		return "at least " + low
+	case low == high:
+		return "exactly " + low
+	}
+	return "from " + low + " to " + high
+}
+
+func numberRange(place *document.Node) string {
+	if place == nil {
+		return fmt.Sprintf("a number of at most %d digits", document.MaxDigits)
+	}
+	if place.Get("exclusiveMinimum") == nil && place.Get("exclusiveMaximum") == nil {
+		return between(bound(place, "minimum"), bound(place, "maximum"))
+	}
+	var parts []string
+	for _, side := range [...]struct{ keyword, words string }{
+		{"minimum", "at least "}, {"exclusiveMinimum", "more than "}, {"maximum", "at most "}, {"exclusiveMaximum", "less than "},
+	} {
+		if limit := bound(place, side.keyword); limit != "" {
+			parts = append(parts, side.words+limit)
+		}
+	}
+	return join(parts, "and")
+}

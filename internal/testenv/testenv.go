@@ -26,6 +26,9 @@ func Offline(home string) []string {
 		"AWS_REGION=us-east-1", "AWS_DEFAULT_REGION=us-east-1", "AWS_PAGER=", "AWS_CA_BUNDLE=",
 		"AWS_CONFIG_FILE=" + filepath.Join(home, ".aws", "config"),
 		"AWS_SHARED_CREDENTIALS_FILE=" + filepath.Join(home, ".aws", "credentials"),
+		// Anything that is still aimed elsewhere ends at a closed port.
+		"HTTP_PROXY=http://127.0.0.1:9", "HTTPS_PROXY=http://127.0.0.1:9", "NO_PROXY=127.0.0.1,localhost",
+		"http_proxy=", "https_proxy=", "no_proxy=",
 		"HOME=" + home, "USERPROFILE=" + home, "LocalAppData=" + home,
 		"XDG_CACHE_HOME=", "XDG_CONFIG_HOME=", "XDG_STATE_HOME=",
 		"CCCTL_SANDBOX=", "CCCTL_SANDBOX_DIR=", "CCCTL_SCHEMA_DIR=", "CCCTL_CACHE_DIR=",

@@ -1,0 +1,178 @@
+// Package render writes values for people and for scripts. It is the only importer of lipgloss.
+package render
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"syscall"
+
+	"golang.org/x/term"
+)
+
+// Options are the output flags.
+type Options struct {
+	Format      Format
+	Query       string
+	Color       string // auto, always or never
+	Quiet       bool
+	ShowSecrets bool
+}
+
+// Printer writes data to one stream and everything else to another. It is safe
+// for concurrent use, and keeps live progress lines below whatever it prints.
+type Printer struct {
+	// Out and Err colour text for the data stream and the message stream.
+	Out, Err Palette
+
+	opts           Options
+	query          *query
+	stdout, stderr stream
+
+	mu       sync.Mutex
+	board    board
+	secrets  []string
+	writeErr error
+}
+
+// New checks the options and makes a printer.
+func New(stdout, stderr io.Writer, opts Options) (*Printer, error) {
+	if opts.Color != "" && opts.Color != "auto" && opts.Color != "always" && opts.Color != "never" {
+		return nil, fmt.Errorf("--color takes auto, always or never, not %q", opts.Color)
+	}
+	p := &Printer{opts: opts, stdout: newStream(stdout), stderr: newStream(stderr)}
+	p.Out, p.Err = newPalette(p.stdout, opts.Color), newPalette(p.stderr, opts.Color)
+	var err error
+	p.query, err = compileQuery(opts.Query)
+	return p, err
+}
+
+// Format is the format that was asked for.
+func (p *Printer) Format() Format { return p.opts.Format }
+
+// ForPeople reports whether neither a format nor a query was asked for.
+func (p *Printer) ForPeople() bool { return p.opts.Format == Default && p.query == nil }
+
+// ShowSecrets reports whether write-only values may be printed.
+func (p *Printer) ShowSecrets() bool { return p.opts.ShowSecrets }
+
+// Width is the number of columns on the data stream's terminal, or 0 when it is not one.
+func (p *Printer) Width() int {
+	width, _ := p.stdout.size()
+	return width
+}
+
+// stream is a writer and, if it is a terminal, its descriptor.
+type stream struct {
+	io.Writer
+	terminal bool
+	fd       int
+}
+
+func newStream(w io.Writer) stream {
+	f, ok := w.(*os.File)
+	if !ok || !term.IsTerminal(int(f.Fd())) {
+		return stream{Writer: w}
+	}
+	return stream{w, true, int(f.Fd())}
+}
+
+func (s stream) size() (width, height int) {
+	if !s.terminal {
+		return 0, 0
+	}
+	width, height, err := term.GetSize(s.fd)
+	if err != nil || width <= 0 || height <= 0 {
+		return 80, 24
+	}
+	return width, height
+}
+
+// capable reports whether the stream understands escape sequences.
+func (s stream) capable() bool { return s.terminal && os.Getenv("TERM") != "dumb" }
+
+// ErrClosedPipe means that nobody reads the data any more, which is no failure.
+var ErrClosedPipe = errors.New("the output pipe is closed")
+
+// Data writes finished text to the data stream. The caller has escaped it. A
+// closed pipe is passed over, so that the command still gives its exit code.
+func (p *Printer) Data(text string) error {
+	if err := p.data(text); !errors.Is(err, ErrClosedPipe) {
+		return err
+	}
+	return nil
+}
+
+func (p *Printer) data(text string) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.writeErr != nil {
+		return p.writeErr
+	}
+	if p.stdout.terminal {
+		defer p.clearOf()()
+	}
+	if _, err := io.WriteString(p.stdout, text); errors.Is(err, syscall.EPIPE) {
+		p.writeErr = ErrClosedPipe
+	} else if err != nil {
+		p.writeErr = fmt.Errorf("cannot write the output: %w", err)
+	}
+	return p.writeErr
+}
+
+// Message writes finished text to the message stream, even under --quiet. The caller has escaped it.
+func (p *Printer) Message(text string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	defer p.clearOf()()
+	_, _ = io.WriteString(p.stderr, text) // there is nowhere left to report a failure
+}
+
+// Notef tells the user something that --quiet silences.
+func (p *Printer) Notef(format string, args ...any) {
+	if !p.opts.Quiet {
+		p.labelled(p.Err.Faint, "note", fmt.Sprintf(format, args...))
+	}
+}
+
+// Warnf prints a warning.
+func (p *Printer) Warnf(format string, args ...any) {
+	p.labelled(p.Err.Warning, "warning", fmt.Sprintf(format, args...))
+}
+
+// Error prints a failure with secrets masked, and each line of hint as a next step.
+func (p *Printer) Error(message, hint string) {
+	p.Message(p.Err.Error("error:") + " " + indentRest(p.Redact(message)) + "\n" + hintLines(p.Err, hint))
+}
+
+// Debug prints a line of --debug output with secrets masked.
+func (p *Printer) Debug(line string) { p.labelled(p.Err.Faint, "debug", p.Redact(line)) }
+
+func (p *Printer) labelled(paint Paint, label, text string) {
+	p.Message(paint(label+":") + " " + indentRest(text) + "\n")
+}
+
+func indentRest(text string) string { return strings.ReplaceAll(EscapeLines(text), "\n", "\n  ") }
+
+func hintLines(palette Palette, hint string) string {
+	var b strings.Builder
+	for line := range strings.Lines(hint) {
+		b.WriteString("  " + palette.Hint("hint:") + " " + Escape(strings.TrimSuffix(line, "\n")) + "\n")
+	}
+	return b.String()
+}
+
+// Count writes a number with its noun, as in "1 file" and "3 files".
+func Count(n int, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "y"):
+		noun = strings.TrimSuffix(noun, "y") + "ies"
+	default:
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

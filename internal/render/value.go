@@ -1,0 +1,198 @@
+package render
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"reflect"
+	"strings"
+
+	"ccctl/internal/document"
+)
+
+// Format is a value of --output.
+type Format string
+
+// The output formats. Default is whatever suits people for the value at hand.
+const (
+	Default Format = ""
+	JSON    Format = "json"
+	JSONL   Format = "jsonl"
+	YAML    Format = "yaml"
+	Tabular Format = "table"
+	Text    Format = "text"
+	ID      Format = "id"
+)
+
+// Formats lists what every command takes.
+func Formats() []Format { return []Format{JSON, JSONL, YAML, Tabular, Text, ID} }
+
+// Resource is the documented Resource value.
+type Resource struct {
+	Name       string `json:",omitempty"`
+	Type       string
+	Identifier string `json:",omitempty"`
+	Region     string `json:",omitempty"`
+	Properties *document.Node
+}
+
+// View says how one kind of value looks, beyond its JSON form. Every field is optional.
+type View struct {
+	// Human prints the default form. Without it the default is Table, and without that YAML.
+	Human func() error
+	// Table gives the rows for -o table. Without it, or after a query, they come from the JSON form.
+	Table func() Table
+	// IDField is the member that -o id prints; "Identifier" unless set.
+	IDField string
+}
+
+// Print writes a value in the chosen format, after the query. A nil slice is an empty list.
+func (p *Printer) Print(value any, view View) error {
+	switch {
+	case p.ForPeople() && view.Human != nil:
+		return view.Human()
+	case p.query == nil && view.Table != nil && (p.opts.Format == Default || p.opts.Format == Tabular):
+		return p.Table(view.Table())
+	}
+	n, err := toNode(value)
+	if err != nil {
+		return err
+	}
+	text, err := p.format(n, view)
+	if err != nil {
+		return err
+	}
+	return p.Data(text)
+}
+
+// Streams reports whether the format prints a list one item at a time, so that Item may be used.
+func (p *Printer) Streams() bool {
+	return p.opts.Format == JSONL || p.opts.Format == ID && p.query == nil
+}
+
+// Item prints one item of a list at once, when Streams is true. It returns
+// ErrClosedPipe when the reader has gone, which ends a command quietly.
+func (p *Printer) Item(value any, view View) error {
+	n, err := toNode(value)
+	if err != nil {
+		return err
+	}
+	text, err := p.format(document.NewList(n), view)
+	if err != nil {
+		return err
+	}
+	return p.data(text)
+}
+
+func toNode(value any) (*document.Node, error) {
+	if r, ok := value.(Resource); ok {
+		// By hand, so that a long listing does not write and parse each resource again.
+		n := document.NewObject()
+		for _, f := range [][2]string{{"Name", r.Name}, {"Type", r.Type}, {"Identifier", r.Identifier}, {"Region", r.Region}} {
+			if f[1] != "" {
+				n.Set(f[0], document.NewString(f[1]))
+			}
+		}
+		n.Fields = append(n.Fields, document.Field{Key: "Properties", Value: r.Properties})
+		return n, nil
+	}
+	v := reflect.ValueOf(value)
+	if v.Kind() != reflect.Slice {
+		return document.FromValue(value)
+	}
+	// One item at a time, since the reader's node limit is for a single document.
+	list := document.NewList(make([]*document.Node, v.Len())...)
+	for i := range list.Items {
+		var err error
+		if list.Items[i], err = toNode(v.Index(i).Interface()); err != nil {
+			return nil, err
+		}
+	}
+	return list, nil
+}
+
+func (p *Printer) format(n *document.Node, view View) (string, error) {
+	if p.opts.Format == JSONL {
+		return p.jsonLines(n)
+	}
+	n, err := p.query.apply(n)
+	if err != nil {
+		return "", err
+	}
+	switch p.opts.Format {
+	case JSON:
+		return IndentedJSON(n), nil
+	case Text:
+		return p.textLines(items(n)), nil
+	case ID:
+		return p.textLines(identifiers(n, cmp.Or(view.IDField, "Identifier"))), nil
+	case Tabular:
+		return tableOf(n).render(p.Out, p.Width()), nil
+	}
+	return YAMLText(n, p.Out), nil
+}
+
+// items is a list's items, or the value alone.
+func items(n *document.Node) []*document.Node {
+	if n.Is(document.List) {
+		return n.Items
+	}
+	return []*document.Node{n}
+}
+
+func (p *Printer) jsonLines(n *document.Node) (string, error) {
+	var b strings.Builder
+	for _, item := range items(n) {
+		item, err := p.query.apply(item)
+		if err != nil {
+			return "", err
+		}
+		b.WriteString(Escape(item.JSON()) + "\n")
+	}
+	return b.String(), nil
+}
+
+// IndentedJSON writes a value as -o json does.
+func IndentedJSON(n *document.Node) string {
+	var b bytes.Buffer
+	_ = json.Indent(&b, []byte(n.JSON()), "", "  ") // a Node is always sound JSON
+	return EscapeLines(b.String()) + "\n"
+}
+
+// textLines leaves text exact for a script, and escapes it only for a terminal.
+func (p *Printer) textLines(values []*document.Node) string {
+	var b strings.Builder
+	for _, n := range values {
+		switch {
+		case n == nil || n.Is(document.Null):
+			if len(values) > 1 {
+				b.WriteByte('\n')
+			}
+			continue
+		case !n.IsScalar():
+			b.WriteString(Escape(n.JSON()))
+		case p.stdout.terminal:
+			b.WriteString(EscapeLines(n.Text))
+		default:
+			b.WriteString(n.Text)
+		}
+		b.WriteByte('\n')
+	}
+	return b.String()
+}
+
+func identifiers(n *document.Node, field string) []*document.Node {
+	if resources := n.Get("Resources"); resources.Is(document.List) {
+		n = resources
+	}
+	var ids []*document.Node
+	for _, item := range items(n) {
+		if item.Is(document.Object) {
+			item = item.Get(field)
+		}
+		if item.Scalar() != "" {
+			ids = append(ids, item)
+		}
+	}
+	return ids
+}

@@ -203,3 +203,18 @@ func texts(list *document.Node) []string {
 	}
 	return all
 }
+
+// DescribeOperations words the result of Type.Operations for people.
+func DescribeOperations(operations []Operation) string {
+	switch {
+	case operations == nil:
+		return "not known"
+	case len(operations) == 0:
+		return "not supported"
+	}
+	words := make([]string, len(operations))
+	for i, op := range operations {
+		words[i] = string(op)
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,142 @@
+// Package catalog finds a type's schema: in the user's folder, in the cache, or
+// in the embedded snapshot.
+package catalog
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"ccctl/internal/schema"
+	"ccctl/schemas"
+)
+
+// Options say where schemas are kept. An empty field leaves that source out.
+type Options struct {
+	SchemaDir string
+	CacheDir  string
+	// Scope names the registry whose cached answers may be used. It is called
+	// at most once, and only when there is something cached.
+	Scope func() (Scope, bool)
+}
+
+// Catalog is safe for concurrent use, and parses each type once.
+type Catalog struct {
+	opts     Options
+	folder   *folder
+	snapshot *packed
+	download func() *packed // nil when there is none, or it is damaged
+	cache    func() *cache  // likewise
+
+	loaded, refreshed memo
+}
+
+// Open prepares a catalog. It reads no schema yet.
+func Open(opts Options) (*Catalog, error) {
+	snapshot, err := schemas.Snapshot()
+	if err != nil {
+		return nil, err
+	}
+	made, _ := time.Parse(time.DateOnly, snapshot.Date) // an undated snapshot is simply the oldest
+	c := &Catalog{opts: opts, snapshot: &packed{snapshot, schema.Snapshot, made}}
+	c.download = sync.OnceValue(func() *packed { return openDownload(opts.CacheDir) })
+	c.cache = sync.OnceValue(func() *cache { return openCache(opts) })
+	if opts.SchemaDir != "" {
+		if c.folder, err = openFolder(opts.SchemaDir, snapshot); err != nil {
+			return nil, err
+		}
+	}
+	return c, nil
+}
+
+// candidate is one source's copy of a type, not yet read.
+type candidate struct {
+	name  string // as the source spells it
+	taken time.Time
+	load  func() (*schema.Type, error)
+}
+
+// candidates lists the copies outside the user's folder, newest first.
+func (c *Catalog) candidates(name string) []candidate {
+	found := slices.Concat(c.cache().find(name), c.download().find(name), c.snapshot.find(name))
+	slices.SortStableFunc(found, func(a, b candidate) int { return b.taken.Compare(a.taken) })
+	return found
+}
+
+// Load returns the newest schema at hand for a name as users write it, with no
+// network. A type that no source has gives an *UnknownError.
+func (c *Catalog) Load(name string) (*schema.Type, error) {
+	full := Normalize(name)
+	return c.loaded.get(full, func() (*schema.Type, error) {
+		if t, err := c.newest(full); t != nil || err != nil {
+			return t, err
+		}
+		return nil, c.unknown(name)
+	})
+}
+
+// newest returns nil and no error for a type that no source has.
+func (c *Catalog) newest(name string) (*schema.Type, error) {
+	if !schema.IsTypeName(name) {
+		return nil, nil
+	}
+	if t, err := c.folder.load(name); t != nil || err != nil {
+		return t, err
+	}
+	for _, found := range c.candidates(name) {
+		if t, err := found.load(); err == nil { // a damaged copy is a miss
+			return t, nil
+		}
+	}
+	return nil, nil
+}
+
+// Resolve returns a type's exact name, without reading its schema if it can.
+func (c *Catalog) Resolve(name string) (string, error) {
+	if found := c.snapshot.find(Normalize(name)); found != nil {
+		return found[0].name, nil
+	}
+	t, err := c.Load(name)
+	if err != nil {
+		return "", err
+	}
+	return t.Name, nil
+}
+
+// Normalize writes s3/bucket or S3.Bucket in the three-part form. Letter case is left alone.
+func Normalize(name string) string {
+	name = strings.ReplaceAll(strings.ReplaceAll(name, "/", "::"), ".", "::")
+	if strings.Count(name, "::") == 1 && !strings.HasPrefix(strings.ToUpper(name), "AWS::") {
+		return "AWS::" + name
+	}
+	return name
+}
+
+// memo runs one load for each type, whatever its letter case.
+type memo struct{ entries sync.Map }
+
+func (m *memo) get(name string, load func() (*schema.Type, error)) (*schema.Type, error) {
+	once, _ := m.entries.LoadOrStore(strings.ToLower(name), sync.OnceValues(load))
+	return once.(func() (*schema.Type, error))()
+}
+
+// parseNamed reads a schema that is expected to be of one type.
+func parseNamed(text, name string, origin schema.Origin) (*schema.Type, error) {
+	t, err := schema.Parse(text, origin)
+	if err == nil && !strings.EqualFold(t.Name, name) {
+		return nil, fmt.Errorf("it describes %s, not %s", t.Name, name)
+	}
+	return t, err
+}
+
+// fileName is AWS's name for a type's file.
+func fileName(typeName string) string {
+	return strings.ToLower(strings.ReplaceAll(typeName, "::", "-")) + ".json"
+}
+
+// typeOfFile undoes fileName, apart from letter case.
+func typeOfFile(name string) string {
+	return strings.ReplaceAll(strings.TrimSuffix(name, ".json"), "-", "::")
+}

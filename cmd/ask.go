@@ -1,0 +1,93 @@
+package cmd
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"runtime"
+	"strings"
+
+	"golang.org/x/term"
+
+	"ccctl/internal/cloud"
+	"ccctl/internal/render"
+)
+
+var errNoTerminal = errors.New("there is no terminal to ask at")
+
+// confirm asks before an action such as "delete 2 resources", naming the
+// account and region. It returns nil on a yes, or under --yes.
+func (e *env) confirm(client *cloud.Client, action string) error {
+	if e.flags.yes {
+		return nil
+	}
+	action = render.Escape(action + " in " + e.where(client))
+	answer, err := e.ask(e.out.Err.Bold(strings.ToUpper(action[:1])+action[1:]+"?") + " [y/N] ")
+	switch {
+	case errors.Is(err, errNoTerminal):
+		return usagef("will not %s without asking, and %w", action, err).withHint("add --yes to go ahead")
+	case err != nil:
+		return err
+	case !strings.EqualFold(answer, "y") && !strings.EqualFold(answer, "yes"):
+		return usagef("not confirmed; nothing was sent")
+	}
+	return nil
+}
+
+// ask reads one line from the user's terminal.
+func (e *env) ask(prompt string) (string, error) {
+	input := e.stdin
+	if !isTerminal(input) {
+		if !e.stdinIsData || !isTerminal(e.stderr) {
+			return "", errNoTerminal
+		}
+		name := "/dev/tty"
+		if runtime.GOOS == "windows" {
+			name = "CONIN$"
+		}
+		terminal, err := os.Open(name)
+		if err != nil {
+			return "", errNoTerminal
+		}
+		defer terminal.Close()
+		input = terminal
+	}
+	defer e.out.Pause()()
+	e.out.Message(prompt)
+	line, err := interruptibly(e.ctx, func() (string, error) { return bufio.NewReader(input).ReadString('\n') })
+	if err != nil {
+		e.out.Message("\n")
+	}
+	if errors.Is(err, io.EOF) {
+		return "", nil
+	}
+	return strings.TrimSpace(line), err
+}
+
+// isTerminal takes a reader or a writer.
+func isTerminal(stream any) bool {
+	f, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}
+
+// interruptibly runs a read that cannot be cancelled, and abandons it when ctx ends.
+func interruptibly[T any](ctx context.Context, read func() (T, error)) (T, error) {
+	type result struct {
+		value T
+		err   error
+	}
+	done := make(chan result, 1)
+	go func() {
+		value, err := read()
+		done <- result{value, err}
+	}()
+	select {
+	case r := <-done:
+		return r.value, r.err
+	case <-ctx.Done():
+		var none T
+		return none, ctx.Err()
+	}
+}

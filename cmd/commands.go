@@ -1,0 +1,26 @@
+package cmd
+
+import "github.com/spf13/cobra"
+
+// addCommands lists every command, under its heading in --help.
+func addCommands(root *cobra.Command, e *env) {
+	add := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, c := range commands {
+			c.GroupID = title
+			root.AddCommand(c)
+		}
+	}
+	add("Resources",
+		newGet(e),
+	)
+
+	add("Requests")
+
+	add("Types and files",
+		newTypes(e),
+	)
+
+	add("Other")
+	root.SetHelpCommandGroupID("Other")
+}

@@ -1,0 +1,100 @@
+package cmd
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"ccctl/internal/catalog"
+	"ccctl/internal/cloud"
+	"ccctl/internal/render"
+)
+
+// env is what commands share. Clients and schemas are made on first use, and
+// its methods are safe for concurrent use.
+type env struct {
+	ctx            context.Context // ended by a signal
+	flags          sharedFlags
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	out            *render.Printer
+
+	// client connects to AWS, or to the sandbox. It makes no call.
+	client  func() (*cloud.Client, error)
+	catalog func() (*catalog.Catalog, error)
+
+	started     bool // the flags and arguments were accepted
+	stdinIsData bool // so a question must go to the terminal itself
+	warnStale   sync.Once
+}
+
+type sharedFlags struct {
+	region, profile, endpoint, schemaDir string
+	sandbox, debug                       bool
+	output                               render.Options
+
+	roleARN, typeVersion, account string
+	concurrency                   int
+	yes                           bool
+}
+
+const defaultConcurrency = 16
+
+func newEnv(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) *env {
+	e := &env{ctx: ctx, stdin: stdin, stdout: stdout, stderr: stderr}
+	e.flags.concurrency = defaultConcurrency
+	e.out, _ = render.New(stdout, stderr, render.Options{}) // for errors in the flags; no option, so no error
+	e.client = sync.OnceValues(e.connect)
+	e.catalog = sync.OnceValues(func() (*catalog.Catalog, error) { return e.openCatalog(e.registryScope) })
+	return e
+}
+
+// serviceFlags adds the flags of every command that calls the service.
+func (e *env) serviceFlags(c *cobra.Command) {
+	f := c.Flags()
+	f.StringVar(&e.flags.roleARN, "role-arn", "", "`ARN` of the role that Cloud Control acts as")
+	f.StringVar(&e.flags.typeVersion, "type-version-id", "", "`version` of a private type")
+	f.StringVar(&e.flags.account, "account", "", "refuse to go on in any account but this `ID`")
+	f.IntVar(&e.flags.concurrency, "concurrency", defaultConcurrency, "most calls or requests at once")
+}
+
+// yesFlag adds the flag that skips confirm.
+func (e *env) yesFlag(c *cobra.Command) {
+	c.Flags().BoolVarP(&e.flags.yes, "yes", "y", false, "do not ask first")
+}
+
+func (e *env) connect() (*cloud.Client, error) {
+	opts := cloud.Options{
+		Region: e.flags.region, Profile: e.flags.profile, Endpoint: e.flags.endpoint,
+		RoleARN: e.flags.roleARN, TypeVersion: e.flags.typeVersion, Account: e.flags.account,
+		MFACode: func() (string, error) { return e.ask("MFA code: ") },
+	}
+	if e.flags.debug {
+		opts.Debug = e.out.Debug
+	}
+	if e.flags.sandbox {
+		var err error
+		if opts.Transport, err = e.sandboxTransport(); err != nil {
+			return nil, err
+		}
+	}
+	return cloud.Connect(e.ctx, opts)
+}
+
+// where names the account and region that a write would go to.
+func (e *env) where(client *cloud.Client) string {
+	if e.flags.sandbox {
+		return "sandbox, " + client.Region()
+	}
+	place := "an account that could not be identified"
+	if identity, err := client.Identity(e.ctx); err == nil {
+		place = "account " + identity.Account
+	}
+	if client.Endpoint() != "" {
+		return fmt.Sprintf("%s, %s, at %s", place, client.Region(), client.Endpoint())
+	}
+	return place + ", " + client.Region()
+}

@@ -1,0 +1,90 @@
+package cmd
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ccctl/internal/document"
+)
+
+// stdinName is what findings call standard input.
+const stdinName = "<stdin>"
+
+// readFile reads a file, or standard input for "-", and returns the name that
+// findings give it. It stops just past the size limit, which document.Parse names.
+func (e *env) readFile(path string) (name string, data []byte, err error) {
+	read := func(r io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(r, document.MaxFileSize+1)) }
+	if path == "-" {
+		if e.stdinIsData {
+			return stdinName, nil, usagef("standard input can be read only once")
+		}
+		e.stdinIsData = true
+		data, err = interruptibly(e.ctx, func() ([]byte, error) { return read(e.stdin) })
+		return stdinName, data, err
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return path, nil, unreadable(path, err)
+	}
+	defer f.Close()
+	if data, err = read(f); err != nil {
+		return path, nil, unreadable(path, err)
+	}
+	return path, data, nil
+}
+
+func unreadable(path string, err error) error {
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		path, err = cause.Path, cause.Err
+	}
+	return usagef("cannot read %s: %w", path, err)
+}
+
+// readDocuments reads and parses a file. Faults in it come back as a diag.List.
+func (e *env) readDocuments(path string) ([]*document.Node, error) {
+	name, data, err := e.readFile(path)
+	if err != nil {
+		return nil, err
+	}
+	docs, problems := document.Parse(name, data)
+	return docs, problems.Err()
+}
+
+// expandFolders replaces each folder among paths by the YAML and JSON files
+// under it, in name order. Hidden files and folders are passed over.
+func expandFolders(paths []string) ([]string, error) {
+	var files []string
+	for _, root := range paths {
+		if info, err := os.Stat(root); root == "-" || err != nil || !info.IsDir() {
+			files = append(files, root)
+			continue
+		}
+		before := len(files)
+		err := fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
+			hidden := err == nil && path != "." && strings.HasPrefix(entry.Name(), ".")
+			switch {
+			case err != nil:
+				return unreadable(root, err)
+			case hidden && entry.IsDir():
+				return fs.SkipDir
+			case !hidden && !entry.IsDir() && slices.Contains(inputExtensions(), strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))):
+				files = append(files, filepath.Join(root, path))
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		if len(files) == before {
+			return nil, usagef("the folder %s holds no .%s file", root, strings.Join(inputExtensions(), " or ."))
+		}
+	}
+	return files, nil
+}
+
+func inputExtensions() []string { return []string{"yaml", "yml", "json", "template"} }

@@ -1,0 +1,57 @@
+package cmd
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"ccctl/internal/cloud"
+	"ccctl/internal/document"
+	"ccctl/internal/render"
+)
+
+func newGet(e *env) *cobra.Command {
+	c := &cobra.Command{
+		Use:     "get TYPE ID",
+		Aliases: []string{"read"},
+		Short:   "Print one resource",
+		Long: `Print one resource as AWS reads it. ID is the identifier, with the parts of a
+composite one joined by |, or its JSON form.`,
+		Example: `  ccctl get AWS::Logs::LogGroup audit
+  ccctl get s3/bucket my-data --query Properties.Arn -o text
+  ccctl get apigateway/stage 'a1b2c3d4e5|prod' -o json`,
+		Args: takes(2, 2),
+		RunE: func(_ *cobra.Command, args []string) error { return runGet(e, args[0], args[1]) },
+	}
+	e.serviceFlags(c)
+	return c
+}
+
+func runGet(e *env, typeArg, id string) error {
+	typeName, err := e.typeName(typeArg)
+	if err != nil {
+		return err
+	}
+	client, err := e.client()
+	if err != nil {
+		return err
+	}
+	live, err := client.Get(e.ctx, typeName, id)
+	if err != nil {
+		return err
+	}
+	resource, err := parseResource(live)
+	if err != nil {
+		return err
+	}
+	return e.out.Print(resource, render.View{})
+}
+
+// parseResource turns the service's answer into the documented Resource value.
+func parseResource(r cloud.Resource) (render.Resource, error) {
+	properties, err := document.ParseJSON(r.Properties)
+	if err != nil {
+		return render.Resource{}, fmt.Errorf("the service's answer for %s %s cannot be read: %w", r.Type, r.Identifier, err)
+	}
+	return render.Resource{Type: r.Type, Identifier: r.Identifier, Properties: properties}, nil
+}

@@ -1,0 +1,66 @@
+// Package cmd is the command line: flags, files, questions, signals, wiring and exit codes.
+package cmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+)
+
+// Main runs one command and returns its exit code.
+func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) (code int) {
+	ctx, stop := watchSignals()
+	defer stop()
+	e := newEnv(ctx, stdin, stdout, stderr)
+	defer func() {
+		if cause := recover(); cause != nil {
+			e.out.Pause()
+			e.out.Error(fmt.Sprint("internal error: ", cause), "this is a bug in ccctl; ccctl requests shows any write that was sent, and --debug says where it happened")
+			if e.flags.debug {
+				e.out.Debug(string(debug.Stack()))
+			}
+			code = exitFailed
+		}
+	}()
+	root := newRoot(e)
+	root.SetArgs(append([]string{}, args...))
+	command, err := root.ExecuteContextC(ctx)
+	e.out.Pause()
+	if err != nil && !e.started {
+		err = asUsage(command, err)
+	}
+	e.report(err)
+	return e.exitCode(err)
+}
+
+// errTerminated is the cause of a context that SIGTERM ended.
+var errTerminated = fmt.Errorf("terminated: %w", context.Canceled)
+
+// watchSignals ends the context at the first signal, so that a command can say
+// what it leaves running. A second signal kills the process.
+func watchSignals() (context.Context, func()) {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	ending := make(chan os.Signal, 1)
+	signal.Notify(ending, os.Interrupt, syscall.SIGTERM)
+	// A closed pipe must be an error to handle, not death in the middle of a write.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	go func() {
+		select {
+		case s := <-ending:
+			if s == syscall.SIGTERM {
+				cancel(errTerminated)
+			}
+			cancel(nil)
+		case <-ctx.Done():
+		}
+		signal.Stop(ending)
+	}()
+	return ctx, func() { cancel(nil) }
+}
+
+func terminated(ctx context.Context) bool { return errors.Is(context.Cause(ctx), errTerminated) }

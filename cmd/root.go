@@ -1,0 +1,135 @@
+package cmd
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ccctl/internal/diag"
+	"ccctl/internal/render"
+)
+
+// extraFormat is the annotation by which a command takes one more -o value.
+const extraFormat = "format"
+
+func newRoot(e *env) *cobra.Command {
+	root := group("ccctl", "Manage any AWS resource through the Cloud Control API")
+	root.Long = `ccctl manages any AWS resource through the Cloud Control API. It checks your
+YAML or JSON against the type's schema, shows what would change, and follows
+each request to its end. Add --sandbox to try it with no AWS account.`
+	root.Example = `  ccctl init logs/loggroup > logs.yaml
+  ccctl create AWS::Logs::LogGroup --set LogGroupName=audit --sandbox
+  ccctl list logs/loggroup --sandbox`
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.CompletionOptions.DisableDefaultCmd = true
+	root.PersistentPreRunE = func(c *cobra.Command, _ []string) error { return e.start(c) }
+	root.SetIn(e.stdin)
+	root.SetOut(e.stdout)
+	root.SetErr(e.stderr)
+
+	f := root.PersistentFlags()
+	f.StringVar(&e.flags.region, "region", "", "AWS region")
+	f.StringVar(&e.flags.profile, "profile", "", "profile in the shared AWS config")
+	f.StringVar(&e.flags.endpoint, "endpoint-url", "", "send every call to this `URL`")
+	f.BoolVar(&e.flags.sandbox, "sandbox", false, "use the local sandbox, not AWS")
+	f.StringVar(&e.flags.schemaDir, "schema-dir", "", "`folder` of schemas that win over all others")
+	f.StringVarP((*string)(&e.flags.output.Format), "output", "o", "", "`format`: json, jsonl, yaml, table, text or id")
+	f.StringVar(&e.flags.output.Query, "query", "", "JMESPath `expression` over the JSON form")
+	f.BoolVarP(&e.flags.output.Quiet, "quiet", "q", false, "no progress and no notes")
+	f.StringVar(&e.flags.output.Color, "color", "auto", "`when` to colour: auto, always or never")
+	f.BoolVar(&e.flags.output.ShowSecrets, "show-secrets", false, "do not mask write-only values")
+	f.BoolVar(&e.flags.debug, "debug", false, "log each call to standard error")
+
+	addCommands(root, e)
+	return root
+}
+
+// group makes a command that only holds others.
+func group(name, short string) *cobra.Command {
+	return &cobra.Command{
+		Use: name, Short: short, SuggestionsMinimumDistance: 2,
+		Args: func(c *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return nil
+			}
+			unknown := usagef("unknown command %q", args[0]).withHint("see %s --help", c.CommandPath())
+			if near := c.SuggestionsFor(args[0]); len(near) > 0 {
+				return unknown.withHint("did you mean %q?", near[0])
+			}
+			return unknown
+		},
+		RunE: func(c *cobra.Command, _ []string) error { return c.Help() },
+	}
+}
+
+// takes checks the number of arguments, and says what the command expects. A most below 0 is no limit.
+func takes(least, most int) cobra.PositionalArgs {
+	return func(c *cobra.Command, args []string) error {
+		usage := "usage: " + c.UseLine()
+		switch {
+		case len(args) < least:
+			return usagef("%s needs %s", c.Name(), render.Count(least-len(args), "more argument")).withHint("%s", usage)
+		case most >= 0 && len(args) > most:
+			return usagef("unexpected argument %q", args[most]).withHint("%s", usage)
+		}
+		return nil
+	}
+}
+
+// start checks the flags that every command has, before anything is read or sent.
+func (e *env) start(c *cobra.Command) error {
+	if err := errors.Join(c.ValidateRequiredFlags(), c.ValidateFlagGroups(), e.checkFormat(c), e.readVariables(c)); err != nil {
+		return err
+	}
+	out, err := render.New(e.stdout, e.stderr, e.flags.output)
+	if err != nil {
+		return err
+	}
+	e.out = out
+	switch {
+	case e.flags.sandbox && e.flags.endpoint != "":
+		return usagef("the sandbox and --endpoint-url cannot be used together").withHint("drop one of them; CCCTL_SANDBOX counts as --sandbox")
+	case e.flags.concurrency < 1:
+		return usagef("--concurrency must be at least 1")
+	}
+	e.started = true
+	return nil
+}
+
+func (e *env) checkFormat(c *cobra.Command) error {
+	var formats []string
+	for _, format := range render.Formats() {
+		formats = append(formats, string(format))
+	}
+	formats = append(formats, strings.Fields(c.Annotations[extraFormat])...)
+	format := string(e.flags.output.Format)
+	if format == "" || slices.Contains(formats, format) {
+		return nil
+	}
+	err := usagef("-o takes %s, not %q", strings.Join(formats, ", "), format)
+	if near, ok := diag.Nearest(format, formats); ok {
+		return err.withHint("did you mean %q?", near)
+	}
+	return err
+}
+
+// readVariables fills in the flags that were not given.
+func (e *env) readVariables(c *cobra.Command) error {
+	if e.flags.schemaDir == "" {
+		e.flags.schemaDir = os.Getenv("CCCTL_SCHEMA_DIR")
+	}
+	value := os.Getenv("CCCTL_SANDBOX")
+	if value == "" || c.Flags().Changed("sandbox") {
+		return nil
+	}
+	// A value that is not understood must not send a trial run to AWS.
+	var err error
+	if e.flags.sandbox, err = strconv.ParseBool(value); err != nil {
+		return usagef("CCCTL_SANDBOX must be 1 or 0, not %q", value)
+	}
+	return nil
+}

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"ccctl/internal/testenv"
+)
+
+// TestMain puts this binary on PATH as ccctl, for scripts and for exec.Command.
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"ccctl": main}) }
+
+// TestScripts runs testdata/script. Each script starts offline, in an empty
+// home, with a sandbox whose operations take no time. $EXAMPLES is the examples
+// folder, and [corpus] holds when $CCCTL_CORPUS is set. Beside testscript's own
+// commands there are:
+//
+//	exits CODE PROGRAM ARGS...   like exec, but wants that exit code
+//	serve FLAGS...               starts ccctl sandbox serve and points AWS_ENDPOINT_URL at it
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:                 filepath.Join("testdata", "script"),
+		RequireExplicitExec: true,
+		RequireUniqueNames:  true,
+		Setup:               setUpScript,
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "serve": serve},
+		Condition: func(name string) (bool, error) {
+			if name != "corpus" {
+				return false, errors.New("unknown condition " + name)
+			}
+			return os.Getenv("CCCTL_CORPUS") != "", nil
+		},
+	})
+}
+
+func setUpScript(env *testscript.Env) error {
+	examples, err := filepath.Abs("examples")
+	if err != nil {
+		return err
+	}
+	home := filepath.Join(env.WorkDir, ".home")
+	env.Vars = append(env.Vars, offline(home)...)
+	env.Vars = append(env.Vars, "EXAMPLES="+examples, "CCCTL_CORPUS="+os.Getenv("CCCTL_CORPUS"))
+	return os.MkdirAll(home, 0o700)
+}
+
+// offline is the environment of every ccctl that a test starts.
+func offline(home string) []string {
+	// The race detector otherwise sleeps for a second at each exit.
+	return append(testenv.Offline(home), "CCCTL_SANDBOX_DELAY=0s", "GORACE=atexit_sleep_ms=0")
+}
+
+func exits(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) < 2 {
+		ts.Fatalf("usage: exits CODE PROGRAM ARGS...")
+	}
+	err, code := ts.Exec(args[1], args[2:]...), 0
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		code = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+func serve(ts *testscript.TestScript, _ bool, args []string) {
+	server := exec.Command("ccctl", append([]string{"sandbox", "serve", "--listen", "127.0.0.1:0"}, args...)...)
+	server.Dir, server.Env = ts.MkAbs("."), offline(ts.Getenv("HOME"))
+	for _, name := range []string{"CCCTL_SANDBOX_DIR", "CCCTL_SANDBOX_DELAY", "CCCTL_SCHEMA_DIR"} {
+		server.Env = append(server.Env, name+"="+ts.Getenv(name))
+	}
+	var stderr strings.Builder
+	server.Stderr = &stderr
+	stdout, err := server.StdoutPipe()
+	ts.Check(err)
+	ts.Check(server.Start())
+	ts.Defer(func() {
+		_ = server.Process.Kill()
+		_ = server.Wait()
+	})
+	url, err := bufio.NewReader(stdout).ReadString('\n')
+	if err != nil {
+		_ = server.Wait()
+		ts.Fatalf("sandbox serve printed no URL: %s", stderr.String())
+	}
+	ts.Setenv("AWS_ENDPOINT_URL", strings.TrimSpace(url))
+}

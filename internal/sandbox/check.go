@@ -1,0 +1,88 @@
+package sandbox
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"ccctl/internal/document"
+	"ccctl/internal/validate"
+)
+
+func (t *resourceType) checkDesired(text string) (*document.Node, error) {
+	desired, err := parseModel("DesiredState", text)
+	if err != nil {
+		return nil, err
+	}
+	return desired, t.checkModel(desired)
+}
+
+func parseModel(member, text string) (*document.Node, error) {
+	model, err := document.ParseJSON(text)
+	if err != nil || !model.Is(document.Object) {
+		return nil, invalid("Model validation failed (the %s is not a JSON object)", member)
+	}
+	return model, nil
+}
+
+func (t *resourceType) checkModel(model *document.Node) error {
+	if violations := validate.Violations(t.Type, model); len(violations) > 0 {
+		return invalid("Model validation failed (%s)", wordAll(violations))
+	}
+	return nil
+}
+
+func (t *resourceType) checkListModel(text string) (model *document.Node, err error) {
+	if text == "" {
+		text = "{}"
+	}
+	if model, err = parseModel("ResourceModel", text); err != nil {
+		return nil, err
+	}
+	if violations := validate.ListModelViolations(t.Type, model); len(violations) > 0 {
+		return nil, exception("InvalidRequestException",
+			"Missing or invalid ResourceModel property in %s list handler request input.Required property: (%s)", t.Name, wordAll(violations))
+	}
+	return model, nil
+}
+
+func wordAll(violations []validate.Violation) string {
+	lines := make([]string, len(violations))
+	for i, v := range violations {
+		lines[i] = word(v)
+	}
+	return strings.Join(slices.Compact(lines), "\n")
+}
+
+// word puts a violation as the service's validator does, which never quotes a value.
+func word(v validate.Violation) string {
+	at := "#" + v.Path.Pointer()
+	switch v.Keyword {
+	case "additionalProperties":
+		return fmt.Sprintf("#%s: extraneous key [%s] is not permitted", v.Path[:len(v.Path)-1].Pointer(), v.Key)
+	case "required":
+		return fmt.Sprintf("%s: required key [%s] not found", at, v.Key)
+	case "dependencies":
+		return fmt.Sprintf("%s: property [%s] is required", at, v.Key)
+	case "type":
+		expected := make([]string, len(v.Expected))
+		for i, name := range v.Expected {
+			expected[i] = javaType(name)
+		}
+		found := javaType(v.Found())
+		if v.Value.Is(document.Number) && strings.ContainsAny(v.Value.Text, ".eE") {
+			found = "Double"
+		} else if v.Value.Is(document.Number) {
+			found = "Integer"
+		}
+		return fmt.Sprintf("%s: expected type: %s, found: %s", at, strings.Join(expected, " or "), found)
+	}
+	return fmt.Sprintf("%s: failed validation constraint for keyword [%s]", at, v.Keyword)
+}
+
+func javaType(name string) string {
+	return map[string]string{
+		"string": "String", "integer": "Integer", "number": "Number", "boolean": "Boolean",
+		"null": "Null", "object": "JSONObject", "array": "JSONArray",
+	}[name]
+}

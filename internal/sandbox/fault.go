@@ -1,0 +1,111 @@
+package sandbox
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// FaultKind is a way to go wrong.
+type FaultKind string
+
+// The kinds of fault. Each says which calls it applies to when a Fault names no operations.
+const (
+	Exception   FaultKind = "error"        // any call: refuse it with Code
+	Hang        FaultKind = "hang"         // any call: never answer, and do nothing
+	LostReply   FaultKind = "lost-reply"   // writes: do it, then drop the connection
+	Failed      FaultKind = "failed"       // new requests: end FAILED with Code
+	Pending     FaultKind = "pending"      // new requests: stay PENDING until cancelled
+	Slow        FaultKind = "slow"         // new requests: run for For, not for Options.Delay
+	RetryAfter  FaultKind = "retry-after"  // new requests: ask for each poll to wait For
+	ReadLag     FaultKind = "read-lag"     // new creates: the first Reads reads do not find the resource
+	EmptyPage   FaultKind = "empty-page"   // listings: give no items, and a token
+	RepeatToken FaultKind = "repeat-token" // listings after their first page: give the caller's token back
+	Shuffle     FaultKind = "shuffle"      // reads and updates: see unordered lists in another order
+)
+
+// reach gives the operations that a kind applies to by default, and those that it can.
+func (k FaultKind) reach() (usual, possible []string) {
+	writes := []string{OpCreate, OpUpdate, OpDelete}
+	all := append(cloudControlOperations(), OpDescribeType, OpIdentity)
+	switch k {
+	case Exception, Hang:
+		return all, all
+	case LostReply:
+		return writes, all
+	case Failed, Pending, Slow, RetryAfter:
+		return writes, writes
+	case ReadLag:
+		return []string{OpCreate}, []string{OpCreate, OpUpdate}
+	case EmptyPage, RepeatToken:
+		return []string{OpList}, []string{OpList, OpRequests}
+	case Shuffle:
+		return []string{OpGet, OpUpdate}, []string{OpGet, OpUpdate}
+	}
+	return nil, nil
+}
+
+// Fault is a failure that comes at chosen calls, the same ones on every run.
+// Each fault counts the calls that it matches. Of those it passes Skip, then
+// hits every Every'th (each one, if 0) until it has hit Count (for ever, if 0).
+type Fault struct {
+	Kind FaultKind
+
+	Operations         []string // such as OpCreate
+	Type               string   // may hold *; calls about a request token have no type
+	Identifier, Region string
+	Skip, Every, Count int
+
+	Code    string        // of Exception, such as AccessDenied, or of Failed, such as NotStabilized
+	Message string        // in place of the usual one
+	Status  int           // the HTTP status of an Exception, in place of the usual one
+	Leave   bool          // a Failed request takes effect all the same
+	Hook    string        // the name of a hook to blame for a Failed request
+	For     time.Duration // of Slow and RetryAfter
+	Reads   int           // of ReadLag; 1 if not set
+
+	seen, fired int
+}
+
+// SetFaults replaces the sandbox's faults, and starts their counts again.
+func (s *Server) SetFaults(faults ...Fault) {
+	s.faults.mu.Lock()
+	defer s.faults.mu.Unlock()
+	s.faults.all = slices.Clone(faults)
+}
+
+type faultSet struct {
+	mu  sync.Mutex
+	all []Fault
+}
+
+// fire counts a call against the faults of one kind, and returns a copy of the first that hits it.
+func (set *faultSet) fire(kind FaultKind, c *Call) (hit *Fault) {
+	set.mu.Lock()
+	defer set.mu.Unlock()
+	for i := range set.all {
+		f := &set.all[i]
+		if f.Kind != kind || !f.matches(c) {
+			continue
+		}
+		f.seen++
+		due := f.seen > f.Skip && (f.seen-f.Skip)%max(f.Every, 1) == 0 && (f.Count == 0 || f.fired < f.Count)
+		if due && hit == nil {
+			f.fired++
+			hit = new(*f)
+		}
+	}
+	return hit
+}
+
+func (f *Fault) matches(c *Call) bool {
+	operations := f.Operations
+	if len(operations) == 0 {
+		operations, _ = f.Kind.reach()
+	}
+	ofType, _ := path.Match(strings.ToLower(f.Type), strings.ToLower(c.TypeName)) // a bad pattern matches nothing
+	return slices.Contains(operations, c.Operation) && (f.Type == "" || ofType) &&
+		(f.Identifier == "" || f.Identifier == c.Identifier) && (f.Region == "" || f.Region == c.Region)
+}

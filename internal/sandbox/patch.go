@@ -1,0 +1,170 @@
+package sandbox
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	jsonpatch "github.com/evanphx/json-patch/v5"
+
+	"ccctl/internal/document"
+	"ccctl/internal/schema"
+)
+
+// update reads the resource afresh, removes its read-only values, applies the
+// patch and validates the whole result.
+func (s *Server) update(w *submission, current *stored) error {
+	t := w.typ
+	steps, err := parsePatch(w.call.PatchDocument)
+	if err != nil {
+		return err
+	}
+	if len(steps) == 0 { // AWS accepts it and never runs it
+		w.Status = pending
+		return nil
+	}
+	if err := t.checkTargets(steps); err != nil {
+		return err
+	}
+	read := s.observe(w.call, t, w.Identifier, current)
+	before := read.Clone()
+	t.dropReadOnly(before)
+	after, err := applyPatch(before, steps)
+	if err != nil {
+		return err
+	}
+	if err := t.checkFixed(before, after); err != nil {
+		return err
+	}
+	if err := t.checkModel(after); err != nil {
+		return err
+	}
+	t.dropReadOnly(after)
+	shown := after.Clone()
+	t.hideWriteOnly(shown)
+	w.model = shown.JSON()
+	if t.systemTags(before) != t.systemTags(after) {
+		w.fail("InvalidRequest", systemTagMessage)
+		return nil
+	}
+	t.restore(after, read)
+	t.inventor.FillNested(after, s.setting(w.st))
+	w.Effect, w.Result = true, t.toStore(w.Identifier, after)
+	if parents := maps.Clone(current.Parents); parents != nil {
+		maps.Copy(parents, w.Result.Parents)
+		w.Result.Parents = parents
+	}
+	return nil
+}
+
+// restore puts back what a patch cannot take away: the identifier, and the
+// read-only values whose parents are still there.
+func (t *resourceType) restore(after, read *document.Node) {
+	for _, p := range slices.Concat(t.Identifier, t.ReadOnly.In(read)) {
+		if value := read.Find(p); value != nil && after.Find(p) == nil && after.Find(p[:len(p)-1]) != nil {
+			setAt(after, p, value)
+		}
+	}
+}
+
+// step is one operation of a patch.
+type step struct {
+	op         string
+	path, from document.Path
+	patch      jsonpatch.Patch
+}
+
+func parsePatch(text string) ([]step, error) {
+	doc, err := document.ParseJSON(text)
+	if err != nil || !doc.Is(document.List) {
+		return nil, invalid("Invalid patch update: the PatchDocument is not a JSON array of operations")
+	}
+	steps := make([]step, len(doc.Items))
+	for i, item := range doc.Items {
+		s := &steps[i]
+		var pathErr, fromErr error
+		s.op = item.Get("op").Scalar()
+		s.path, pathErr = document.ParsePointer(item.Get("path").Scalar())
+		s.from, fromErr = document.ParsePointer(item.Get("from").Scalar())
+		s.patch, err = jsonpatch.DecodePatch([]byte(document.NewList(item).JSON()))
+		if errors.Join(pathErr, fromErr, err) != nil || s.op == "test" && item.Get("value") == nil {
+			return nil, invalid("Invalid patch update: operation %d is not a valid RFC 6902 operation", i)
+		}
+	}
+	return steps, nil
+}
+
+// checkTargets refuses operations on or under the paths that the schema protects.
+func (t *resourceType) checkTargets(steps []step) error {
+	touched := func(set schema.PathSet, allowed string) []document.Path {
+		return slices.DeleteFunc(slices.Clone(set), func(protected document.Path) bool {
+			one := schema.PathSet{protected}
+			return !slices.ContainsFunc(steps, func(s step) bool {
+				return s.op != "test" && s.op != allowed && (one.Covers(s.path) || s.op == "move" && one.Covers(s.from))
+			})
+		})
+	}
+	if paths := touched(t.ReadOnly, ""); len(paths) > 0 {
+		return invalid("Invalid patch update: readOnlyProperties %s cannot be updated", pointerList("/properties", paths))
+	}
+	if paths := touched(t.CreateOnly, ""); len(paths) > 0 {
+		return notUpdatable(paths)
+	}
+	if paths := touched(t.WriteOnly, "add"); len(paths) > 0 {
+		return invalid("Invalid patch update: writeOnlyProperties %s can only be updated using 'add' operation", pointerList("", paths))
+	}
+	return nil
+}
+
+// checkFixed finds create-only values that were changed through a parent, and a changed identifier.
+func (t *resourceType) checkFixed(before, after *document.Node) error {
+	values := func(doc *document.Node, p document.Path) (all []string) {
+		for _, at := range (schema.PathSet{p}).In(doc) {
+			all = append(all, doc.Find(at).Canonical())
+		}
+		slices.Sort(all)
+		return all
+	}
+	var changed []document.Path
+	for _, p := range t.CreateOnly {
+		if !slices.Equal(values(before, p), values(after, p)) {
+			changed = append(changed, p)
+		}
+	}
+	for _, p := range t.Identifier {
+		if was, is := before.Find(p), after.Find(p); was != nil && is != nil && !document.Equal(was, is) && !t.CreateOnly.Covers(p) {
+			changed = append(changed, p)
+		}
+	}
+	if len(changed) > 0 {
+		return notUpdatable(changed)
+	}
+	return nil
+}
+
+func notUpdatable(paths []document.Path) error {
+	return exception("NotUpdatableException", "Invalid patch update: createOnlyProperties %s cannot be updated", pointerList("/properties", paths))
+}
+
+func applyPatch(before *document.Node, steps []step) (*document.Node, error) {
+	text := []byte(before.JSON())
+	for _, s := range steps {
+		var err error
+		// The options' zero values refuse negative indexes and leave <, > and & alone.
+		text, err = s.patch.ApplyWithOptions(text, &jsonpatch.ApplyOptions{})
+		switch {
+		case err != nil && s.op == "test":
+			return nil, invalid("[TEST Operation] value mismatch")
+		case err != nil:
+			return nil, invalid("[%s Operation] noSuchPath in source, path provided : /%s", strings.ToUpper(s.op), s.path.Pointer())
+		case len(text) > maxBody: // each copy can double the document
+			return nil, invalid("Invalid patch update: the patched model is too large")
+		}
+	}
+	after, err := document.ParseJSON(string(text))
+	if err != nil || !after.Is(document.Object) {
+		return nil, invalid("Invalid patch update: the patched model is not a JSON object")
+	}
+	return after, nil
+}

@@ -1,0 +1,117 @@
+package sandbox
+
+import (
+	"bytes"
+	"encoding/xml"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"ccctl/internal/document"
+	"ccctl/internal/schema"
+)
+
+// readQuery reads a call to CloudFormation or STS, which is a form.
+func (c *Call) readQuery(text string) error {
+	form, _ := url.ParseQuery(text) // what does not parse is missed below
+	c.Operation, c.TypeName = form.Get("Action"), form.Get("TypeName")
+	switch {
+	case c.Operation == OpIdentity:
+		return nil
+	case c.Operation != OpDescribeType:
+		return exception("InvalidAction", "This is the ccctl sandbox. It serves Cloud Control, DescribeType and GetCallerIdentity, not %q", c.Operation)
+	}
+	if _, name, found := strings.Cut(form.Get("Arn"), ":type/resource/"); found {
+		name, _, _ = strings.Cut(name, "/")
+		c.TypeName = strings.ReplaceAll(name, "-", "::")
+	} else if form.Get("Type") != "RESOURCE" || c.TypeName == "" {
+		return exception("CFNRegistryException", "Give either Arn, or Type RESOURCE and TypeName")
+	}
+	return nil
+}
+
+func queryBody(operation, requestID string, result any, e *apiError) []byte {
+	var b bytes.Buffer
+	element := func(name string, value any) {
+		_ = xml.NewEncoder(&b).EncodeElement(value, xml.StartElement{Name: xml.Name{Local: name}}) // plain structs cannot fail
+	}
+	if e != nil {
+		type detail struct{ Type, Code, Message string }
+		fault := "Sender"
+		if e.status >= http.StatusInternalServerError {
+			fault = "Receiver"
+		}
+		element("ErrorResponse", struct {
+			Error     detail
+			RequestID string `xml:"RequestId"`
+		}{detail{fault, e.code, e.message}, requestID})
+		return b.Bytes()
+	}
+	namespace := "http://cloudformation.amazonaws.com/doc/2010-05-15/"
+	if operation == OpIdentity {
+		namespace = "https://sts.amazonaws.com/doc/2011-06-15/"
+	}
+	fmt.Fprintf(&b, "<%sResponse xmlns=%q>", operation, namespace)
+	element(operation+"Result", result)
+	fmt.Fprintf(&b, "<ResponseMetadata><RequestId>%s</RequestId></ResponseMetadata></%sResponse>", requestID, operation)
+	return b.Bytes()
+}
+
+type identity struct {
+	Arn, Account string
+	UserID       string `xml:"UserId"`
+}
+
+func (s *Server) callerIdentity(c *Call) identity {
+	return identity{Arn: s.callerARN(c.Region), Account: s.opts.Account, UserID: "sandbox"}
+}
+
+func (s *Server) callerARN(region string) string {
+	return fmt.Sprintf("arn:%s:iam::%s:user/sandbox", partition(region), s.opts.Account)
+}
+
+type typeDescription struct {
+	Arn, Type, TypeName, Schema                    string
+	Description                                    string `xml:",omitempty"`
+	ProvisioningType, DeprecatedStatus, Visibility string
+	IsDefaultVersion                               bool
+}
+
+func (s *Server) describeType(c *Call) (*typeDescription, error) {
+	t, err := s.lookUp(c.TypeName)
+	if err != nil {
+		return nil, &apiError{err.code, err.message, http.StatusNotFound}
+	}
+	d := &typeDescription{
+		Type: "RESOURCE", TypeName: t.Name, Schema: t.registered().JSON(), Description: t.Description,
+		ProvisioningType: "FULLY_MUTABLE", DeprecatedStatus: "LIVE", Visibility: "PUBLIC", IsDefaultVersion: true,
+	}
+	owner := ""
+	if !strings.HasPrefix(t.Name, "AWS::") {
+		owner, d.Visibility = s.opts.Account, "PRIVATE"
+	}
+	d.Arn = fmt.Sprintf("arn:%s:cloudformation:%s:%s:type/resource/%s", partition(c.Region), c.Region, owner, strings.ReplaceAll(t.Name, "::", "-"))
+	if t.Lacks(schema.Create) || t.Lacks(schema.Read) || t.Lacks(schema.Delete) {
+		d.ProvisioningType = "NON_PROVISIONABLE"
+	} else if t.Lacks(schema.Update) {
+		d.ProvisioningType = "IMMUTABLE"
+	}
+	return d, nil
+}
+
+// registered is the schema as the registry gives it. Where the handlers are not
+// known it has all five, since a client reads none as "unsupported".
+func (t *resourceType) registered() *document.Node {
+	if t.HandlersKnown() {
+		return t.Document
+	}
+	handlers := document.NewObject()
+	for _, op := range schema.AllOperations() {
+		handlers.Set(string(op), document.NewObject(document.Field{Key: "permissions", Value: document.NewList()}))
+	}
+	doc := document.NewObject(slices.Clone(t.Document.Fields)...)
+	doc.Set("handlers", handlers)
+	return doc
+}

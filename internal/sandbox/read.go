@@ -1,0 +1,146 @@
+package sandbox
+
+import (
+	"slices"
+
+	"ccctl/internal/document"
+	"ccctl/internal/schema"
+)
+
+type description struct{ Identifier, Properties string }
+
+type readAnswer struct {
+	TypeName            string
+	ResourceDescription description
+}
+
+type listAnswer struct {
+	TypeName             string
+	ResourceDescriptions []description
+	NextToken            string `json:",omitempty"`
+}
+
+func (s *Server) get(c *Call) (readAnswer, error) {
+	out := readAnswer{TypeName: c.TypeName}
+	t, err := s.handler(c.TypeName, schema.Read)
+	if err != nil {
+		return out, err
+	}
+	err = s.transact(c.Region, func(st *state) error {
+		id, err := t.resolve(st, c.Identifier)
+		if err != nil {
+			return err
+		}
+		r := st.resource(t.Name, id)
+		if r == nil {
+			return resourceNotFound(t.Name, id)
+		}
+		if r.Lag > 0 {
+			r.Lag--
+			st.putResource(t.Name, id, r)
+			return resourceNotFound(t.Name, id)
+		}
+		out.ResourceDescription = description{id, s.observe(c, t, id, r).JSON()}
+		return nil
+	})
+	return out, err
+}
+
+// observe is what the type's read handler returns for a stored resource.
+func (s *Server) observe(c *Call, t *resourceType, id string, r *stored) *document.Node {
+	properties := r.Properties.Clone()
+	if s.opts.Read != nil {
+		if other := s.opts.Read(t.Name, id, properties); other != nil {
+			properties = other.Clone()
+		}
+	}
+	if f := s.faults.fire(Shuffle, c); f != nil {
+		properties.Walk(func(p document.Path, n *document.Node) bool {
+			if len(n.Items) > 1 && (t.Root().At(p).IsUnordered() || slices.Equal(p, t.TagPath())) {
+				turn := f.fired % len(n.Items) // so that two reads in a row never agree
+				n.Items = slices.Concat(n.Items[turn:], n.Items[:turn])
+			}
+			return true
+		})
+	}
+	return properties
+}
+
+// list ignores MaxResults, as AWS does.
+func (s *Server) list(c *Call) (listAnswer, error) {
+	out := listAnswer{TypeName: c.TypeName, ResourceDescriptions: []description{}}
+	t, err := s.handler(c.TypeName, schema.List)
+	if err != nil {
+		return out, err
+	}
+	model, err := t.checkListModel(c.ResourceModel)
+	if err != nil {
+		return out, err
+	}
+	from, err := readPageToken(c)
+	if err != nil {
+		return out, err
+	}
+	if s.faults.fire(EmptyPage, c) != nil {
+		out.NextToken = from.again().token()
+		return out, nil
+	}
+	err = s.transact(c.Region, func(st *state) error {
+		st.eachResource(t.Name, from.key, func(id string, r *stored) bool {
+			if !t.listedUnder(model, id, r) {
+				return true
+			}
+			if len(out.ResourceDescriptions) == s.opts.PageSize {
+				out.NextToken = cursor{scope: from.scope, key: id}.token()
+				return false
+			}
+			out.ResourceDescriptions = append(out.ResourceDescriptions, description{id, t.thin(r.Properties).JSON()})
+			return true
+		})
+		return nil
+	})
+	out.NextToken = s.maybeRepeat(c, out.NextToken)
+	return out, err
+}
+
+// listedUnder filters by the keys that the list handler's schema names. A key
+// of which the resource knows nothing cannot rule it out.
+func (t *resourceType) listedUnder(model *document.Node, id string, r *stored) bool {
+	for _, f := range model.Members() {
+		if t.ListModel().Declared(f.Key) == nil && !t.ListModel().Requires(f.Key) {
+			continue
+		}
+		if hidden, ok := r.Parents[f.Key]; ok && hidden != digest(id, f.Value.Scalar()) {
+			return false
+		}
+		if have := r.Properties.Get(f.Key); have != nil && !document.Equal(have, f.Value) {
+			return false
+		}
+	}
+	return true
+}
+
+// thin keeps only the identifier's parts, which is all that a listing promises.
+func (t *resourceType) thin(properties *document.Node) *document.Node {
+	out := document.NewObject()
+	for _, p := range t.Identifier {
+		if value := properties.Find(p); value != nil {
+			setAt(out, p, value)
+		}
+	}
+	return out
+}
+
+// setAt sets a value, making the objects above it. It does nothing where the
+// path leads through something else.
+func setAt(doc *document.Node, p document.Path, value *document.Node) {
+	for i, step := range p[:len(p)-1] {
+		if doc.Is(document.Object) && doc.Get(step) == nil {
+			doc.Set(step, document.NewObject())
+		}
+		doc = doc.Find(p[i : i+1])
+	}
+	if doc.Is(document.Object) {
+		doc.Set(p[len(p)-1], value)
+	}
+}

@@ -1,0 +1,81 @@
+package sandbox
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"ccctl/internal/document"
+)
+
+// Resource is a resource as the sandbox holds it.
+type Resource struct {
+	Type       string
+	Identifier string
+	Properties *document.Node
+}
+
+// Seed puts resources straight into a region, as if someone else had made or
+// changed them: nothing is validated, no request is recorded, and one that
+// exists is replaced. A resource with an Identifier is stored as given, less its
+// write-only values. One without gets generated values as in a create.
+func (s *Server) Seed(region string, resources ...Resource) error {
+	if !isRegion(region) {
+		return fmt.Errorf("%q is not a region", region)
+	}
+	return s.transact(region, func(st *state) error {
+		byType := map[string]map[string]*stored{}
+		for _, r := range resources {
+			t, err := s.lookUp(r.Type)
+			if err != nil {
+				return err
+			}
+			if !r.Properties.Is(document.Object) {
+				return fmt.Errorf("the properties of a seeded %s must be an object", r.Type)
+			}
+			id, properties := r.Identifier, r.Properties.Clone()
+			if id == "" {
+				id, properties = s.complete(st, t, properties)
+			}
+			if byType[t.Name] == nil {
+				byType[t.Name] = map[string]*stored{}
+			}
+			byType[t.Name][id] = t.toStore(id, properties)
+		}
+		for name, byID := range byType {
+			for _, id := range slices.Sorted(maps.Keys(byID)) { // a B-tree fills fastest in order
+				st.putResource(name, id, byID[id])
+			}
+		}
+		return nil
+	})
+}
+
+// SeedMany seeds n resources of one type; properties gives the JSON of each.
+func (s *Server) SeedMany(region, typeName string, n int, properties func(i int) string) error {
+	resources := make([]Resource, n)
+	for i := range resources {
+		doc, err := document.ParseJSON(properties(i))
+		if err != nil {
+			return fmt.Errorf("resource %d: %w", i, err)
+		}
+		resources[i] = Resource{Type: typeName, Properties: doc}
+	}
+	return s.Seed(region, resources...)
+}
+
+// Resources returns what a region holds of one type, by identifier. It is not a
+// call: it is not counted, and no fault or hook applies.
+func (s *Server) Resources(region, typeName string) (all []Resource, err error) {
+	if !isRegion(region) {
+		return nil, fmt.Errorf("%q is not a region", region)
+	}
+	err = s.transact(region, func(st *state) error {
+		st.eachResource(typeName, "", func(id string, r *stored) bool {
+			all = append(all, Resource{typeName, id, r.Properties})
+			return true
+		})
+		return nil
+	})
+	return all, err
+}

@@ -1,0 +1,237 @@
+package sandbox
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"ccctl/internal/document"
+	"ccctl/internal/sandbox/store"
+)
+
+// The tables of a region. Their names, keys and JSON are a stored format: see store.Version.
+const (
+	resourcesOf   = "resources/" // + type; identifier -> stored
+	requestsTable = "requests"   // request token -> request
+	newestTable   = "newest"     // falling number -> request token
+	dueTable      = "due"        // time/request token -> what to do then
+	clientsTable  = "clients"    // client token -> request token
+	busyTable     = "busy"       // type/identifier -> token of the running request
+	countersTable = "counters"   // name -> number
+)
+
+const (
+	clientTokenLife = 36 * time.Hour
+	requestLife     = 7 * 24 * time.Hour
+)
+
+// The statuses of a request.
+const (
+	pending          = "PENDING"
+	inProgress       = "IN_PROGRESS"
+	success          = "SUCCESS"
+	failed           = "FAILED"
+	cancelInProgress = "CANCEL_IN_PROGRESS"
+	cancelComplete   = "CANCEL_COMPLETE"
+)
+
+// stored is a resource. It holds no write-only value.
+type stored struct {
+	Properties *document.Node
+	Parents    map[string]string `json:",omitempty"` // digests of write-only values that listing filters by
+	Lag        int               `json:",omitempty"` // how many more reads will not find it
+}
+
+// request is a write. Its outcome is decided when it is accepted and comes
+// about when any process next looks at the region after Due.
+type request struct {
+	Token, Operation, Type, Identifier string
+
+	Status       string
+	Started, Due time.Time
+	Order        string // its key in newestTable
+
+	ClientToken string `json:",omitempty"`
+	Digest      string // of the call, to tell a retry from another write
+
+	Unnamed    bool          `json:",omitempty"` // the identifier is not to be shown
+	RetryAfter time.Duration `json:",omitempty"`
+	ErrorCode  string        `json:",omitempty"`
+	Message    string        `json:",omitempty"`
+	Hook       string        `json:",omitempty"` // the hook that failed it
+
+	Effect bool    `json:",omitempty"` // the resource is yet to be set to Result, or removed
+	Result *stored `json:",omitempty"`
+}
+
+func (r *request) running() bool {
+	return r.Status == pending || r.Status == inProgress || r.Status == cancelInProgress
+}
+
+// state is one region during one transaction.
+type state struct {
+	tx     store.Tx
+	region string
+	now    time.Time
+	damage error
+}
+
+// transact brings a region up to the present and runs change on it. What
+// happened is kept when change answers with an exception.
+func (s *Server) transact(region string, change func(*state) error) error {
+	var answer error
+	err := s.store.Update(region, func(tx store.Tx) error {
+		st := &state{tx: tx, region: region, now: s.opts.Now().UTC()}
+		st.catchUp()
+		answer = change(st)
+		return st.damage
+	})
+	if err != nil {
+		return err
+	}
+	return answer
+}
+
+func (st *state) decode(data []byte, into any) bool {
+	if data == nil {
+		return false
+	}
+	err := json.Unmarshal(data, into)
+	if err != nil {
+		st.damage = fmt.Errorf("%w: %w", store.ErrDamaged, err)
+	}
+	return err == nil
+}
+
+func (st *state) put(table, key string, value any) {
+	data, err := json.Marshal(value)
+	st.damage = errors.Join(st.damage, err)
+	st.tx.Put(table, key, data)
+}
+
+// next counts from 1.
+func (st *state) next(counter string) int64 {
+	var n int64
+	st.decode(st.tx.Get(countersTable, counter), &n)
+	st.put(countersTable, counter, n+1)
+	return n + 1
+}
+
+func (st *state) resource(typeName, id string) *stored {
+	var r stored
+	if !st.decode(st.tx.Get(resourcesOf+typeName, id), &r) {
+		return nil
+	}
+	return &r
+}
+
+func (st *state) putResource(typeName, id string, r *stored) { st.put(resourcesOf+typeName, id, r) }
+
+func (st *state) eachResource(typeName, from string, visit func(id string, r *stored) bool) {
+	st.tx.Scan(resourcesOf+typeName, from, func(id string, data []byte) bool {
+		var r stored
+		return st.decode(data, &r) && visit(id, &r)
+	})
+}
+
+func (st *state) request(token string) *request {
+	var r request
+	if !st.decode(st.tx.Get(requestsTable, token), &r) {
+		return nil
+	}
+	return &r
+}
+
+// requestOf finds the request that a client token still stands for.
+func (st *state) requestOf(clientToken string) *request {
+	r := st.request(string(st.tx.Get(clientsTable, clientToken)))
+	if r == nil || st.now.Sub(r.Started) >= clientTokenLife {
+		return nil
+	}
+	return r
+}
+
+// busyWith is the token of the request that is running on a resource, or "".
+func (st *state) busyWith(typeName, id string) string {
+	return string(st.tx.Get(busyTable, typeName+"/"+id))
+}
+
+// accept records a new request.
+func (st *state) accept(r *request) {
+	r.Order = fmt.Sprintf("%019d", math.MaxInt64-st.next("requests"))
+	st.put(requestsTable, r.Token, r)
+	st.tx.Put(newestTable, r.Order, []byte(r.Token))
+	st.tx.Put(busyTable, r.Type+"/"+r.Identifier, []byte(r.Token))
+	if r.ClientToken != "" {
+		st.tx.Put(clientsTable, r.ClientToken, []byte(r.Token))
+	}
+	if r.Status != pending {
+		st.schedule(r.Due, r.Token, "finish")
+	}
+	st.schedule(r.Started.Add(requestLife), r.Token, "forget")
+}
+
+func (st *state) schedule(at time.Time, token, action string) {
+	st.tx.Put(dueTable, fmt.Sprintf("%019d/%s", at.UnixNano(), token), []byte(action))
+}
+
+// catchUp does, in order, all that has come due.
+func (st *state) catchUp() {
+	type task struct{ key, token, action string }
+	var tasks []task
+	st.tx.Scan(dueTable, "", func(key string, action []byte) bool {
+		nanos, token, _ := strings.Cut(key, "/")
+		if at, _ := strconv.ParseInt(nanos, 10, 64); at > st.now.UnixNano() {
+			return false
+		}
+		tasks = append(tasks, task{key, token, string(action)})
+		return true
+	})
+	for _, t := range tasks {
+		st.tx.Delete(dueTable, t.key)
+		switch r := st.request(t.token); {
+		case r != nil && t.action == "forget":
+			st.forget(r)
+		case r != nil && r.running():
+			st.finish(r)
+		}
+	}
+}
+
+func (st *state) finish(r *request) {
+	if r.Effect && r.Result != nil {
+		st.putResource(r.Type, r.Identifier, r.Result)
+	} else if r.Effect {
+		st.tx.Delete(resourcesOf+r.Type, r.Identifier)
+	}
+	switch {
+	case r.Status == cancelInProgress:
+		r.Status, r.ErrorCode, r.Message, r.Hook = cancelComplete, "", "", ""
+	case r.ErrorCode != "":
+		r.Status = failed
+	default:
+		r.Status = success
+	}
+	r.Unnamed = r.Unnamed && !r.Effect
+	r.Effect, r.Result = false, nil
+	st.put(requestsTable, r.Token, r)
+	st.release(busyTable, r.Type+"/"+r.Identifier, r)
+}
+
+func (st *state) forget(r *request) {
+	st.tx.Delete(requestsTable, r.Token)
+	st.tx.Delete(newestTable, r.Order)
+	st.release(busyTable, r.Type+"/"+r.Identifier, r)
+	st.release(clientsTable, r.ClientToken, r)
+}
+
+// release removes a key unless a later request has taken it.
+func (st *state) release(table, key string, r *request) {
+	if string(st.tx.Get(table, key)) == r.Token {
+		st.tx.Delete(table, key)
+	}
+}

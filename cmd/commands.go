@@ -18,6 +18,7 @@ func addCommands(root *cobra.Command, e *env) {
 	add("Requests")
 
 	add("Types and files",
+		newValidate(e),
 		newTypes(e),
 	)
 

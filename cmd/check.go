@@ -1,0 +1,166 @@
+package cmd
+
+import (
+	"errors"
+	"fmt"
+
+	"ccctl/internal/catalog"
+	"ccctl/internal/diag"
+	"ccctl/internal/document"
+	"ccctl/internal/manifest"
+	"ccctl/internal/schema"
+	"ccctl/internal/validate"
+)
+
+// Every command that sends a user's properties goes parse, refresh, validate:
+// readInput or typeInput for the first two, and check for the last. None of them
+// fails for want of credentials, so a fault in the file is always told first.
+
+// input is one resource as the user gave it, with its schema.
+type input struct {
+	manifest.Resource
+	Schema *schema.Type
+}
+
+// inputFile is what a file holds: one template, or one or more resources.
+type inputFile struct {
+	Template  *document.Node
+	Resources []input
+}
+
+// readInput parses a file and refreshes the schema of each resource in it.
+// typeArg is the command line's TYPE, or "". The types of a template are left
+// to its reader, and skipChecks is --no-validate.
+func (e *env) readInput(typeArg, path string, skipChecks bool) (inputFile, error) {
+	docs, err := e.readDocuments(path)
+	if err != nil {
+		return inputFile{}, e.hideUnparsed(err, typeArg)
+	}
+	var given *schema.Type
+	if typeArg != "" {
+		if given, err = e.inputType(typeArg, skipChecks); err != nil {
+			return inputFile{}, err
+		}
+	}
+	var file inputFile
+	var problems diag.List
+	for _, doc := range docs {
+		m, found := manifest.Read(doc, given)
+		problems = append(problems, e.hideSecretsIn(found, given)...)
+		if m.Shape == manifest.Template {
+			if file.Template = doc; len(docs) > 1 {
+				problems = append(problems, diag.Errorf(doc.At, "a template must be the only document in its file").WithHint("move it to a file of its own"))
+			}
+		}
+		for _, r := range m.Resources {
+			t, err := e.inputType(r.Type, skipChecks)
+			if unknown, ok := errors.AsType[*catalog.UnknownError](err); ok {
+				problems = append(problems, unknown.Finding(r.TypeAt))
+			} else if err != nil {
+				return inputFile{}, err
+			}
+			file.Resources = append(file.Resources, input{r, t})
+		}
+	}
+	return file, e.settle(problems)
+}
+
+// single returns the file's resource, for a command that takes exactly one.
+func (f inputFile) single(command string) (input, error) {
+	switch {
+	case f.Template != nil:
+		return input{}, diag.List{diag.Errorf(f.Template.At, "the file is a template, and %s takes one resource", command).
+			WithHint("use ccctl apply -f for a template")}
+	case len(f.Resources) > 1:
+		return input{}, diag.List{diag.Errorf(f.Resources[1].TypeAt, "the file holds %d resources, and %s takes one", len(f.Resources), command).
+			WithHint("give each its own file, or make them a template and use ccctl apply")}
+	}
+	return f.Resources[0], nil
+}
+
+// typeInput is an input with no properties yet, for a command that was given no file.
+func (e *env) typeInput(typeArg string, skipChecks bool) (input, error) {
+	t, err := e.inputType(typeArg, skipChecks)
+	if err != nil {
+		return input{}, err
+	}
+	return input{manifest.Resource{Type: t.Name, Properties: document.NewObject()}, t}, nil
+}
+
+// inputType is currentType, except that with --no-validate a type that may be
+// newer than every schema at hand is left for the service to judge.
+func (e *env) inputType(name string, skipChecks bool) (*schema.Type, error) {
+	t, err := e.currentType(name)
+	unknown, ok := errors.AsType[*catalog.UnknownError](err)
+	if !ok || !skipChecks || unknown.Asked || !schema.IsTypeName(name) {
+		return t, err
+	}
+	return schema.Parse(fmt.Sprintf(`{"typeName": %q, "properties": {}}`, name), schema.Snapshot)
+}
+
+// check types and validates an input's properties, and makes sure that its type
+// has the handlers in needs. It prints warnings, and keeps the write-only values
+// out of later messages. Faults come back as a diag.List, with the warnings among them.
+func (e *env) check(in input, opts validate.Options, needs ...schema.Operation) (validate.Checked, error) {
+	checked := e.checkQuietly(in, opts)
+	e.out.Hide(in.Schema.Secrets(checked.Typed)...)
+	return checked, e.settle(append(lackingHandlers(in.Schema, in.TypeAt, needs...), checked.Findings...))
+}
+
+func (e *env) checkQuietly(in input, opts validate.Options) validate.Checked {
+	opts.At, opts.ShowSecrets = in.At, e.out.ShowSecrets()
+	return validate.Properties(in.Schema, in.Properties, opts)
+}
+
+// settle returns findings as an error if one is an error, and otherwise prints them.
+func (e *env) settle(findings diag.List) error {
+	findings.Sort()
+	if err := findings.Err(); err != nil {
+		return err
+	}
+	e.out.Findings(findings)
+	return nil
+}
+
+// lackingHandlers says that a type is not supported at all, or not for one of
+// the operations. On the snapshot's word alone that is a warning, and the service decides.
+func lackingHandlers(t *schema.Type, at diag.Range, needs ...schema.Operation) diag.List {
+	if t.Unsupported() {
+		return diag.List{diag.Errorf(at, "%s is not supported by Cloud Control: its schema has no handlers", t.Name).
+			WithHint("manage it with CloudFormation or its own service's API")}
+	}
+	var findings diag.List
+	for _, op := range needs {
+		switch {
+		case !t.Lacks(op):
+		case t.Origin == schema.Snapshot:
+			findings = append(findings, diag.Warningf(at, "%s has no %s handler in the embedded snapshot, so the service may refuse", t.Name, op))
+		default:
+			findings = append(findings, diag.Errorf(at, "%s does not support %s: its schema has no %s handler", t.Name, op, op).
+				WithHint("see what it supports with: ccctl types %s", t.Name))
+		}
+	}
+	return findings
+}
+
+// hideUnparsed is hideSecretsIn for the error of a file that could not be parsed.
+func (e *env) hideUnparsed(err error, typeArg string) error {
+	if findings, ok := errors.AsType[diag.List](err); ok {
+		var given *schema.Type
+		if typeArg != "" {
+			given, _ = e.offlineType(typeArg) // an unknown type is told once the file parses
+		}
+		e.hideSecretsIn(findings, given)
+	}
+	return err
+}
+
+// hideSecretsIn masks what may be write-only in the source lines of findings
+// that were made before the properties could be read by their schema.
+func (e *env) hideSecretsIn(findings diag.List, given *schema.Type) diag.List {
+	validate.HideByName(findings, given, func(name string) *schema.Type {
+		t, _ := e.offlineType(name) // an unknown type has no write-only list
+		return t
+	})
+	return findings
+}

@@ -22,6 +22,8 @@ func addCommands(root *cobra.Command, e *env) {
 		newTypes(e),
 	)
 
-	add("Other")
+	add("Other",
+		newSandbox(e),
+	)
 	root.SetHelpCommandGroupID("Other")
 }

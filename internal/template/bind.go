@@ -1,0 +1,151 @@
+package template
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"ccctl/internal/diag"
+	"ccctl/internal/document"
+)
+
+// Inputs are the values that come from outside a template. A pseudo parameter
+// whose field is empty is not known.
+type Inputs struct {
+	Parameters                            map[string]string
+	StackName, Account, Region, Partition string
+	// Partial lets a parameter have no value.
+	Partial bool
+}
+
+// Bound is a template with its parameters given. It is safe for concurrent use.
+type Bound struct {
+	*Template
+	// Active lists the resources whose condition holds, in file order.
+	Active []*Resource
+
+	values   map[string]*document.Node
+	switched map[string]truth // the Condition of each resource
+}
+
+// State is what is known of a resource that others refer to.
+type State struct {
+	Identifier string
+	// Properties is the resource as read, or nil while it is still to be created.
+	Properties *document.Node
+	// Unsettled, if set, reports whether a coming write may change the value at a path.
+	Unsettled func(document.Path) bool
+	// Hidden, if set, reports whether the value at a path holds a NoEcho value.
+	Hidden func(document.Path) bool
+}
+
+// States finds the state of a resource by name. The zero State is one of which nothing is known.
+type States func(name string) State
+
+// Bind gives the template its parameters and decides its conditions. Its findings
+// are all that can be told before any resource is read.
+func (t *Template) Bind(in Inputs) (*Bound, diag.List) {
+	b := &Bound{Template: t, values: pseudoValues(in), switched: map[string]truth{}}
+	problems := b.bindParameters(in)
+	e := newEvaluator(b, nil)
+	for _, r := range t.Resources {
+		if b.switched[r.Name] = e.enabled(r.body); b.switched[r.Name] == yes {
+			b.Active = append(b.Active, r)
+		}
+	}
+	for _, r := range b.Active {
+		e.resource(r)
+	}
+	e.outputs()
+	return b, Tidy(append(problems, e.findings()...))
+}
+
+func (b *Bound) bindParameters(in Inputs) diag.List {
+	var problems diag.List
+	for _, name := range slices.Sorted(maps.Keys(in.Parameters)) {
+		if b.parameter(name) == nil {
+			problems = append(problems, suggest(diag.Errorf(diag.Range{}, "the template has no parameter %q", name), name, b.parameterNames()))
+		}
+	}
+	for _, p := range b.parameters {
+		text, given := in.Parameters[p.name]
+		at := p.at
+		if n := p.body.Get("Default"); !given && n.IsScalar() {
+			text, given, at = written(n), true, n.At
+		}
+		switch {
+		case p.stored:
+		case given:
+			value, faults := p.value(text, at)
+			b.values[p.name], problems = value, append(problems, faults...)
+		case !in.Partial:
+			problems = append(problems, diag.Errorf(p.at, "the parameter %s has no value and no default", p.name).WithHint("give it with --param %s=VALUE", p.name))
+		}
+	}
+	return problems
+}
+
+func pseudoNames() []string {
+	return []string{
+		"AWS::AccountId", "AWS::NoValue", "AWS::NotificationARNs", "AWS::Partition",
+		"AWS::Region", "AWS::StackId", "AWS::StackName", "AWS::URLSuffix",
+	}
+}
+
+func pseudoValues(in Inputs) map[string]*document.Node {
+	texts := map[string]string{
+		"AWS::AccountId": in.Account, "AWS::Region": in.Region, "AWS::Partition": in.Partition, "AWS::StackName": in.StackName,
+		"AWS::URLSuffix": map[string]string{
+			"aws": "amazonaws.com", "aws-us-gov": "amazonaws.com", "aws-cn": "amazonaws.com.cn", "aws-eusc": "amazonaws.eu",
+			"aws-iso": "c2s.ic.gov", "aws-iso-b": "sc2s.sgov.gov", "aws-iso-e": "cloud.adc-e.uk", "aws-iso-f": "csp.hci.ic.gov",
+		}[in.Partition],
+	}
+	if in.Account != "" {
+		// Templates cut unique names out of the last part, so it must be the same on every run.
+		arn := strings.Join([]string{"arn", in.Partition, "cloudformation", in.Region, in.Account, "stack/" + in.StackName}, ":")
+		texts["AWS::StackId"] = arn + "/" + uuid.NewSHA1(uuid.NameSpaceURL, []byte(arn)).String()
+	}
+	values := map[string]*document.Node{"AWS::NotificationARNs": document.NewList()}
+	for name, text := range texts {
+		if text != "" {
+			values[name] = document.NewString(text)
+		}
+	}
+	return values
+}
+
+// Secrets lists the values of the NoEcho parameters.
+func (b *Bound) Secrets() []string {
+	var secrets []string
+	for _, p := range b.parameters {
+		b.values[p.name].Walk(func(_ document.Path, n *document.Node) bool {
+			if p.noEcho && n.Scalar() != "" {
+				secrets = append(secrets, written(n))
+			}
+			return true
+		})
+	}
+	return secrets
+}
+
+// Resolve works out one resource from the states of those that it needs.
+func (b *Bound) Resolve(r *Resource, states States) (Resolved, diag.List) {
+	e := newEvaluator(b, states)
+	return e.resource(r), e.findings()
+}
+
+// Outputs works out the outputs whose condition holds, and lists the values in
+// them that come from a NoEcho parameter.
+func (b *Bound) Outputs(states States) (outputs *document.Node, hidden []document.Path, problems diag.List) {
+	e := newEvaluator(b, states)
+	outputs = e.outputs()
+	return outputs, e.hiddenIn(outputs), e.findings()
+}
+
+// Retains reports whether the DeletionPolicy keeps the resource, and whether
+// that is so whatever the parameters are.
+func (b *Bound) Retains(r *Resource) (retain, certain bool) {
+	return newEvaluator(b, nil).policy(r.body, "DeletionPolicy"), !r.body.Get("DeletionPolicy").Is(document.Object)
+}

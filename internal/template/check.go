@@ -1,0 +1,126 @@
+package template
+
+import (
+	"slices"
+	"strings"
+
+	"ccctl/internal/diag"
+	"ccctl/internal/document"
+	"ccctl/internal/schema"
+)
+
+// Resolved is a resource with its functions worked out as far as they can be.
+type Resolved struct {
+	Name string
+	Type *schema.Type
+	// Properties are typed by the schema. What is not yet known is a document.Unknown.
+	Properties *document.Node
+	// At is where a missing property is reported.
+	At diag.Range
+	// Hidden lists the values in Properties that come from a NoEcho parameter.
+	Hidden []document.Path
+	// Needs names the resources that this one refers to or has under DependsOn.
+	Needs []string
+	// Retain means that its DeletionPolicy keeps it.
+	Retain bool
+}
+
+// Check finds all that is wrong with a template whatever its parameters are, and
+// returns the resources that have a schema, for their properties to be validated.
+// What ccctl does not carry out is a warning: the file may be for CloudFormation.
+func Check(doc *document.Node, lookup Lookup) ([]Resolved, diag.List) {
+	t, problems := read(doc, lookup)
+	resolved, found, refused := t.check()
+	problems = append(problems, found...)
+	for _, f := range slices.Concat(t.refused, refused) {
+		f.Severity = diag.Warning
+		problems = append(problems, f)
+	}
+	for _, p := range t.parameters {
+		if n := p.body.Get("Default"); n.IsScalar() && !p.stored {
+			_, faults := p.value(written(n), n.At)
+			for _, f := range faults {
+				f.Severity = diag.Warning // it may be a placeholder that every run replaces
+				problems = append(problems, f)
+			}
+		}
+	}
+	return resolved, Tidy(problems)
+}
+
+// Read reads a template that is to be applied, and checks it as Check does. What
+// ccctl does not carry out is left to Bind, as a condition may switch it off.
+func Read(doc *document.Node, lookup Lookup) (*Template, diag.List) {
+	t, problems := read(doc, lookup)
+	_, found, _ := t.check()
+	return t, Tidy(slices.Concat(problems, found, t.refused))
+}
+
+// check goes through every branch of the template with no parameter known.
+func (t *Template) check() (resolved []Resolved, problems, refused diag.List) {
+	e := newEvaluator(&Bound{Template: t}, nil)
+	e.static = true
+	for _, f := range t.conditions.Members() {
+		e.named(f.Key, f.At)
+	}
+	needs := map[string][]reference{}
+	for _, r := range t.Resources {
+		e.enabled(r.body)
+		one := e.resource(r)
+		needs[r.Name] = e.references
+		if r.Type != nil {
+			resolved = append(resolved, one)
+		}
+	}
+	for _, f := range t.outputs {
+		e.enabled(f.Value)
+		e.value(f.Value.Get("Value"))
+		if export := f.Value.Field("Export"); export != nil {
+			e.problems = append(e.problems, diag.Warningf(export.At, "ccctl does not carry out Export: %s is printed, but no stack can import it", f.Key))
+		}
+	}
+	return resolved, append(e.problems, t.cycles(needs)...), e.refused
+}
+
+// cycles reports each circle of references once, at the reference that closes it.
+func (t *Template) cycles(needs map[string][]reference) diag.List {
+	var problems diag.List
+	var trail []string
+	done := map[string]bool{}
+	var visit func(name string)
+	visit = func(name string) {
+		if done[name] {
+			return
+		}
+		trail = append(trail, name)
+		for _, ref := range needs[name] {
+			if i := slices.Index(trail, ref.name); i >= 0 {
+				problems = append(problems, diag.Errorf(ref.at, "the resources depend on each other in a cycle: %s -> %s", strings.Join(trail[i:], " -> "), ref.name).
+					WithHint("remove one of the references, for example by building a name or an ARN with Fn::Sub"))
+			} else {
+				visit(ref.name)
+			}
+		}
+		trail, done[name] = trail[:len(trail)-1], true
+	}
+	for _, r := range t.Resources {
+		visit(r.Name)
+	}
+	return problems
+}
+
+// Tidy sorts findings and drops repeats, which several passes over one template give.
+func Tidy(problems diag.List) diag.List {
+	type key struct {
+		at      diag.Range
+		message string
+	}
+	seen := map[key]bool{}
+	problems = slices.DeleteFunc(problems, func(f diag.Finding) bool {
+		repeat := seen[key{f.At, f.Message}]
+		seen[key{f.At, f.Message}] = true
+		return repeat
+	})
+	problems.Sort()
+	return problems
+}

@@ -1,0 +1,247 @@
+package template
+
+import (
+	"slices"
+	"strings"
+
+	"ccctl/internal/diag"
+	"ccctl/internal/document"
+)
+
+// evaluator works out values. It never changes the template's own nodes. After
+// a finding the value is Unknown, so that one fault is reported once.
+type evaluator struct {
+	*Bound
+	states States
+	// static means that no parameter is known, so every branch is looked at.
+	static bool
+
+	problems, refused diag.List
+	references        []reference
+	decided           map[string]truth
+	deciding          []string
+	// secret holds the values made from a NoEcho parameter.
+	secret map[*document.Node]bool
+	// promised holds, for an Unknown, whether it will be a List or a String.
+	promised map[*document.Node]document.Kind
+	nodes    int
+}
+
+type reference struct {
+	name string
+	at   diag.Range
+}
+
+func newEvaluator(b *Bound, states States) *evaluator {
+	if states == nil {
+		states = func(string) State { return State{} }
+	}
+	return &evaluator{
+		Bound: b, states: states, decided: map[string]truth{},
+		secret: map[*document.Node]bool{}, promised: map[*document.Node]document.Kind{},
+	}
+}
+
+func (e *evaluator) findings() diag.List { return slices.Concat(e.problems, e.refused) }
+
+func unknown(at diag.Range) *document.Node { return &document.Node{Kind: document.Unknown, At: at} }
+
+// promise returns an Unknown that will be of the given kind.
+func (e *evaluator) promise(kind document.Kind) *document.Node {
+	n := unknown(diag.Range{})
+	e.promised[n] = kind
+	return n
+}
+
+func (e *evaluator) report(f diag.Finding) *document.Node {
+	e.problems = append(e.problems, f)
+	return unknown(f.At)
+}
+
+func (e *evaluator) errorf(at diag.Range, format string, args ...any) *document.Node {
+	return e.report(diag.Errorf(at, format, args...))
+}
+
+func (e *evaluator) refuse(f diag.Finding) *document.Node {
+	e.refused = append(e.refused, f)
+	return unknown(f.At)
+}
+
+func (e *evaluator) unknownName(f diag.Finding, name string, names []string) *document.Node {
+	if e.transformed {
+		return unknown(f.At)
+	}
+	return e.report(suggest(f, name, names))
+}
+
+// value works out a node. It returns nil for AWS::NoValue.
+func (e *evaluator) value(n *document.Node) *document.Node {
+	if e.nodes++; e.nodes > document.MaxNodes {
+		return e.errorf(diag.Range{Source: n.At.Source}, "the template is over the limit of a million nodes, with its functions worked out")
+	}
+	out := new(*n)
+	if name, arg, ok := n.Function(); ok {
+		if out = e.call(name, arg, n.At); out == nil {
+			return nil
+		}
+		out.Walk(func(_ document.Path, part *document.Node) bool {
+			if part.At.Source == nil {
+				part.At = n.At
+			}
+			return true
+		})
+	} else if n.Is(document.List) || n.Is(document.Object) {
+		return e.container(n)
+	}
+	if out.Is(document.String) && strings.Contains(out.Text, "{{resolve:") {
+		return e.refuse(refusal(out.At, "dynamic references ({{resolve:...}})").WithHint("make it a NoEcho parameter, and give the value with --param"))
+	}
+	return out
+}
+
+func (e *evaluator) container(n *document.Node) *document.Node {
+	out := &document.Node{Kind: n.Kind, At: n.At}
+	for _, item := range n.Items {
+		if item = e.value(item); item != nil {
+			out.Items = append(out.Items, item)
+		}
+	}
+	for _, f := range n.Fields {
+		switch {
+		case f.Key == "Fn::Transform", strings.HasPrefix(f.Key, "Fn::ForEach"):
+			return e.refuse(refusal(f.At, f.Key))
+		case strings.HasPrefix(f.Key, "Fn::"):
+			return e.report(diag.Errorf(f.At, "%s must be the only key of its object", f.Key).WithHint("check the indentation of the lines around it"))
+		}
+		if f.Value = e.value(f.Value); f.Value != nil {
+			out.Fields = append(out.Fields, f)
+		}
+	}
+	return out
+}
+
+func (e *evaluator) call(name string, arg *document.Node, at diag.Range) *document.Node {
+	switch name {
+	case "Ref":
+		return e.refCall(arg)
+	case "Fn::GetAtt":
+		return e.getAttCall(arg)
+	case "Fn::If":
+		return e.ifCall(arg)
+	case "Fn::Sub":
+		return e.sub(arg)
+	case "Fn::Join":
+		return e.join(arg)
+	case "Fn::Select":
+		return e.selectItem(arg)
+	case "Fn::Split":
+		return e.split(arg)
+	case "Fn::FindInMap":
+		return e.findInMap(arg)
+	case "Fn::Base64":
+		return e.base64(arg)
+	case "Fn::Cidr":
+		return e.cidr(arg)
+	case "Fn::Equals", "Fn::And", "Fn::Or", "Fn::Not", "Condition":
+		return e.report(diag.Errorf(at, "%s only works under Conditions", name).WithHint("name a condition there, and choose a value with Fn::If"))
+	case "Fn::ImportValue", "Fn::GetAZs", "Fn::GetStackOutput":
+		e.value(arg)
+		return e.refuse(refusal(at, name).WithHint("make it a parameter, and give the value with --param"))
+	case "Fn::Transform", "Fn::Length", "Fn::ToJsonString":
+		return e.refuse(refusal(at, name))
+	}
+	if strings.HasPrefix(name, "Fn::ForEach") {
+		return e.refuse(refusal(at, name))
+	}
+	problem := diag.Errorf(at, "unknown function %s", name)
+	if near, ok := diag.Nearest(strings.TrimPrefix(name, "Fn::"), []string{
+		"Ref", "GetAtt", "If", "Sub", "Join", "Select", "Split", "FindInMap", "Base64", "Cidr",
+	}); ok {
+		if near != "Ref" {
+			near = "Fn::" + near
+		}
+		problem = problem.WithSuggestion(near)
+	}
+	return e.report(problem)
+}
+
+// arguments returns a function's list of arguments, not yet worked out, if it has as many as usage shows.
+func (e *evaluator) arguments(arg *document.Node, name string, usage ...string) ([]*document.Node, bool) {
+	if len(arg.Elements()) != len(usage) {
+		e.errorf(arg.At, "%s takes a list of %d: [%s]", name, len(usage), strings.Join(usage, ", "))
+		return nil, false
+	}
+	return arg.Items, true
+}
+
+// scalar works out an argument that must be text or a number. The result is that or Unknown.
+func (e *evaluator) scalar(arg *document.Node, what string) *document.Node {
+	return e.asScalar(e.value(arg), arg.At, what)
+}
+
+func (e *evaluator) asScalar(n *document.Node, at diag.Range, what string) *document.Node {
+	switch {
+	case n == nil, n.Is(document.Null):
+		return e.errorf(at, "%s has no value", what)
+	case n.Is(document.List), e.promised[n] == document.List:
+		return e.report(diag.Errorf(at, "%s must be text, not a list", what).WithHint("pick one item with Fn::Select, or join them with Fn::Join"))
+	case n.Is(document.Object):
+		return e.errorf(at, "%s must be text, not an object", what)
+	}
+	return n
+}
+
+// list works out an argument that must be a list. The result is that or Unknown.
+func (e *evaluator) list(arg *document.Node, what string) *document.Node {
+	n := e.value(arg)
+	if n.Is(document.List) || n.Is(document.Unknown) && e.promised[n] != document.String {
+		return n
+	}
+	return e.errorf(arg.At, "%s must be a list", what)
+}
+
+// written is a scalar as text. A number keeps its spelling, so 1.10 stays 1.10.
+func written(n *document.Node) string {
+	if n.Is(document.Number) && n.Raw != "" {
+		return n.Raw
+	}
+	return n.Scalar()
+}
+
+// derived marks every part of result as secret if any of the values that it came from is.
+func (e *evaluator) derived(result *document.Node, from ...*document.Node) *document.Node {
+	if slices.ContainsFunc(from, func(n *document.Node) bool { return e.secret[n] }) {
+		e.hide(result)
+	}
+	return result
+}
+
+func (e *evaluator) hide(n *document.Node) {
+	n.Walk(func(_ document.Path, part *document.Node) bool {
+		e.secret[part] = true
+		return true
+	})
+}
+
+func (e *evaluator) hiddenIn(n *document.Node) []document.Path {
+	var paths []document.Path
+	n.Walk(func(p document.Path, part *document.Node) bool {
+		if e.secret[part] && (part.IsScalar() || part.Is(document.Unknown)) {
+			paths = append(paths, slices.Clone(p))
+		}
+		return true
+	})
+	return paths
+}
+
+// shown is a value for a message.
+func (e *evaluator) shown(n *document.Node) string {
+	if e.secret[n] {
+		return diag.Mask
+	}
+	return written(n)
+}
+
+func anyUnknown(nodes ...*document.Node) bool {
+	return slices.ContainsFunc(nodes, (*document.Node).HasUnknown)
+}

@@ -1,0 +1,236 @@
+package template
+
+import (
+	"encoding/base64"
+	"math/big"
+	"net/netip"
+	"strconv"
+	"strings"
+
+	"ccctl/internal/diag"
+	"ccctl/internal/document"
+)
+
+// concat joins scalars into one text.
+func (e *evaluator) concat(parts []*document.Node, separator string, at diag.Range) *document.Node {
+	if anyUnknown(parts...) {
+		return e.derived(e.promise(document.String), parts...)
+	}
+	texts, size := make([]string, len(parts)), 0
+	for i, part := range parts {
+		texts[i] = written(part)
+		size += len(texts[i]) + len(separator)
+	}
+	if size > 4*document.MaxRequest {
+		return e.errorf(at, "the text is over the service's limit of 262,144 characters a request")
+	}
+	return e.derived(document.NewString(strings.Join(texts, separator)), parts...)
+}
+
+func (e *evaluator) sub(arg *document.Node) *document.Node {
+	format, variables := arg, map[string]*document.Node{}
+	if len(arg.Elements()) == 2 && arg.Items[1].Is(document.Object) && !arg.Items[1].Short {
+		format = arg.Items[0]
+		for _, f := range arg.Items[1].Fields {
+			variables[f.Key] = e.scalar(f.Value, "the variable "+f.Key)
+		}
+	} else if len(arg.Elements()) == 1 {
+		format = arg.Items[0]
+	}
+	if !format.IsScalar() {
+		if e.transformed {
+			return unknown(arg.At)
+		}
+		return e.errorf(arg.At, "Fn::Sub takes text, or a list of 2: [text, variables]")
+	}
+	parts := []*document.Node{}
+	if checked := e.value(format); checked.Is(document.Unknown) {
+		parts = append(parts, checked)
+	}
+	for rest := written(format); rest != ""; {
+		text, after, found := strings.Cut(rest, "${")
+		parts = append(parts, document.NewString(text))
+		name, tail, closed := strings.Cut(after, "}")
+		switch {
+		case !found:
+			rest = ""
+		case strings.HasPrefix(after, "!"):
+			parts, rest = append(parts, document.NewString("${")), after[1:]
+		case !closed:
+			return e.report(diag.Errorf(format.At, "Fn::Sub has a ${ with no } after it").WithHint("write ${! for a plain ${"))
+		default:
+			parts, rest = append(parts, e.variable(strings.TrimSpace(name), variables, format.At)), tail
+		}
+	}
+	return e.concat(parts, "", arg.At)
+}
+
+func (e *evaluator) variable(name string, variables map[string]*document.Node, at diag.Range) *document.Node {
+	if n := variables[name]; n != nil {
+		return n
+	}
+	before := len(e.problems)
+	var n *document.Node
+	if resource, attribute, dotted := strings.Cut(name, "."); dotted {
+		n = e.getAtt(resource, attribute, at)
+	} else if n = e.ref(name, at); n == nil {
+		return document.NewString("")
+	}
+	if len(e.problems) > before && e.problems[before].Hint == "" {
+		e.problems[before].Hint = "write ${!" + name + "} to keep it as text"
+	}
+	return e.asScalar(n, at, "${"+name+"}")
+}
+
+func (e *evaluator) join(arg *document.Node) *document.Node {
+	args, ok := e.arguments(arg, "Fn::Join", "separator", "list")
+	if !ok {
+		return unknown(arg.At)
+	}
+	separator, list := e.scalar(args[0], "the separator of Fn::Join"), e.list(args[1], "the second argument of Fn::Join")
+	if separator.Is(document.Unknown) || list.Is(document.Unknown) {
+		return e.derived(e.promise(document.String), separator, list)
+	}
+	parts := make([]*document.Node, len(list.Items))
+	for i, item := range list.Items {
+		parts[i] = e.asScalar(item, item.At, "an item of Fn::Join")
+	}
+	return e.derived(e.concat(parts, written(separator), arg.At), separator)
+}
+
+func (e *evaluator) split(arg *document.Node) *document.Node {
+	args, ok := e.arguments(arg, "Fn::Split", "separator", "text")
+	if !ok {
+		return unknown(arg.At)
+	}
+	separator, text := e.scalar(args[0], "the separator of Fn::Split"), e.scalar(args[1], "the text of Fn::Split")
+	switch {
+	case anyUnknown(separator, text):
+		return e.derived(e.promise(document.List), separator, text)
+	case written(separator) == "":
+		return e.errorf(args[0].At, "the separator of Fn::Split is empty")
+	}
+	list := document.NewList()
+	for part := range strings.SplitSeq(written(text), written(separator)) {
+		list.Items = append(list.Items, document.NewString(part))
+	}
+	e.nodes += len(list.Items)
+	return e.derived(list, separator, text)
+}
+
+// integer works out an argument that must be a whole number within bounds.
+func (e *evaluator) integer(arg *document.Node, what string, least, most int) (int, bool) {
+	n := e.scalar(arg, what)
+	if n.Is(document.Unknown) {
+		return 0, false
+	}
+	i, err := strconv.Atoi(n.Text)
+	if err != nil || i < least || i > most {
+		e.errorf(arg.At, "%s is %s, and must be a whole number from %d to %d", what, e.shown(n), least, most)
+		return 0, false
+	}
+	return i, true
+}
+
+func (e *evaluator) selectItem(arg *document.Node) *document.Node {
+	args, ok := e.arguments(arg, "Fn::Select", "index", "list")
+	if !ok {
+		return unknown(arg.At)
+	}
+	list := e.list(args[1], "the second argument of Fn::Select")
+	last := len(list.Items) - 1
+	if list.Is(document.Unknown) {
+		last = document.MaxNodes
+	} else if last < 0 {
+		return e.errorf(args[1].At, "the list of Fn::Select is empty")
+	}
+	i, ok := e.integer(args[0], "the index of Fn::Select", 0, last)
+	if !ok || list.Is(document.Unknown) {
+		return e.derived(unknown(arg.At), list)
+	}
+	return list.Items[i]
+}
+
+func (e *evaluator) findInMap(arg *document.Node) *document.Node {
+	var fallback *document.Node
+	if len(arg.Elements()) == 4 && arg.Items[3].Field("DefaultValue") != nil {
+		arg, fallback = &document.Node{Kind: document.List, Items: arg.Items[:3], At: arg.At}, arg.Items[3].Get("DefaultValue")
+	}
+	args, ok := e.arguments(arg, "Fn::FindInMap", "mapping", "key", "second key")
+	if !ok {
+		return unknown(arg.At)
+	}
+	keys := make([]*document.Node, len(args))
+	for i := range args {
+		keys[i] = e.scalar(args[i], "a key of Fn::FindInMap")
+	}
+	n, place := e.mappings, "Mappings"
+	for i, key := range keys {
+		switch {
+		case key.Is(document.Unknown):
+			if fallback != nil {
+				e.value(fallback) // for what it refers to
+			}
+			return e.derived(unknown(arg.At), keys...)
+		case n.Field(written(key)) != nil:
+			n, place = n.Get(written(key)), place+"."+e.shown(key)
+		case fallback != nil && i > 0:
+			return e.value(fallback)
+		default:
+			return e.unknownName(diag.Errorf(args[i].At, "%s has no key %q", place, e.shown(key)), e.shown(key), n.Keys())
+		}
+	}
+	return e.derived(e.mapped(n), keys...)
+}
+
+// mapped copies a mapping's value, in which a function could call itself for ever.
+func (e *evaluator) mapped(n *document.Node) *document.Node {
+	var function *document.Node
+	n.Walk(func(_ document.Path, part *document.Node) bool {
+		if _, _, ok := part.Function(); ok {
+			function = part
+		}
+		return function == nil
+	})
+	if function != nil {
+		return e.errorf(function.At, "a value under Mappings cannot hold a function")
+	}
+	return e.value(n)
+}
+
+func (e *evaluator) base64(arg *document.Node) *document.Node {
+	n := e.concat([]*document.Node{e.scalar(arg, "the argument of Fn::Base64")}, "", arg.At)
+	if n.Is(document.Unknown) {
+		return n
+	}
+	return e.derived(document.NewString(base64.StdEncoding.EncodeToString([]byte(n.Text))), n)
+}
+
+func (e *evaluator) cidr(arg *document.Node) *document.Node {
+	args, ok := e.arguments(arg, "Fn::Cidr", "address block", "count", "host bits")
+	if !ok {
+		return unknown(arg.At)
+	}
+	text := e.scalar(args[0], "the block of Fn::Cidr")
+	count, countKnown := e.integer(args[1], "the count of Fn::Cidr", 1, 256)
+	bits, bitsKnown := e.integer(args[2], "the number of host bits of Fn::Cidr", 0, 128)
+	if text.Is(document.Unknown) || !countKnown || !bitsKnown {
+		return e.derived(e.promise(document.List), text)
+	}
+	block, err := netip.ParsePrefix(text.Text)
+	if err != nil {
+		return e.errorf(args[0].At, "%q is not an address block such as 10.0.0.0/16", e.shown(text))
+	}
+	length := block.Addr().BitLen() - bits
+	if spare := length - block.Bits(); spare < 0 || spare < 8 && count > 1<<spare {
+		return e.errorf(arg.At, "%s has no room for %d blocks of %d host bits", e.shown(text), count, bits)
+	}
+	first := block.Masked().Addr().AsSlice()
+	list := document.NewList()
+	for i := range count {
+		offset := new(big.Int).Lsh(big.NewInt(int64(i)), uint(bits))
+		address, _ := netip.AddrFromSlice(offset.Add(offset, new(big.Int).SetBytes(first)).FillBytes(make([]byte, len(first))))
+		list.Items = append(list.Items, document.NewString(netip.PrefixFrom(address, length).String()))
+	}
+	return e.derived(list, text)
+}

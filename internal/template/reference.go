@@ -1,0 +1,238 @@
+package template
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"ccctl/internal/diag"
+	"ccctl/internal/document"
+	"ccctl/internal/schema"
+)
+
+func (e *evaluator) need(name string, at diag.Range) {
+	if !slices.ContainsFunc(e.references, func(r reference) bool { return r.name == name }) {
+		e.references = append(e.references, reference{name, at})
+	}
+}
+
+func (e *evaluator) refCall(arg *document.Node) *document.Node {
+	if !arg.IsScalar() {
+		if e.transformed {
+			return unknown(arg.At)
+		}
+		return e.errorf(arg.At, "Ref takes the name of a parameter or a resource, with no function")
+	}
+	return e.ref(written(arg), arg.At)
+}
+
+func (e *evaluator) ref(name string, at diag.Range) *document.Node {
+	if name == "AWS::NoValue" {
+		return nil
+	}
+	if r := e.resources[name]; r != nil {
+		return e.refResource(r, at)
+	}
+	p := e.parameter(name)
+	if p == nil && !slices.Contains(pseudoNames(), name) {
+		problem := diag.Errorf(at, "unknown reference: the template has no parameter or resource %q", name)
+		if resource, _, dotted := strings.Cut(name, "."); dotted && e.resources[resource] != nil {
+			return e.report(problem.WithHint("an attribute is read with !GetAtt %s", name))
+		}
+		return e.unknownName(problem, name, slices.Concat(e.parameterNames(), e.resourceNames(), pseudoNames()))
+	}
+	n := e.values[name].Clone()
+	switch {
+	case n != nil:
+	case p != nil && p.list, name == "AWS::NotificationARNs":
+		n = e.promise(document.List)
+	default:
+		n = e.promise(document.String)
+	}
+	if p != nil && p.noEcho {
+		e.hide(n)
+	}
+	return n
+}
+
+// usable notes a reference to a resource, and reports whether it can have a value.
+func (e *evaluator) usable(r *Resource, at diag.Range) bool {
+	switch {
+	case len(e.deciding) > 0:
+		e.errorf(at, "a condition cannot depend on the resource %s", r.Name)
+		return false
+	case e.switched[r.Name] == no:
+		e.report(diag.Errorf(at, "%s is not made, as its condition %s is false", r.Name, written(r.body.Get("Condition"))).
+			WithHint("give this the same Condition, or choose another value with Fn::If"))
+		return false
+	}
+	e.need(r.Name, at)
+	return r.Type != nil
+}
+
+func (e *evaluator) refResource(r *Resource, at diag.Range) *document.Node {
+	if !e.usable(r, at) {
+		return unknown(at)
+	}
+	state := e.states(r.Name)
+	if len(r.Type.Identifier) < 2 {
+		if state.Identifier == "" {
+			return e.promise(document.String)
+		}
+		return document.NewString(state.Identifier)
+	}
+	own, ok := ownPart(r.Type)
+	if !ok {
+		var choices []string
+		for _, p := range r.Type.Identifier {
+			choices = append(choices, "!GetAtt "+r.Name+"."+strings.Join(p, "."))
+		}
+		return e.refuse(diag.Errorf(at, "Ref of %s is unclear: the identifier of %s has %d parts, and no one of them is plainly its own", r.Name, r.Type.Name, len(choices)).
+			WithHint("name the part with GetAtt: %s", strings.Join(choices, " or ")))
+	}
+	return e.attribute(r, own, at)
+}
+
+// ownPart picks the part of a composite identifier that names the resource and
+// not its parent: the one named after the type, or else the one that AWS invents.
+func ownPart(t *schema.Type) (document.Path, bool) {
+	noun := strings.ToLower(t.Name[strings.LastIndex(t.Name, ":")+1:])
+	var named, invented []document.Path
+	for _, p := range t.Identifier {
+		part := strings.ToLower(p[len(p)-1])
+		stem := part
+		for _, suffix := range []string{"identifier", "id", "arn", "name", "number"} {
+			if cut, ok := strings.CutSuffix(part, suffix); ok {
+				stem = cut
+			}
+		}
+		if strings.HasSuffix(noun, stem) {
+			named = append(named, p)
+		}
+		if t.ReadOnly.Has(p) && !strings.HasSuffix(part, "type") {
+			invented = append(invented, p)
+		}
+	}
+	if len(named) == 0 {
+		named = invented
+	}
+	if len(named) != 1 {
+		return nil, false
+	}
+	return named[0], true
+}
+
+func (e *evaluator) getAttCall(arg *document.Node) *document.Node {
+	var parts []string
+	if arg.IsScalar() {
+		parts = []string{written(arg)}
+	}
+	for _, item := range arg.Elements() {
+		n := e.scalar(item, "a part of Fn::GetAtt")
+		if n.Is(document.Unknown) {
+			if r := e.resources[arg.Items[0].Scalar()]; r != nil {
+				e.usable(r, arg.At)
+			}
+			return unknown(arg.At)
+		}
+		parts = append(parts, written(n))
+	}
+	name, attribute, _ := strings.Cut(strings.Join(parts, "."), ".")
+	if attribute == "" {
+		return e.errorf(arg.At, "Fn::GetAtt takes Resource.Attribute, or a list of the two")
+	}
+	return e.getAtt(name, attribute, arg.At)
+}
+
+func (e *evaluator) getAtt(name, attribute string, at diag.Range) *document.Node {
+	r := e.resources[name]
+	if r == nil {
+		return e.unknownName(diag.Errorf(at, "unknown reference: the template has no resource %q", name), name, e.resourceNames())
+	}
+	if !e.usable(r, at) {
+		return unknown(at)
+	}
+	p := document.Path{attribute}
+	if r.Type.Root().Declared(attribute) == nil {
+		p = strings.Split(attribute, ".")
+	}
+	shape := r.Type.Root()
+	for i, step := range p {
+		_, notIndex := strconv.Atoi(step)
+		switch {
+		case shape.Wants("array") && notIndex != nil:
+			return e.refuse(refusal(at, "the attribute "+attribute+" of "+r.Type.Name+", where Cloud Control gives a list"))
+		case len(shape.Names()) > 0 && shape.Declared(step) == nil:
+			return e.report(unknownAttribute(r.Type, p, i, at))
+		}
+		shape = shape.At(document.Path{step})
+	}
+	if r.Type.WriteOnly.Covers(p) && !r.Type.ReadOnly.Covers(p) {
+		return e.refuse(diag.Errorf(at, "the attribute %s of %s is write-only, so it cannot be read", attribute, r.Type.Name).
+			WithHint("give both resources the value from a parameter"))
+	}
+	return e.attribute(r, p, at)
+}
+
+func unknownAttribute(t *schema.Type, p document.Path, wrong int, at diag.Range) diag.Finding {
+	name := strings.Join(p, ".")
+	problem := diag.Errorf(at, "%s has no attribute %q", t.Name, name)
+	var attributes []string
+	for _, readOnly := range t.ReadOnly {
+		if !slices.Contains(readOnly, "*") {
+			attributes = append(attributes, strings.Join(readOnly, "."))
+		}
+	}
+	if _, ok := diag.Nearest(name, attributes); !ok {
+		if near, ok := diag.Nearest(p[wrong], t.Root().At(p[:wrong]).Names()); ok {
+			return problem.WithSuggestion(strings.Join(slices.Concat(p[:wrong], []string{near}, p[wrong+1:]), "."))
+		}
+	}
+	return suggest(problem, name, attributes)
+}
+
+// attribute reads a value of a resource, as far as it is known.
+func (e *evaluator) attribute(r *Resource, p document.Path, at diag.Range) *document.Node {
+	state := e.states(r.Name)
+	n := state.Properties.Find(p).Clone()
+	if n == nil {
+		n = identifierPart(r.Type, state.Identifier, p)
+	}
+	switch coming := state.Unsettled != nil && state.Unsettled(p); {
+	case coming, n == nil && state.Properties == nil:
+		n = e.promiseShape(r.Type.Root().At(p))
+	case n == nil, n.Is(document.Null):
+		return e.report(diag.Errorf(at, "AWS gave no %s for %s", strings.Join(p, "."), r.Name).
+			WithHint("see what it has with: ccctl get %s '%s'", r.Type.Name, state.Identifier))
+	}
+	n.Walk(func(_ document.Path, part *document.Node) bool {
+		part.At = at
+		return true
+	})
+	if state.Hidden != nil && state.Hidden(p) {
+		e.hide(n)
+	}
+	return n
+}
+
+func (e *evaluator) promiseShape(shape *schema.Shape) *document.Node {
+	switch strings.Join(shape.TypeNames(), " ") {
+	case "array":
+		return e.promise(document.List)
+	case "string", "integer", "number", "boolean":
+		return e.promise(document.String)
+	}
+	return unknown(diag.Range{})
+}
+
+func identifierPart(t *schema.Type, identifier string, p document.Path) *document.Node {
+	parts := []string{identifier}
+	if len(t.Identifier) > 1 {
+		parts = strings.Split(identifier, "|")
+	}
+	i := slices.IndexFunc(t.Identifier, func(part document.Path) bool { return slices.Equal(part, p) })
+	if identifier == "" || i < 0 || len(parts) != len(t.Identifier) {
+		return nil
+	}
+	return document.NewString(parts[i])
+}

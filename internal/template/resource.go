@@ -1,0 +1,136 @@
+package template
+
+import (
+	"slices"
+
+	"ccctl/internal/diag"
+	"ccctl/internal/document"
+	"ccctl/internal/schema"
+)
+
+// resource works out a resource's properties and attributes.
+func (e *evaluator) resource(r *Resource) Resolved {
+	e.references = nil
+	out := Resolved{Name: r.Name, Type: r.Type, At: r.At, Properties: &document.Node{Kind: document.Object, At: r.At}}
+	e.refuseAttributes(r)
+	if f := r.body.Field("Properties"); f != nil {
+		out.At = f.At
+		switch n := e.value(f.Value); {
+		case n.Is(document.Object), n.Is(document.Unknown) && e.static:
+			out.Properties = n
+		case n != nil && !n.Is(document.Unknown):
+			e.report(diag.Errorf(f.Value.At, "the Properties of %s must be an object", r.Name).
+				WithHint("indent the properties under it, or remove the line"))
+			fallthrough
+		case n != nil:
+			out.Properties = unknown(f.Value.At)
+		}
+	}
+	e.dependsOn(r.body.Get("DependsOn"))
+	for _, ref := range e.references {
+		out.Needs = append(out.Needs, ref.name)
+	}
+	out.Retain = e.policy(r.body, "DeletionPolicy")
+	e.policy(r.body, "UpdateReplacePolicy")
+	out.Hidden = e.hiddenIn(out.Properties)
+	if r.Type != nil {
+		e.checkKinds(r.Type, out.Properties)
+		var problems diag.List
+		out.Properties, problems = r.Type.Root().Conform(out.Properties, nil)
+		e.problems = append(e.problems, problems...)
+	}
+	return out
+}
+
+func (e *evaluator) refuseAttributes(r *Resource) {
+	e.refused = append(e.refused, r.noType...)
+	for _, key := range []string{"CreationPolicy", "UpdatePolicy"} {
+		if f := r.body.Field(key); f != nil {
+			e.refuse(refusal(f.At, key).WithHint("remove it, or deploy the template with CloudFormation"))
+		}
+	}
+	if f := r.body.Get("Metadata").Field("AWS::CloudFormation::Init"); f != nil {
+		e.refuse(refusal(f.At, f.Key).WithHint("cfn-init reads it from a stack, and there is none"))
+	}
+	if r.Type == nil || r.Type.Origin == schema.Snapshot {
+		return // on the snapshot's word alone, the service decides
+	}
+	if at := r.body.Get("Type").At; r.Type.Unsupported() || r.Type.Lacks(schema.Create) || r.Type.Lacks(schema.Read) {
+		e.refuse(diag.Errorf(at, "%s is not supported by Cloud Control, which cannot both create and read it", r.Type.Name).
+			WithHint("manage it with CloudFormation or the service's own API"))
+	}
+}
+
+func (e *evaluator) dependsOn(n *document.Node) {
+	names := n.Elements()
+	if n != nil && !n.Is(document.List) {
+		names = []*document.Node{n}
+	}
+	for _, name := range names {
+		switch r := e.resources[written(name)]; {
+		case !name.IsScalar():
+			e.errorf(name.At, "DependsOn takes a resource's name, or a list of names, with no function")
+		case r == nil:
+			e.unknownName(diag.Errorf(name.At, "DependsOn names %q, which is not a resource of the template", name.Text), name.Text, e.resourceNames())
+		case e.switched[r.Name] != no:
+			e.need(r.Name, name.At)
+		}
+	}
+}
+
+// policy checks a DeletionPolicy or UpdateReplacePolicy, and reports whether it may keep the resource.
+func (e *evaluator) policy(body *document.Node, key string) bool {
+	if body.Field(key) == nil {
+		return false
+	}
+	before := len(e.references)
+	n := e.value(body.Get(key))
+	if len(e.references) > before {
+		e.errorf(body.Get(key).At, "%s cannot depend on a resource", key)
+	}
+	known := []string{"Delete", "Retain", "RetainExceptOnCreate", "Snapshot"}
+	switch {
+	case n == nil || n.Scalar() == "Delete":
+		return false
+	case n.Scalar() == "Snapshot":
+		e.refuse(refusal(n.At, key+": Snapshot").WithHint("use Retain, and take the snapshot yourself"))
+	case !n.Is(document.Unknown) && !slices.Contains(known, n.Scalar()):
+		e.report(suggest(diag.Errorf(n.At, "%s must be Delete or Retain", key), n.Scalar(), known))
+	}
+	return true
+}
+
+// checkKinds catches a list given for a single value, or the reverse, before either is known.
+func (e *evaluator) checkKinds(t *schema.Type, properties *document.Node) {
+	properties.Walk(func(p document.Path, n *document.Node) bool {
+		kind, promised := e.promised[n]
+		if !promised {
+			return true
+		}
+		switch shape := t.Root().At(p); {
+		case kind == document.List && len(shape.TypeNames()) > 0 && !shape.Wants("array"):
+			e.report(diag.Errorf(n.At, "%s takes a single value, and this gives a list", p).WithPath(p.Pointer()).
+				WithHint("pick one item with Fn::Select, or join them with Fn::Join"))
+		case kind == document.String && slices.Equal(shape.TypeNames(), []string{"array"}):
+			e.report(diag.Errorf(n.At, "%s takes a list, and this gives a single value", p).WithPath(p.Pointer()).
+				WithHint("put it in a list"))
+		}
+		return true
+	})
+}
+
+func (e *evaluator) outputs() *document.Node {
+	outputs := document.NewObject()
+	for _, f := range e.Template.outputs {
+		if e.enabled(f.Value) != yes {
+			continue
+		}
+		switch n := e.value(f.Value.Get("Value")); {
+		case n.Is(document.Null):
+			e.errorf(n.At, "the output %s has no value", f.Key)
+		case n != nil:
+			outputs.Fields = append(outputs.Fields, document.Field{Key: f.Key, At: f.At, Value: n})
+		}
+	}
+	return outputs
+}

@@ -13,9 +13,14 @@ func addCommands(root *cobra.Command, e *env) {
 	}
 	add("Resources",
 		newGet(e),
+		newList(e),
 	)
 
-	add("Requests")
+	add("Requests",
+		newRequests(e),
+		newWait(e),
+		newCancel(e),
+	)
 
 	add("Types and files",
 		newValidate(e),

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"slices"
 	"strings"
 	"time"
 
@@ -177,6 +178,13 @@ type RequestFilter struct {
 // Running is the filter for requests that have not ended.
 func Running() RequestFilter {
 	return RequestFilter{Statuses: []Status{StatusPending, StatusInProgress, StatusCancelling}}
+}
+
+// Allows reports whether r passes, for a server that ignores the filter.
+func (f RequestFilter) Allows(r Request) bool {
+	// The service leaves the operation out of some FAILED entries.
+	return (len(f.Operations) == 0 || r.Operation == "" || slices.Contains(f.Operations, r.Operation)) &&
+		(len(f.Statuses) == 0 || slices.Contains(f.Statuses, r.Status))
 }
 
 // ListRequests yields the account's requests of the last seven days in this

@@ -204,7 +204,7 @@ func markUnknown(e *Error, w *Write) {
 	}
 	e.ClientToken, e.Action = w.ClientToken, w.action()
 	e.Message += "; the outcome is unknown, as the write may have been accepted"
-	e.Hint = "the same command with --client-token " + w.ClientToken + " finds out, and cannot write twice"
+	e.Hint = "to find out without writing twice, repeat this write with: --client-token " + w.ClientToken
 }
 
 func (c *Client) submit(ctx context.Context, w *Write, token string) (Request, *Error) {

@@ -49,3 +49,31 @@ func pick(t *schema.Type, preferred []string, fits func(property string) bool) s
 
 // nounOf is the last part of a type's name.
 func nounOf(t *schema.Type) string { return t.Name[strings.LastIndex(t.Name, ":")+1:] }
+
+// Select returns the value at a PATH, or nil. A name that is applied to a list
+// of tags picks that tag, and property names match in any letter case.
+func Select(n *document.Node, selector document.Selector) *document.Node {
+	for depth, step := range selector {
+		switch {
+		case step.Match:
+			i := slices.IndexFunc(n.Elements(), func(item *document.Node) bool { return item.Get(step.Name).Scalar() == step.Value })
+			n = n.Find(document.Path{}.Index(i))
+		case n.Is(document.List) && !document.IsInteger(step.Name):
+			tags := map[string]string{}
+			collectTags(n, tags)
+			n = nil
+			if value, ok := tags[step.Name]; ok {
+				n = document.NewString(value)
+			}
+		case depth == 0 && n.Get(step.Name) == nil:
+			i := slices.IndexFunc(n.Keys(), func(key string) bool { return strings.EqualFold(key, step.Name) })
+			if i < 0 {
+				return nil
+			}
+			n = n.Fields[i].Value
+		default:
+			n = n.Find(document.Path{step.Name})
+		}
+	}
+	return n
+}

@@ -1,0 +1,170 @@
+package cmd
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"ccctl/internal/cloud"
+	"ccctl/internal/render"
+)
+
+// outcome is what came of one item of a batch. The request is zero if there is
+// nothing to say of one.
+type outcome struct {
+	request cloud.Request
+	err     error
+	begun   bool
+}
+
+// runBatch calls do for each of n items, --concurrency at a time, and reports
+// each failure as it happens. It begins no more after a signal, or an error that
+// all would share; such errors are left for finishBatch to report once.
+func (e *env) runBatch(n int, do func(i int) (cloud.Request, error)) []outcome {
+	outcomes := make([]outcome, n)
+	var stop atomic.Bool
+	var group errgroup.Group
+	group.SetLimit(e.flags.concurrency)
+	for i := range n {
+		group.Go(func() error {
+			if stop.Load() || e.ctx.Err() != nil {
+				return nil
+			}
+			r, err := do(i)
+			outcomes[i] = outcome{e.redacted(r), err, true}
+			if endsBatch(err) {
+				stop.Store(true)
+			} else {
+				e.report(err)
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // failures are in the outcomes
+	return outcomes
+}
+
+// endsBatch is true of an error that is about the caller, unless it carries a
+// client token, which must reach the user.
+func endsBatch(err error) bool {
+	ce, ok := errors.AsType[*cloud.Error](err)
+	return ok && cloud.IsFatal(err) && ce.ClientToken == ""
+}
+
+// finishBatch prints the requests, says what is still running and what was never
+// begun, and returns the common exit code. names has a name for each item.
+func (e *env) finishBatch(client *cloud.Client, names []string, outcomes []outcome, idField string) error {
+	var requests []cloud.Request
+	var codes []int
+	var running, skipped []string
+	var shared error
+	sent := false
+	for i, o := range outcomes {
+		if !o.begun {
+			skipped = append(skipped, names[i])
+			continue
+		}
+		// A list of identifiers has no room to say which of them failed.
+		if o.request.Operation != "" || o.request.Status != "" {
+			if e.out.Format() != render.ID || o.err == nil {
+				requests = append(requests, o.request)
+			}
+		}
+		if r, ok := runningRequest(o.err); ok {
+			running = append(running, r.RequestToken)
+		}
+		if _, isRunning := runningRequest(o.err); endsBatch(o.err) && (shared == nil || isRunning) {
+			shared = o.err
+		}
+		codes, sent = append(codes, e.exitCode(o.err)), sent || o.request.RequestToken != ""
+	}
+	if len(requests) > 0 || commonCode(codes, sent) == exitOK {
+		if err := e.out.Print(requests, requestsView(requests, idField, false)); err != nil {
+			e.report(err)
+			codes = append(codes, e.exitCode(err))
+		}
+	}
+	e.report(shared)
+	if len(running) > 1 {
+		e.out.Error(render.Count(len(running), "request")+" are still running", "resume them all with: "+e.waitCommand(client, running...))
+	}
+	if len(skipped) > 0 && (sent || shared == nil) {
+		e.out.Warnf("nothing was sent for %s", someOf(skipped, namesShown))
+	}
+	if len(skipped) > 0 && e.ctx.Err() != nil {
+		codes = append(codes, e.exitCode(e.ctx.Err()))
+	}
+	return reported(commonCode(codes, sent))
+}
+
+const namesShown = 20
+
+// someOf joins the first few names, and counts the rest.
+func someOf(names []string, most int) string {
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+}
+
+// distinct drops repeats, and keeps the order.
+func distinct(words []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool {
+		again := seen[word]
+		seen[word] = true
+		return again
+	})
+}
+
+// requestsView shows requests as a table, whose first columns are the ones that
+// survive a narrow terminal. Tokens lead when they are what the user needs next.
+func requestsView(requests []cloud.Request, idField string, history bool) render.View {
+	return render.View{IDField: idField, Table: func() render.Table {
+		if len(requests) == 0 {
+			return render.Table{}
+		}
+		t := render.Table{Headers: []string{"IDENTIFIER", "OPERATION", "STATUS", "TYPE", "ERROR", "TOKEN"}, Paint: paintStatus}
+		if history || slices.ContainsFunc(requests, func(r cloud.Request) bool { return r.RequestToken != "" && !r.Status.Final() }) {
+			t.Headers, t.Whole = []string{"TOKEN", "OPERATION", "STATUS", "IDENTIFIER", "TYPE", "ERROR"}, []int{0}
+		}
+		if history {
+			t.Headers = slices.Insert(t.Headers, 5, "TIME")
+		}
+		if !slices.ContainsFunc(requests, func(r cloud.Request) bool { return r.ErrorCode != "" }) {
+			t.Headers = slices.DeleteFunc(t.Headers, func(header string) bool { return header == "ERROR" })
+		}
+		for _, r := range requests {
+			cells := map[string]string{
+				"TOKEN": r.RequestToken, "OPERATION": string(r.Operation), "STATUS": string(r.Status),
+				"IDENTIFIER": r.Identifier, "TYPE": r.Type, "ERROR": r.ErrorCode,
+			}
+			if !r.Time.IsZero() {
+				cells["TIME"] = r.Time.Local().Format(time.RFC3339)
+			}
+			row := make([]string, len(t.Headers))
+			for i, header := range t.Headers {
+				row[i] = cells[header]
+			}
+			t.Rows = append(t.Rows, row)
+		}
+		return t
+	}}
+}
+
+func paintStatus(palette render.Palette, _ int, cell string) render.Paint {
+	switch cloud.Status(cell) {
+	case cloud.StatusSuccess:
+		return palette.Added
+	case cloud.StatusFailed, cloud.StatusCancelled:
+		return palette.Removed
+	case cloud.StatusPending, cloud.StatusInProgress, cloud.StatusCancelling:
+		return palette.Changed
+	}
+	return nil
+}

@@ -1,0 +1,116 @@
+package cmd
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ccctl/internal/cloud"
+	"ccctl/internal/inventory"
+	"ccctl/internal/render"
+)
+
+// listEnding is what is left to say once a listing has been printed.
+type listEnding struct {
+	// only is the error of a listing of one type that gave nothing. It is the
+	// command's own error, with its own exit code.
+	only error
+
+	failures              []error
+	denied, failed, empty []string
+	skipped               []string
+	sources, kept         int
+	limited, filtered     bool
+}
+
+func judgeListing(report inventory.Report, s selection, withRegion bool) listEnding {
+	end := listEnding{skipped: s.unlistable, sources: len(report.Outcomes), limited: report.Limited}
+	for _, o := range report.Outcomes {
+		name := sourceName(o.Source, withRegion)
+		end.kept += o.Kept
+		end.filtered = end.filtered || o.Kept < o.Listed
+		switch {
+		case o.Failures == 0 && o.Done && o.Listed == 0:
+			end.empty = append(end.empty, name)
+		case o.Failures == 0:
+		case o.Listed == 0 && !s.named[o.Type.Name] && notOffered(o.Errors[0]):
+			end.skipped = append(end.skipped, name)
+		case o.Listed == 0 && o.Failures == 1 && end.sources == 1 && !s.glob:
+			end.only = explainListing(o.Errors[0])
+		default:
+			end.addFailures(o, name, withRegion)
+		}
+	}
+	return end
+}
+
+func (end *listEnding) addFailures(o inventory.Outcome, name string, withRegion bool) {
+	errs := o.Errors
+	if more := o.Failures - len(errs); more > 0 {
+		errs = append(errs, fmt.Errorf("%d more calls for %s failed", more, o.Type.Name))
+	}
+	for _, err := range errs {
+		if withRegion {
+			err = fmt.Errorf("%s: %w", o.API.Region(), err)
+		}
+		end.failures = append(end.failures, explainListing(err))
+	}
+	if slices.ContainsFunc(o.Errors, func(err error) bool { return cloud.KindOf(err) != cloud.Denied }) {
+		end.failed = append(end.failed, name)
+	} else {
+		end.denied = append(end.denied, name)
+	}
+}
+
+// notOffered reports whether the service says that it cannot list a type at all
+// in a region, which for a glob is the same as having no list handler.
+func notOffered(err error) bool {
+	code := cloud.CodeOf(err)
+	return code == cloud.CodeUnsupported || code == cloud.CodeTypeNotFound
+}
+
+func explainListing(err error) error {
+	if needs, ok := errors.AsType[*inventory.NeedsModelError](err); ok {
+		return usagef("%w", err).withHint("give %s", needs.Flags())
+	}
+	return err
+}
+
+// endListing names what was denied or failed apart from what was empty, and
+// gives the exit code. stopped is the error that cut the listing short, if any.
+func (e *env) endListing(end listEnding, stopped error) error {
+	for _, err := range end.failures {
+		e.report(err)
+	}
+	switch {
+	case stopped != nil:
+		return stopped
+	case end.only != nil:
+		return end.only
+	case end.sources == 1 && len(end.empty) == 1:
+		e.out.Notef("no %s found", end.empty[0])
+	case len(end.empty) > 0:
+		e.out.Notef("empty: %s", someOf(end.empty, namesShown))
+	}
+	if end.kept == 0 && end.filtered {
+		e.out.Notef("no resource matches")
+	}
+	if len(end.skipped) > 0 {
+		e.out.Notef("skipped, having no list handler: %s", someOf(distinct(end.skipped), namesShown))
+	}
+	if end.limited {
+		e.out.Notef("stopped at the limit of %s; there may be more", render.Count(end.kept, "resource"))
+	}
+	if len(end.failures) == 0 {
+		return nil
+	}
+	message := "the listing is incomplete"
+	if len(end.denied) > 0 {
+		message += "\ndenied: " + strings.Join(end.denied, ", ")
+	}
+	if len(end.failed) > 0 {
+		message += "\nfailed: " + strings.Join(end.failed, ", ")
+	}
+	return failf(exitPartial, "%s", message)
+}

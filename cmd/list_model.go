@@ -1,0 +1,83 @@
+package cmd
+
+import (
+	"slices"
+	"strings"
+
+	"ccctl/internal/diag"
+	"ccctl/internal/document"
+	"ccctl/internal/schema"
+)
+
+// listModels gives each type its list model from the --model flags. Among
+// several types, a key goes only to those that have it.
+func listModels(words []string, types []*schema.Type) ([]*document.Node, error) {
+	models := make([]*document.Node, len(types))
+	for i := range models {
+		models[i] = document.NewObject()
+	}
+	for _, word := range words {
+		key, text, ok := strings.Cut(word, "=")
+		if !ok || key == "" || text == "" {
+			return nil, usagef("--model takes KEY=VALUE, not %q", word)
+		}
+		var known []string
+		for _, t := range types {
+			known = append(known, modelKeys(t)...)
+		}
+		// A snapshot may be older than a key, so then only a likely slip is refused.
+		anywhere := slices.Contains(known, key)
+		if near, slip := diag.Nearest(key, known); !anywhere && (slip || len(types) != 1 || types[0].Origin != schema.Snapshot) {
+			err := usagef("%q is not a key of the list model", key)
+			if slip {
+				return nil, err.withHint("did you mean %q?", near)
+			}
+			return nil, err.withHint("ccctl explain TYPE shows a type's properties")
+		}
+		for i, t := range types {
+			if anywhere && !slices.Contains(modelKeys(t), key) {
+				continue
+			}
+			value, err := modelValue(t, key, text)
+			if err != nil {
+				return nil, err
+			}
+			models[i].Set(key, value)
+		}
+	}
+	return models, nil
+}
+
+// modelKeys are the list handler's own keys, and the properties, which some handlers filter by.
+func modelKeys(t *schema.Type) []string {
+	keys := slices.Concat(t.ListModel().Names(), t.Root().Names())
+	for _, v := range t.ListModel().Variants() {
+		keys = append(keys, v.Required...)
+	}
+	return keys
+}
+
+// modelValue types text by the schema: JSON for a list or an object, where a
+// list may also be given as its one item.
+func modelValue(t *schema.Type, key, text string) (*document.Node, error) {
+	shape := t.ListModel().Declared(key)
+	if shape == nil {
+		shape = t.Root().Declared(key)
+	}
+	value := document.NewString(text)
+	switch {
+	case shape.Wants("string"):
+	case shape.Wants("array") && !strings.HasPrefix(text, "["):
+		value = document.NewList(value)
+	case shape.Wants("array") || shape.Wants("object"):
+		var err error
+		if value, err = document.ParseJSON(text); err != nil {
+			return nil, usagef("--model %s takes JSON: %w", key, err)
+		}
+	}
+	value, problems := shape.Conform(value, document.Path{key})
+	if len(problems) > 0 {
+		return nil, problems
+	}
+	return value, nil
+}

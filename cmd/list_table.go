@@ -1,0 +1,152 @@
+package cmd
+
+import (
+	"slices"
+	"strings"
+
+	"ccctl/internal/diag"
+	"ccctl/internal/document"
+	"ccctl/internal/inventory"
+	"ccctl/internal/render"
+	"ccctl/internal/schema"
+)
+
+// column is one column of a listing's table.
+type column struct {
+	header string
+	cell   func(render.Resource) string
+	// optional columns are left out when they have nothing to add.
+	optional bool
+}
+
+const identifierHeader = "IDENTIFIER"
+
+// fieldColumn returns the column for a field of the Resource value.
+func fieldColumn(name string) (column, bool) {
+	c := column{header: strings.ToUpper(name)}
+	switch c.header {
+	case identifierHeader:
+		c.cell = func(r render.Resource) string { return r.Identifier }
+	case "TYPE":
+		c.cell = func(r render.Resource) string { return r.Type }
+	case "REGION":
+		c.cell = func(r render.Resource) string { return r.Region }
+	}
+	return c, c.cell != nil
+}
+
+// listColumns are those of --columns, or else the ones that the schemas suggest.
+func (e *env) listColumns(opts listOptions, s selection) ([]column, error) {
+	if len(opts.columns) == 0 {
+		return defaultColumns(opts, s), nil
+	}
+	if format := e.out.Format(); format != render.Default && format != render.Tabular || e.flags.output.Query != "" {
+		return nil, usagef("--columns is for tables").withHint("with other formats, pick fields with --query")
+	}
+	var columns []column
+	for _, name := range opts.columns {
+		c, err := namedColumn(strings.TrimSpace(name), s.types)
+		if err != nil {
+			return nil, err
+		}
+		columns = append(columns, c)
+	}
+	return columns, nil
+}
+
+func defaultColumns(opts listOptions, s selection) []column {
+	var columns []column
+	for _, field := range []struct {
+		name  string
+		shown bool
+	}{{"Region", len(opts.regions) > 0}, {"Type", s.glob || len(s.types) > 1}, {"Identifier", true}} {
+		if c, _ := fieldColumn(field.name); field.shown {
+			columns = append(columns, c)
+		}
+	}
+	chosen := func(header string, choose func(*schema.Type) string) column {
+		properties := map[string]string{} // by type, filled only for types that have rows
+		return column{header: header, optional: true, cell: func(r render.Resource) string {
+			if _, ok := properties[r.Type]; !ok {
+				properties[r.Type] = choose(s.types[slices.IndexFunc(s.types, func(t *schema.Type) bool { return t.Name == r.Type })])
+			}
+			return render.Cell(r.Properties.Get(properties[r.Type]))
+		}}
+	}
+	return append(columns, chosen("NAME", inventory.NameProperty), chosen("STATUS", inventory.StatusProperty))
+}
+
+// namedColumn reads one name of --columns. "Properties." before a PATH reaches a
+// property that is called Type, Region or Identifier.
+func namedColumn(name string, types []*schema.Type) (column, error) {
+	if c, ok := fieldColumn(name); ok {
+		return c, nil
+	}
+	selector, err := document.ParseSelector(name)
+	if err != nil {
+		return column{}, usagef("--columns: %w", err)
+	}
+	if len(selector) > 1 && selector[0].Name == "Properties" {
+		selector, name = selector[1:], strings.TrimPrefix(name, "Properties.")
+	}
+	known := []string{"Identifier", "Type", "Region"}
+	for _, t := range types {
+		known = append(known, t.Root().Names()...)
+	}
+	if !slices.ContainsFunc(known, func(property string) bool { return strings.EqualFold(property, selector[0].Name) }) {
+		if near, ok := diag.Nearest(selector[0].Name, known); ok {
+			return column{}, usagef("--columns: there is no property %q", selector[0].Name).withHint("did you mean %q?", near)
+		}
+	}
+	return column{header: strings.ToUpper(name), cell: func(r render.Resource) string {
+		return render.Cell(inventory.Select(r.Properties, selector))
+	}}, nil
+}
+
+func (e *env) listTable(resources []render.Resource, columns []column, opts listOptions) render.Table {
+	if len(resources) == 0 {
+		return render.Table{}
+	}
+	t := render.Table{Rows: make([][]string, len(resources))}
+	for _, c := range columns {
+		cells := make([]string, len(resources))
+		adds, filled := false, false
+		for i, r := range resources {
+			cells[i] = c.cell(r)
+			filled = filled || cells[i] != ""
+			adds = adds || cells[i] != "" && cells[i] != r.Identifier
+		}
+		if c.optional && !adds {
+			continue
+		}
+		if !filled && c.header != "REGION" && !opts.details && len(opts.tags) == 0 {
+			e.out.Notef("the listing does not hold %s; --details reads each resource in full", c.header)
+		}
+		if c.header == identifierHeader && e.fitsWhole(cells, len(t.Headers)) {
+			t.Whole = append(t.Whole, len(t.Headers))
+		}
+		t.Headers = append(t.Headers, c.header)
+		for i := range cells {
+			t.Rows[i] = append(t.Rows[i], cells[i])
+		}
+	}
+	return t
+}
+
+// fitsWhole reports whether identifiers, which people copy, can stay uncut on
+// the terminal after the columns that come before them.
+func (e *env) fitsWhole(identifiers []string, before int) bool {
+	const leastColumn = 14
+	room := e.out.Width() - before*leastColumn
+	return !slices.ContainsFunc(identifiers, func(id string) bool { return render.TextWidth(id) > room })
+}
+
+func withoutHeaders(view render.View) render.View {
+	table := view.Table
+	view.Table = func() render.Table {
+		t := table()
+		t.Headers = nil
+		return t
+	}
+	return view
+}

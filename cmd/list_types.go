@@ -1,0 +1,108 @@
+package cmd
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"ccctl/internal/catalog"
+	"ccctl/internal/diag"
+	"ccctl/internal/inventory"
+	"ccctl/internal/schema"
+)
+
+// selection is the types that the arguments stand for.
+type selection struct {
+	types []*schema.Type
+	// named holds the types that were asked for by name, not by a glob.
+	named map[string]bool
+	// unlistable are the types of a glob that have no list handler.
+	unlistable []string
+	glob       bool
+}
+
+func (e *env) selectTypes(args []string) (selection, error) {
+	s := selection{named: map[string]bool{}}
+	add := func(t *schema.Type) {
+		if !slices.ContainsFunc(s.types, func(other *schema.Type) bool { return other.Name == t.Name }) {
+			s.types = append(s.types, t)
+		}
+	}
+	for _, arg := range args {
+		if !catalog.IsGlob(arg) {
+			t, err := e.typeAtHand(arg)
+			if err == nil {
+				err = e.settle(lackingHandlers(t, diag.Range{}, schema.List))
+			}
+			if err != nil {
+				return s, err
+			}
+			add(t)
+			s.named[t.Name] = true
+			continue
+		}
+		matches, err := e.typesMatching(arg)
+		if err != nil {
+			return s, err
+		}
+		if s.glob = true; len(matches) == 0 {
+			return s, usagef("no type matches %q", arg).withHint("find types with ccctl types PATTERN")
+		}
+		for _, t := range matches {
+			if t.Lacks(schema.List) {
+				s.unlistable = append(s.unlistable, t.Name)
+			} else {
+				add(t)
+			}
+		}
+	}
+	return s, nil
+}
+
+// typeAtHand is the schema for a command that neither validates nor plans, and
+// so does not refresh it. It is empty for a type that may be used but not described.
+func (e *env) typeAtHand(arg string) (*schema.Type, error) {
+	name, err := e.typeName(arg)
+	if err != nil {
+		return nil, err
+	}
+	if t, err := e.offlineType(name); err == nil {
+		return t, nil
+	}
+	return e.inputType(name, true)
+}
+
+// typesMatching loads the types at hand that a glob covers, in name order.
+func (e *env) typesMatching(glob string) ([]*schema.Type, error) {
+	c, err := e.catalog()
+	if err != nil {
+		return nil, err
+	}
+	var types []*schema.Type
+	for _, name := range slices.Sorted(slices.Values(c.Names())) {
+		if catalog.Match(glob, name) {
+			t, err := e.offlineType(name)
+			if err != nil {
+				return nil, err
+			}
+			types = append(types, t)
+		}
+	}
+	return types, nil
+}
+
+// siblings loads a service's types when a parent is first looked for among them.
+func (e *env) siblings() inventory.Siblings {
+	var services sync.Map
+	return func(typeName string) []*schema.Type {
+		glob := typeName[:strings.LastIndex(typeName, ":")+1] + "*"
+		load, _ := services.LoadOrStore(glob, sync.OnceValue(func() []*schema.Type {
+			types, err := e.typesMatching(glob)
+			if err != nil {
+				e.out.Warnf("cannot look for the parent of %s: %v", typeName, err)
+			}
+			return types
+		}))
+		return load.(func() []*schema.Type)()
+	}
+}

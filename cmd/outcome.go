@@ -1,0 +1,151 @@
+package cmd
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"ccctl/internal/cloud"
+	"ccctl/internal/render"
+	"ccctl/internal/schema"
+)
+
+// showProgress puts a running request's state on its line. Off a terminal the
+// line is all that a log has after kill -9, so there it holds the token.
+func (e *env) showProgress(line *render.Line, label string, r cloud.Request) {
+	if r.Status.Final() {
+		return
+	}
+	text := label + r.Action()
+	if !isTerminal(e.stderr) {
+		text += fmt.Sprintf(": %s (request %s)", r.Status, r.RequestToken)
+	} else if r.Status != cloud.StatusInProgress {
+		text += ": " + string(r.Status)
+	}
+	line.Set(text)
+}
+
+// doneText is a successful request in the past tense.
+func doneText(r cloud.Request) string {
+	if r.Operation == "" || r.Type == "" {
+		return r.Action() + " succeeded"
+	}
+	return strings.Replace(r.Action(), r.Operation.Verb(), r.Operation.Verb()+"d", 1)
+}
+
+// redacted is r with write-only values masked in what the service said.
+func (e *env) redacted(r cloud.Request) cloud.Request {
+	r.Message, r.Hooks = e.out.Redact(r.Message), slices.Clone(r.Hooks)
+	for i := range r.Hooks {
+		r.Hooks[i].Message = e.out.Redact(r.Hooks[i].Message)
+	}
+	return r
+}
+
+// runningRequest returns the request that err left running, if it did.
+func runningRequest(err error) (cloud.Request, bool) {
+	if ce, ok := errors.AsType[*cloud.Error](err); ok && ce.Request != nil && !ce.Request.Status.Final() {
+		return *ce.Request, true
+	}
+	return cloud.Request{}, false
+}
+
+// explainRequest adds to the error of an accepted request its token, what hooks
+// said, what it left behind, and the command that goes on from there.
+func (e *env) explainRequest(client *cloud.Client, err error) error {
+	ce, ok := errors.AsType[*cloud.Error](err)
+	if !ok || ce.Request == nil {
+		return err
+	}
+	r := *ce.Request
+	var lines, hints []string
+	if ce.Hint != "" {
+		hints = append(hints, ce.Hint)
+	}
+	for _, h := range r.Hooks {
+		lines = append(lines, strings.TrimSuffix(fmt.Sprintf("hook %s: %s (failure mode %s): %s", h.Name, h.Status, cmp.Or(h.FailureMode, "unknown"), h.Message), ": "))
+	}
+	command := func(verb string) string { return e.commandLine(client, verb, r.Type, r.Identifier) }
+	switch {
+	case !r.Status.Final():
+		lines = append(lines, "request "+r.RequestToken+" is still running")
+		hints = append(hints, "resume with: "+e.waitCommand(client, r.RequestToken))
+	case r.ErrorCode == cloud.CodeAlreadyExists && r.Identifier != "":
+		lines = append(lines, r.Identifier+" was already there, and is not this request's")
+		hints = append(hints, "choose another name, or look at it with: "+command("get"))
+	case ce.Leftover == cloud.Left:
+		lines = append(lines, "the resource "+r.Identifier+" exists, and may be half made")
+		hints = append(hints, "look at it with: "+command("get"), "if this create made it, remove it with: "+command("delete"))
+	case ce.Leftover == cloud.MaybeLeft:
+		lines = append(lines, "the create may have left the resource "+r.Identifier)
+		hints = append(hints, "look for it with: "+command("get"))
+	}
+	if r.Status.Final() {
+		lines = append(lines, fmt.Sprintf("request %s ended as %s", r.RequestToken, r.Status))
+	}
+	return failf(e.exitCode(err), "%w\n%s", err, strings.Join(lines, "\n")).withHint("%s", strings.Join(hints, "\n"))
+}
+
+// explainIdentifier gives err a hint with the parts of a composite identifier,
+// when the service did not know id: the wrong order reads as not found.
+func explainIdentifier(err error, t *schema.Type, id string) error {
+	ce, ok := errors.AsType[*cloud.Error](err)
+	if !ok || ce.Hint != "" || len(t.Identifier) < 2 {
+		return err
+	}
+	refused := ce.Kind == cloud.Failed && strings.Contains(strings.ToLower(ce.Message), "identifier") &&
+		(ce.Code == cloud.CodeValidation || ce.Code == "InvalidRequest")
+	if refused || ce.Kind == cloud.NotFound && !strings.HasPrefix(id, "{") {
+		parts := make([]string, len(t.Identifier))
+		for i, p := range t.Identifier {
+			parts[i] = p.String()
+		}
+		ce.Hint = fmt.Sprintf("the identifier of %s has %d parts, in this order: '%s'", t.Name, len(parts), strings.Join(parts, "|"))
+	}
+	return err
+}
+
+// waitCommand is the command that follows requests.
+func (e *env) waitCommand(client *cloud.Client, tokens ...string) string {
+	return e.commandLine(client, "wait", tokens...)
+}
+
+// commandLine writes a command that reaches the same place as this one did,
+// even when it is pasted into another shell.
+func (e *env) commandLine(client *cloud.Client, name string, args ...string) string {
+	flags := []string{"--region", client.Region()}
+	add := func(flag, value string) {
+		if value != "" {
+			flags = append(flags, flag, value)
+		}
+	}
+	if e.flags.sandbox {
+		flags = append(flags, "--sandbox")
+	} else {
+		// Keys in the environment win over AWS_PROFILE, but not over --profile.
+		if profile := e.flags.profile; profile != "" || os.Getenv("AWS_ACCESS_KEY_ID") == "" {
+			add("--profile", cmp.Or(profile, os.Getenv("AWS_PROFILE")))
+		}
+		add("--endpoint-url", client.Endpoint())
+	}
+	add("--account", e.flags.account)
+	words := slices.Concat([]string{"ccctl", name}, args, flags)
+	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") }) {
+		words = slices.Concat([]string{"ccctl", name}, flags, []string{"--"}, args)
+	}
+	for i, word := range words {
+		words[i] = shellQuote(word)
+	}
+	return strings.Join(words, " ")
+}
+
+func shellQuote(word string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:=+@,"
+	if word != "" && strings.Trim(word, plain) == "" {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

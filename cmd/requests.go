@@ -1,0 +1,120 @@
+package cmd
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ccctl/internal/catalog"
+	"ccctl/internal/cloud"
+)
+
+type requestsOptions struct {
+	statuses, operations []string
+	typePattern          string
+	limit                int
+	noHeaders            bool
+}
+
+func newRequests(e *env) *cobra.Command {
+	var opts requestsOptions
+	c := &cobra.Command{
+		Use:   "requests",
+		Short: "List recent requests in the account",
+		Long: `List the region's Cloud Control requests of the last seven days, newest first,
+whoever made them. -o id prints their tokens, for wait and cancel.`,
+		Example: `  ccctl requests --limit 10
+  ccctl requests --status running -o id
+  ccctl requests --status failed --operation create --type 'ec2/*' -o json`,
+		Args: takes(0, 0),
+		RunE: func(_ *cobra.Command, _ []string) error { return runRequests(e, opts) },
+	}
+	f := c.Flags()
+	f.StringSliceVar(&opts.statuses, "status", nil, "only these `statuses`: running, success, failed, cancelled, or the service's own")
+	f.StringSliceVar(&opts.operations, "operation", nil, "only these `operations`: create, update or delete")
+	f.StringVar(&opts.typePattern, "type", "", "only this `TYPE`, which may be a glob")
+	f.IntVar(&opts.limit, "limit", 0, "print only the newest `N`")
+	f.BoolVar(&opts.noHeaders, "no-headers", false, "leave out the table's first line")
+	e.serviceFlags(c)
+	return c
+}
+
+func runRequests(e *env, opts requestsOptions) error {
+	filter, err := opts.filter()
+	if err != nil {
+		return err
+	}
+	client, err := e.client()
+	if err != nil {
+		return err
+	}
+	requests, err := listRequests(e.ctx, client, filter)
+	if err != nil && len(requests) == 0 {
+		return err
+	}
+	if opts.typePattern != "" {
+		requests = slices.DeleteFunc(requests, func(r cloud.Request) bool { return !catalog.Match(opts.typePattern, r.Type) })
+	}
+	if opts.limit > 0 {
+		requests = requests[:min(opts.limit, len(requests))]
+	}
+	if len(requests) == 0 {
+		e.out.Notef("no such request in %s in the last seven days", client.Region())
+	}
+	view := requestsView(requests, "RequestToken", true)
+	if opts.noHeaders {
+		view = withoutHeaders(view)
+	}
+	if printErr := e.out.Print(requests, view); err == nil {
+		return printErr
+	}
+	if cloud.IsFatal(err) {
+		return err
+	}
+	return failf(exitPartial, "%w", err)
+}
+
+func (opts requestsOptions) filter() (filter cloud.RequestFilter, err error) {
+	if opts.limit < 0 {
+		return filter, usagef("--limit cannot be negative")
+	}
+	for _, word := range opts.operations {
+		op := cloud.Operation(strings.ToUpper(word))
+		if op != cloud.Create && op != cloud.Update && op != cloud.Delete {
+			return filter, usagef("--operation takes create, update or delete, not %q", word)
+		}
+		filter.Operations = append(filter.Operations, op)
+	}
+	running := cloud.Running().Statuses
+	for _, word := range opts.statuses {
+		switch status := cloud.Status(strings.ToUpper(strings.ReplaceAll(word, "-", "_"))); {
+		case status == "RUNNING":
+			filter.Statuses = append(filter.Statuses, running...)
+		case status == "CANCELLED" || status == "CANCELED":
+			filter.Statuses = append(filter.Statuses, cloud.StatusCancelled)
+		case status.Final() || slices.Contains(running, status):
+			filter.Statuses = append(filter.Statuses, status)
+		default:
+			return filter, usagef("--status takes running, success, failed, cancelled or a status such as IN_PROGRESS, not %q", word)
+		}
+	}
+	return filter, nil
+}
+
+// listRequests returns the requests that pass the filter, newest first. With an
+// error, it returns those that were read before it.
+func listRequests(ctx context.Context, client *cloud.Client, filter cloud.RequestFilter) (requests []cloud.Request, err error) {
+	seen := map[string]bool{} // a new request shifts the pages
+	for page, pageErr := range client.ListRequests(ctx, filter) {
+		for _, r := range page {
+			if filter.Allows(r) && !seen[r.RequestToken] {
+				requests, seen[r.RequestToken] = append(requests, r), true
+			}
+		}
+		err = pageErr
+	}
+	slices.SortStableFunc(requests, func(a, b cloud.Request) int { return b.Time.Compare(a.Time) })
+	return requests, err
+}

@@ -1,0 +1,190 @@
+package cmd
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"ccctl/internal/cloud"
+	"ccctl/internal/document"
+	"ccctl/internal/render"
+	"ccctl/internal/schema"
+)
+
+// writeFlags are the flags that writes share.
+type writeFlags struct {
+	dryRun, noWait bool
+	timeout        positiveDuration
+	clientToken    tokenValue
+}
+
+// add adds the flags that every write has.
+func (f *writeFlags) add(c *cobra.Command) {
+	c.Flags().BoolVar(&f.dryRun, "dry-run", false, "show the plan and send nothing")
+	c.Flags().Var(&f.timeout, "timeout", "stop waiting after this long (default: the handler's own limit)")
+}
+
+// addAll is add for a command whose writes do not depend on each other.
+func (f *writeFlags) addAll(c *cobra.Command) {
+	f.add(c)
+	c.Flags().BoolVar(&f.noWait, "no-wait", false, "print the request as soon as it is accepted")
+	c.Flags().Var(&f.clientToken, "client-token", "make the same command safe to run again for 36 hours")
+}
+
+// write describes one write under these flags. id is empty for a create, and
+// body, the desired state or the patch as JSON, is empty for a delete.
+func (f *writeFlags) write(op cloud.Operation, t *schema.Type, id, body string) cloud.Write {
+	return cloud.Write{
+		Operation: op, Type: t.Name, Identifier: id, Body: body,
+		ClientToken: string(f.clientToken), NoWait: f.noWait,
+		Timeout: cmp.Or(time.Duration(f.timeout), t.Timeout(schema.Operation(op.Verb()))),
+	}
+}
+
+// positiveDuration is a flag that is zero only when it was not given.
+type positiveDuration time.Duration
+
+func (d *positiveDuration) Type() string { return "duration" }
+
+func (d *positiveDuration) String() string {
+	if *d == 0 {
+		return ""
+	}
+	return time.Duration(*d).String()
+}
+
+func (d *positiveDuration) Set(text string) error {
+	parsed, err := time.ParseDuration(text)
+	if err != nil || parsed <= 0 {
+		return errors.New("give a length of time above zero, such as 90s, 10m or 2h")
+	}
+	*d = positiveDuration(parsed)
+	return nil
+}
+
+// tokenValue is a flag that refuses an empty token too: that is an unset
+// variable, and going on would lose the safety that was asked for.
+type tokenValue string
+
+func (t *tokenValue) Type() string   { return "token" }
+func (t *tokenValue) String() string { return string(*t) }
+
+func (t *tokenValue) Set(text string) error {
+	*t = tokenValue(text)
+	return cloud.CheckToken(text)
+}
+
+// runWrite takes a create or update to its end and prints the outcome: the
+// resource read back, or the request under --no-wait and when a script needs it
+// after a failure. It returns the properties, or nil if they were not read.
+func (e *env) runWrite(client *cloud.Client, t *schema.Type, w cloud.Write) (*document.Node, error) {
+	r, err := e.send(client, t, "", w)
+	if err != nil {
+		if r.RequestToken != "" && e.wantsData() {
+			e.report(e.out.Print(r, render.View{}))
+		}
+		return nil, err
+	}
+	if w.NoWait {
+		e.out.Notef("follow it with: %s", e.waitCommand(client, r.RequestToken))
+		return nil, e.out.Print(r, render.View{IDField: "RequestToken"})
+	}
+	resource, read := e.readBack(client, r)
+	if err := e.out.Print(resource, render.View{}); err != nil || !read {
+		return nil, err
+	}
+	return resource.Properties, nil
+}
+
+// wantsData reports whether the output is in a form that can hold a Request
+// without its being taken for the result.
+func (e *env) wantsData() bool {
+	format := e.out.Format()
+	return format == render.JSON || format == render.JSONL || format == render.YAML
+}
+
+// send runs one write with a progress line, which starts with label if there is
+// one. The request comes back with secrets masked, and an error is ready for
+// report: it says what is left, and how to resume. Nothing goes to standard output.
+func (e *env) send(client *cloud.Client, t *schema.Type, label string, w cloud.Write) (cloud.Request, error) {
+	body, _ := document.ParseJSON(w.Body) // a delete has none
+	e.hideSecrets(t, w.Operation, body)
+	if label != "" {
+		label += ": "
+	}
+	expected := cloud.Request{Operation: w.Operation, Type: w.Type, Identifier: w.Identifier}
+	if w.Operation == cloud.Create {
+		expected.Identifier, _ = t.IdentifierOf(body)
+	}
+	line := e.out.Activity(label + expected.Action())
+	defer line.Clear()
+	progress := w.Progress
+	w.Progress = func(r cloud.Request) {
+		if e.showProgress(line, label, r); progress != nil {
+			progress(r)
+		}
+	}
+	w.Note = func(note string) { e.out.Notef("%s%s", label, note) }
+
+	r, err := client.Do(e.ctx, w)
+	if err == nil && r.Status == cloud.StatusSuccess {
+		r.Identifier = cmp.Or(r.Identifier, expected.Identifier)
+		line.Done(label + doneText(r))
+	}
+	if w.Operation != cloud.Create {
+		err = explainIdentifier(err, t, w.Identifier)
+	}
+	return e.redacted(r), e.explainRequest(client, err)
+}
+
+// hideSecrets keeps the write-only values of a request out of messages, and
+// shows the rest of it under --debug.
+func (e *env) hideSecrets(t *schema.Type, op cloud.Operation, body *document.Node) {
+	shown := body.Clone()
+	switch op {
+	case cloud.Delete:
+		return
+	case cloud.Create:
+		e.out.Hide(t.Secrets(body)...)
+		shown = t.Masked(body, nil)
+	case cloud.Update:
+		for _, change := range shown.Elements() {
+			at, err := document.ParsePointer(change.Get("path").Scalar())
+			value := change.Get("value")
+			if err != nil || value == nil {
+				continue
+			}
+			value.Walk(func(p document.Path, n *document.Node) bool {
+				if (n.Is(document.String) || n.Is(document.Number)) && t.WriteOnly.Covers(slices.Concat(at, p)) {
+					e.out.Hide(n.Text)
+				}
+				return true
+			})
+			change.Set("value", t.Masked(value, at))
+		}
+	}
+	if e.out.ShowSecrets() {
+		shown = body
+	}
+	if e.flags.debug && shown != nil {
+		e.out.Debug(op.Verb() + " " + t.Name + " with " + shown.JSON())
+	}
+}
+
+// readBack reads what a successful write made. If that fails the write still
+// counts: it warns, and gives the resource with no properties.
+func (e *env) readBack(client *cloud.Client, r cloud.Request) (resource render.Resource, read bool) {
+	line := e.out.Activity("read " + r.Type + " " + r.Identifier)
+	defer line.Clear()
+	live, err := client.ReadBack(e.ctx, r.Type, r.Identifier)
+	if err == nil {
+		if resource, err = parseResource(live); err == nil {
+			return resource, true
+		}
+	}
+	e.out.Warnf("%s, but could not read it back\n%s", doneText(r), e.out.Redact(err.Error()))
+	return render.Resource{Type: r.Type, Identifier: r.Identifier, Properties: document.NewObject()}, false
+}

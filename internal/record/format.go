@@ -1,0 +1,131 @@
+// Package record keeps the file in which apply remembers a deployment.
+package record
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"ccctl/internal/document"
+	"ccctl/internal/schema"
+)
+
+// Version is the newest format that this build reads, and the one it writes.
+const Version = 1
+
+// Place is where a deployment lives. A record is good for only one.
+type Place struct {
+	Name, Account, Region string
+	// Endpoint is "" for AWS itself.
+	Endpoint string
+}
+
+// Entry is what is remembered of one resource. The record shares its slices,
+// maps and pointers with callers, so replace them and do not change them.
+type Entry struct {
+	Type string
+	// Identifier is "" until a create has been seen to end.
+	Identifier string `json:",omitempty"`
+	// Needs orders deletes, when the template no longer can.
+	Needs  []string `json:",omitempty"`
+	Retain bool     `json:",omitempty"`
+
+	Sent      Sent         `json:",omitzero"`
+	Respelled []Respelling `json:",omitempty"`
+	Pending   *Pending     `json:",omitempty"`
+}
+
+// Sent is a desired state, with the mask in place of each write-only or NoEcho value.
+type Sent struct {
+	Properties *document.Node `json:",omitempty"`
+	// Hashes has the hash of each write-only value by its pointer, or "" where
+	// it is not known which value AWS holds.
+	Hashes map[string]string `json:",omitempty"`
+}
+
+// Respelling is a value that AWS gave back in another form than it was sent in.
+// Sent and Read are JSON text, or "" for no value. Hash stands for both when they are secret.
+type Respelling struct {
+	Path       string
+	Sent, Read string `json:",omitempty"`
+	Hash       string `json:",omitempty"`
+}
+
+// Pending is a write whose end has not been seen. It is saved before it is sent.
+type Pending struct {
+	Operation    string
+	ClientToken  string
+	RequestToken string `json:",omitempty"`
+	Started      time.Time
+	Sent         Sent `json:",omitzero"`
+	// Before is what an update found, masked as Sent is. A value that still reads so afterwards did not take.
+	Before *document.Node `json:",omitempty"`
+}
+
+type header struct {
+	Version int
+	Place
+	Hashing hashing
+}
+
+type contents struct {
+	header
+	Resources map[string]Entry
+}
+
+var errNewer = errors.New("was written by a newer ccctl")
+
+func decode(data []byte) (contents, error) {
+	var c contents
+	if !jsontext.Value(data).IsValid() { // which also refuses a repeated key, as a merge may leave
+		return c, errors.New("it is not valid JSON")
+	}
+	var versioned struct{ Version int }
+	if err := json.Unmarshal(data, &versioned); err != nil || versioned.Version < 1 {
+		return c, errors.New("it has no Version, so it may not be a record at all")
+	}
+	if versioned.Version > Version {
+		return c, fmt.Errorf("%w: it has version %d, and this one reads up to %d", errNewer, versioned.Version, Version)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&c); err != nil {
+		return c, err
+	}
+	return c, c.check()
+}
+
+func (c contents) check() error {
+	switch {
+	case c.Resources == nil || c.Name == "" || c.Region == "":
+		return errors.New("it lacks its Name, Region or Resources")
+	case !c.Hashing.valid():
+		return errors.New("its Hashing is not usable")
+	}
+	for name, e := range c.Resources {
+		if !e.valid() {
+			return fmt.Errorf("its entry for %q is incomplete", name)
+		}
+	}
+	return nil
+}
+
+func (e Entry) valid() bool {
+	p := e.Pending
+	switch {
+	case !schema.IsTypeName(e.Type), e.Sent.Properties != nil && !e.Sent.Properties.Is(document.Object):
+		return false
+	case p == nil:
+		return e.Identifier != ""
+	case p.ClientToken == "" || p.Started.IsZero():
+		return false
+	case p.Operation == "DELETE":
+		return e.Identifier != ""
+	}
+	return p.Sent.Properties.Is(document.Object) &&
+		(p.Operation == "CREATE" && e.Identifier == "" || p.Operation == "UPDATE" && e.Identifier != "" && p.Before.Is(document.Object))
+}

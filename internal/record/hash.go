@@ -1,0 +1,51 @@
+package record
+
+import (
+	"crypto/pbkdf2"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base64"
+	"runtime"
+	"sync"
+)
+
+const (
+	hashMethod     = "pbkdf2-sha256"
+	hashIterations = 100_000
+	// maxIterations keeps a damaged record from hanging a run.
+	maxIterations = 20_000_000
+)
+
+type hashing struct {
+	Method     string
+	Iterations int
+	Salt       string
+}
+
+func newHashing() hashing { return hashing{hashMethod, hashIterations, rand.Text()} }
+
+func (h hashing) valid() bool {
+	return h.Method == hashMethod && h.Iterations > 0 && h.Iterations <= maxIterations && len(h.Salt) >= 16
+}
+
+// hasher works each hash out once, and only as many at a time as there are
+// processors, so that polls and writes are not starved.
+type hasher struct {
+	known sync.Map // text to func() string
+	slots chan struct{}
+}
+
+func newHasher() *hasher { return &hasher{slots: make(chan struct{}, runtime.GOMAXPROCS(0))} }
+
+// Hash is the record's salted, slow hash of a secret.
+func (r *Record) Hash(secret string) string {
+	h := r.contents.Hashing
+	hash, _ := r.hasher.known.LoadOrStore(secret, sync.OnceValue(func() string {
+		r.hasher.slots <- struct{}{}
+		defer func() { <-r.hasher.slots }()
+		// The only errors are for a short salt or key, which valid rules out.
+		key, _ := pbkdf2.Key(sha256.New, secret, []byte(h.Salt), h.Iterations, 24)
+		return base64.RawURLEncoding.EncodeToString(key)
+	}))
+	return hash.(func() string)()
+}

@@ -1,0 +1,143 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+)
+
+const fixture = "testdata/version1.json"
+
+func place() Place { return Place{Name: "web", Account: "123456789012", Region: "us-east-1"} }
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func write(t *testing.T, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "record.json")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func open(t *testing.T, path string) *Record {
+	t.Helper()
+	r, err := Open(path)
+	if err == nil {
+		err = r.Bind(place())
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+// The fixture's hash was made by Python's hashlib.
+func TestVersion1(t *testing.T) {
+	path := write(t, read(t, fixture))
+	r := open(t, path)
+	defer r.Close()
+	if got := r.Entry("Db").Sent.Hashes["/MasterUserPassword"]; got != r.Hash(`"hunter22"`) || got == New().Hash(`"hunter22"`) {
+		t.Errorf("the hash %q is not that of the password under this record's salt alone", got)
+	}
+	for _, retain := range []bool{false, true} {
+		r.Change("Db", func(e *Entry) { e.Retain = retain })
+		if err := r.Save(); err != nil {
+			t.Fatal(err)
+		}
+		if same := read(t, path) == read(t, fixture); same != retain {
+			t.Errorf("with Retain %v the record was saved as\n%s", retain, read(t, path))
+		}
+	}
+}
+
+func TestUnusableRecordIsLeftAlone(t *testing.T) {
+	good := read(t, fixture)
+	for text, want := range map[string]string{
+		"":                 "damaged",
+		"{}":               "no Version",
+		good[:len(good)/2]: "damaged",
+		strings.Replace(good, `"Version": 1`, `"Version": 2, "New": 1`, 1): "newer ccctl",
+		strings.Replace(good, `"Identifier": "orders",`, "", 1):            `entry for "Db"`,
+		strings.Replace(good, `"Resources"`, `"Resource"`, 1):              "unknown field",
+		strings.Replace(good, `"Network"`, `"Db"`, 1):                      "damaged",
+		strings.Replace(good, "100000", "100000000000", 1):                 "Hashing",
+	} {
+		path := write(t, text)
+		_, err := Open(path)
+		if _, ok := errors.AsType[*Error](err); !ok || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+		if files, _ := os.ReadDir(filepath.Dir(path)); read(t, path) != text || len(files) != 1 {
+			t.Errorf("%q: the folder was changed", want)
+		}
+	}
+}
+
+func TestBindRefusesAnotherPlace(t *testing.T) {
+	for want, change := range map[string]func(*Place){
+		"account 123456789012": func(p *Place) { p.Account = "999999999999" },
+		"not be identified":    func(p *Place) { p.Account = "" },
+		"region us-east-1":     func(p *Place) { p.Region = "eu-west-1" },
+		"endpoint AWS":         func(p *Place) { p.Endpoint = "sandbox" },
+		"name web":             func(p *Place) { p.Name = "other" },
+	} {
+		r, err := Read(fixture)
+		if err != nil {
+			t.Fatal(err)
+		}
+		p := place()
+		change(&p)
+		if err := r.Bind(p); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestLock(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "record.json")
+	first := open(t, path)
+	if _, err := Open(path); err == nil || !strings.Contains(err.Error(), "locked") {
+		t.Errorf("a second run got %v", err)
+	}
+	first.Close()
+	open(t, path).Close()
+	if files, _ := os.ReadDir(filepath.Dir(path)); len(files) != 0 {
+		t.Errorf("left behind: %v", files)
+	}
+}
+
+func TestSaveMeansOnDisk(t *testing.T) {
+	r := open(t, filepath.Join(t.TempDir(), "record.json"))
+	defer r.Close()
+	var group sync.WaitGroup
+	for i := range 40 {
+		group.Go(func() {
+			name := fmt.Sprint("R", i)
+			r.Change(name, func(e *Entry) { e.Type, e.Identifier = "AWS::S3::Bucket", name })
+			saveErr := r.Save()
+			if onDisk, err := Read(r.Path); saveErr != nil || err != nil || onDisk.Entry(name).Identifier != name {
+				t.Errorf("%s is not on disk: %v, %v", name, saveErr, err)
+			}
+		})
+	}
+	group.Wait()
+}
+
+func BenchmarkHash(b *testing.B) {
+	for b.Loop() {
+		New().Hash("hunter22")
+	}
+}

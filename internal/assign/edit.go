@@ -1,0 +1,119 @@
+// Package assign applies --set, --set-file and --unset to a document, by its schema.
+package assign
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"ccctl/internal/document"
+	"ccctl/internal/schema"
+)
+
+// Edit is one --set, --set-file or --unset.
+type Edit struct {
+	Selector document.Selector
+	Label    string // the flag and its path, never its value
+	text     string
+	file     string
+	unset    bool
+}
+
+// Set reads PATH=VALUE.
+func Set(arg string) (Edit, error) { return assignment("--set", arg) }
+
+// SetFile reads PATH=FILE and, through read, the file. The text is taken as it
+// is, except that a file of one line loses its line end, as a password should.
+func SetFile(arg string, read func(name string) ([]byte, error)) (Edit, error) {
+	e, err := assignment("--set-file", arg)
+	if err != nil {
+		return e, err
+	}
+	if e.file = e.text; e.file == "" {
+		return e, fmt.Errorf("%s: the file name is missing", e.Label)
+	}
+	data, err := read(e.file)
+	if err != nil {
+		return e, fmt.Errorf("%s: %w", e.Label, err)
+	}
+	if !utf8.Valid(data) {
+		return e, fmt.Errorf("%s: %s is not UTF-8 text; encode binary data as base64 first", e.Label, e.file)
+	}
+	e.text = strings.TrimPrefix(string(data), "\ufeff")
+	if line, rest, _ := strings.Cut(e.text, "\n"); rest == "" {
+		e.text = strings.TrimSuffix(line, "\r")
+	}
+	return e, nil
+}
+
+// Unset reads PATH.
+func Unset(arg string) (Edit, error) {
+	selector, err := document.ParseSelector(arg)
+	if err != nil {
+		return Edit{}, fmt.Errorf("--unset: %w", err)
+	}
+	return Edit{Selector: selector, Label: "--unset " + arg, unset: true}, nil
+}
+
+// Removes reports whether the edit is an --unset.
+func (e Edit) Removes() bool { return e.unset }
+
+func assignment(flag, arg string) (Edit, error) {
+	selector, value, err := document.ParseAssignment(arg)
+	if err != nil {
+		return Edit{}, fmt.Errorf("%s: %w", flag, err)
+	}
+	return Edit{Selector: selector, Label: flag + " " + arg[:len(arg)-len(value)-1], text: value}, nil
+}
+
+// value reads the edit's text as the shape wants it.
+func (e Edit) value(s *schema.Shape, at document.Path) (*document.Node, error) {
+	n, err := e.parse(s)
+	if err != nil {
+		return nil, err
+	}
+	n, problems := s.Conform(n, at)
+	return n, problems.Err()
+}
+
+func (e Edit) parse(s *schema.Shape) (*document.Node, error) {
+	untyped := len(s.TypeNames()) == 0
+	text := untyped || s.Wants("string")
+	structured := untyped || s.Wants("object") || s.Wants("array")
+	trimmed := strings.TrimSpace(e.text)
+	bracketed := strings.HasPrefix(trimmed, "{") || strings.HasPrefix(trimmed, "[")
+	switch {
+	case e.text == "" && text:
+		return document.NewString(""), nil
+	case trimmed == "" && !text:
+		return nil, errors.New("the value is empty; to remove the property, use --unset")
+	case structured && text && bracketed:
+		if n, err := document.ParseJSON(e.text); err == nil {
+			return n, nil
+		}
+		return document.NewString(e.text), nil
+	case structured && !text && (bracketed || e.file != ""):
+		return e.parseDocument()
+	case e.file != "" && text:
+		return document.NewString(e.text), nil
+	}
+	return document.Plain(e.text), nil
+}
+
+// parseDocument reads JSON or YAML. Its error leaves out the text, which may be a secret.
+func (e Edit) parseDocument() (*document.Node, error) {
+	name := e.file
+	if name == "" {
+		name = e.Label
+	}
+	docs, problems := document.Parse(name, []byte(e.text))
+	if problems != nil {
+		first := problems[0]
+		return nil, fmt.Errorf("the value is not valid JSON: %s (line %d, column %d)", first.Message, first.At.Line, first.At.Column)
+	}
+	if len(docs) > 1 {
+		return nil, errors.New("the value holds more than one document")
+	}
+	return docs[0], nil
+}

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"slices"
+	"strings"
 
 	"ccctl/internal/document"
 )
@@ -197,4 +198,26 @@ func (s *Shape) Enum() []*document.Node {
 		}
 	}
 	return values
+}
+
+// Alternatives lists what each branch of a oneOf or anyOf requires.
+func (s *Shape) Alternatives() [][]string {
+	var all [][]string
+	for _, v := range s.Variants() {
+		for _, branch := range slices.Concat(v.OneOf, v.AnyOf) {
+			if len(branch.Required) > 0 && !slices.ContainsFunc(all, func(set []string) bool { return slices.Equal(set, branch.Required) }) {
+				all = append(all, branch.Required)
+			}
+		}
+	}
+	return all
+}
+
+// Identity is the same for every use of one definition.
+func (s *Shape) Identity() string {
+	var pointers []string
+	for _, v := range s.Variants() {
+		pointers = append(pointers, v.Pointer)
+	}
+	return strings.Join(pointers, " ")
 }

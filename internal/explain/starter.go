@@ -1,0 +1,189 @@
+package explain
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"ccctl/internal/document"
+	"ccctl/internal/schema"
+)
+
+// Starter writes a resource file with the required properties, and with all
+// the rest commented out when asked. Each value to fill in is left blank,
+// which validation names and which can never be sent by mistake.
+func Starter(t *schema.Type, all bool) string {
+	w := starter{t: t, all: all, listed: map[string]document.Path{}}
+	lines := []string{"# Fill in each blank value; ccctl validate -f FILE names those that are left."}
+	if all {
+		lines = append(lines, "# Optional properties are commented out.")
+	} else {
+		lines = append(lines, "# ccctl init "+t.Name+" --all adds the optional properties.")
+	}
+	if page := documentation(t); page != "" {
+		lines = append(lines, comment(page))
+	}
+	inline, members := w.object(t.Root(), nil, false)
+	var notes []string
+	if inline != "" {
+		notes = []string{"nothing is required; remove the {} when you add a property"}
+	}
+	if sets := t.Root().Alternatives(); len(sets) > 1 {
+		notes = append(notes, "give "+Choice(sets))
+	}
+	lines = append(lines, "Type: "+t.Name, entry("Properties:", inline, notes))
+	return strings.Join(append(lines, prefixed("  ", members)...), "\n") + "\n"
+}
+
+type starter struct {
+	t      *schema.Type
+	all    bool
+	listed map[string]document.Path // as in describer, for the commented parts
+}
+
+// object returns "{}" if no member is needed, and the members' lines. Inside a
+// part that is commented out, every member is written plainly.
+func (w *starter) object(s *schema.Shape, p document.Path, commented bool) (inline string, lines []string) {
+	needed := w.needed(s, p)
+	var optional []string
+	for _, name := range inOrder(w.t, s, p) {
+		switch at := p.Key(name); {
+		case slices.Contains(needed, name):
+			lines = append(lines, w.member(s.Member(name), at, commented)...)
+		case !w.all || !w.t.IsInput(at) || w.t.Deprecated.Has(at):
+		case commented:
+			optional = append(optional, w.member(s.Member(name), at, true)...)
+		default:
+			optional = append(optional, prefixed("# ", w.member(s.Member(name), at, true))...)
+		}
+	}
+	if len(lines) == 0 && (!commented || len(optional) == 0) {
+		inline = "{}"
+	}
+	return inline, append(lines, optional...)
+}
+
+// needed lists the members of the smallest valid object, taking the first of any alternatives.
+func (w *starter) needed(s *schema.Shape, p document.Path) []string {
+	var names []string
+	var gather func(s *schema.Shape, depth int)
+	gather = func(s *schema.Shape, depth int) {
+		names = append(names, s.Required...)
+		branches := slices.Concat(s.AllOf, s.OneOf[:min(1, len(s.OneOf))], s.AnyOf[:min(1, len(s.AnyOf))])
+		for _, branch := range branches {
+			if depth < maxNesting {
+				gather(branch, depth+1)
+			}
+		}
+	}
+	gather(s, 0)
+	for _, name := range names {
+		for _, other := range s.Node.Get("dependencies").Get(name).Elements() {
+			names = append(names, other.Text)
+		}
+	}
+	least, _ := strconv.Atoi(s.Node.Get("minProperties").Scalar())
+	if len(s.OneOf) > 1 {
+		least = max(least, 1) // an empty object would fit every branch
+	}
+	for _, name := range s.Names() {
+		if len(names) < least && !slices.Contains(names, name) && w.t.IsInput(p.Key(name)) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (w *starter) member(s *schema.Shape, p document.Path, commented bool) []string {
+	const mostValues = 8
+	f := summarise(w.t, s, p)
+	notes := append([]string{f.DataType}, slices.DeleteFunc(f.Marks, func(mark string) bool {
+		return mark == "unordered" || mark == "required" && !commented
+	})...)
+	notes = append(notes, slices.DeleteFunc(f.Limits, func(limit string) bool { return strings.Contains(limit, "pattern ") })...)
+	if len(f.Enum) > 1 {
+		notes = append(notes, "one of "+f.Values(mostValues))
+	}
+	if f.Default != nil {
+		notes = append(notes, "default "+f.Default.JSON())
+	}
+	if len(f.Alternatives) > 1 {
+		notes = append(notes, "give "+Choice(f.Alternatives))
+	}
+	var inline string
+	var below []string
+	held, _ := element(s, p)
+	if first, seen := w.listed[held.Identity()]; seen && commented && len(held.Names()) > 0 {
+		notes = append(notes, "as in "+first.String())
+	} else {
+		if _, seen := w.listed[held.Identity()]; !seen && w.all {
+			w.listed[held.Identity()] = p
+		}
+		inline, below = w.value(s, p, commented)
+	}
+	if inline == "{}" && len(below) > 0 {
+		notes = append(notes, "remove the {} when you add a member")
+	}
+	var lines []string
+	if summary := f.Summary(); summary != "" {
+		lines = append(lines, comment(summary))
+	}
+	return append(append(lines, entry(key(f.Name)+":", inline, notes)), prefixed("  ", below)...)
+}
+
+// value returns what follows a key on its line, and the lines below. Nothing at all is a placeholder.
+func (w *starter) value(s *schema.Shape, p document.Path, commented bool) (inline string, below []string) {
+	const deepest, mostItems = 40, 8 // a schema can require itself
+	switch {
+	case s == nil || len(p) > deepest:
+	case s.Item() != nil && !s.Wants("string"):
+		inline, lines := w.value(s.Item(), p.Key("*"), commented)
+		item := prefixed("  ", lines)
+		if inline != "" || len(lines) == 0 || strings.HasPrefix(lines[0], "#") {
+			item = append([]string{entry("-", inline, nil)}, item...)
+		} else {
+			item[0] = "- " + lines[0]
+		}
+		least, _ := strconv.Atoi(s.Node.Get("minItems").Scalar())
+		if least > mostItems || least > 1 && inline != "" {
+			return "", nil
+		}
+		return "", slices.Repeat(item, max(least, 1))
+	case len(s.Names()) > 0 || s.Closed && !s.IsMap() && s.Wants("object"):
+		return w.object(s, p, commented)
+	case len(s.Enum()) == 1:
+		return s.Enum()[0].JSON(), nil
+	}
+	return "", nil
+}
+
+func entry(head, inline string, notes []string) string {
+	if inline != "" {
+		head += " " + inline
+	}
+	if len(notes) == 0 {
+		return head
+	}
+	return head + "  " + comment(strings.Join(notes, "; "))
+}
+
+// comment keeps a schema's text on one line, whatever it holds.
+func comment(text string) string {
+	return "# " + strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
+}
+
+func key(name string) string {
+	if name == "" || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		return strconv.QuoteToASCII(name)
+	}
+	return name
+}
+
+func prefixed(prefix string, lines []string) []string {
+	out := make([]string, len(lines))
+	for i, line := range lines {
+		out[i] = prefix + line
+	}
+	return out
+}

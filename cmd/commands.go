@@ -25,10 +25,15 @@ func addCommands(root *cobra.Command, e *env) {
 	add("Types and files",
 		newValidate(e),
 		newTypes(e),
+		newExplain(e),
+		newInit(e),
+		newPolicy(e),
+		newSchema(e),
 	)
 
 	add("Other",
 		newSandbox(e),
+		newVersion(e),
 	)
 	root.SetHelpCommandGroupID("Other")
 }

@@ -38,6 +38,9 @@ func runGet(e *env, typeArg, id string) error {
 	}
 	live, err := client.Get(e.ctx, typeName, id)
 	if err != nil {
+		if t, _ := e.offlineType(typeName); t != nil { // read only now, to word the hint
+			return explainIdentifier(err, t, id)
+		}
 		return err
 	}
 	resource, err := parseResource(live)

@@ -24,6 +24,7 @@ each request to its end. Add --sandbox to try it with no AWS account.`
 	root.Example = `  ccctl init logs/loggroup > logs.yaml
   ccctl create AWS::Logs::LogGroup --set LogGroupName=audit --sandbox
   ccctl list logs/loggroup --sandbox`
+	root.Version = currentVersion()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.PersistentPreRunE = func(c *cobra.Command, _ []string) error { return e.start(c) }

@@ -99,3 +99,23 @@ func (p *packed) types() []Info {
 	}
 	return infos
 }
+
+// Embedded returns every type of the snapshot.
+func (c *Catalog) Embedded() ([]*schema.Type, error) { return c.snapshot.all() }
+
+// Downloaded returns every type of the last schema update, or none.
+func (c *Catalog) Downloaded() ([]*schema.Type, error) { return c.download().all() }
+
+func (p *packed) all() ([]*schema.Type, error) {
+	if p == nil {
+		return nil, nil
+	}
+	types := make([]*schema.Type, len(p.Entries))
+	for i, entry := range p.Entries {
+		var err error
+		if types[i], err = p.load(entry); err != nil {
+			return nil, err
+		}
+	}
+	return types, nil
+}

@@ -35,11 +35,11 @@ func download(ctx context.Context, url string, progress func(done, total int64))
 	}
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
-		return nil, &DownloadError{url, errors.Unwrap(err)}
+		return nil, fmt.Errorf("cannot download %s: %w", url, errors.Unwrap(err))
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return nil, &DownloadError{url, fmt.Errorf("the server answered %s", response.Status)}
+		return nil, fmt.Errorf("cannot download %s: the server answered %s", url, response.Status)
 	}
 	var data bytes.Buffer
 	for response.ContentLength <= maxZipSize && data.Len() <= maxZipSize {
@@ -51,17 +51,8 @@ func download(ctx context.Context, url string, progress func(done, total int64))
 		if errors.Is(err, io.EOF) {
 			return data.Bytes(), nil
 		} else if err != nil {
-			return nil, &DownloadError{url, err}
+			return nil, fmt.Errorf("cannot download %s: %w", url, err)
 		}
 	}
 	return nil, errTooBig(url)
 }
-
-// DownloadError is a failure of the network or the server, not of what was downloaded.
-type DownloadError struct {
-	URL string
-	Err error
-}
-
-func (e *DownloadError) Error() string { return fmt.Sprintf("cannot download %s: %v", e.URL, e.Err) }
-func (e *DownloadError) Unwrap() error { return e.Err }

@@ -1,0 +1,186 @@
+package cmd
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ccctl/internal/catalog"
+	"ccctl/internal/diag"
+	"ccctl/internal/document"
+	"ccctl/internal/iampolicy"
+	"ccctl/internal/manifest"
+	"ccctl/internal/schema"
+	"ccctl/internal/template"
+)
+
+type policyOptions struct {
+	types, files, operations []string
+}
+
+func newPolicy(e *env) *cobra.Command {
+	var opts policyOptions
+	c := &cobra.Command{
+		Use:   "policy [TYPE...]",
+		Short: "Print the IAM policy that operations on types need",
+		Long: `Print an IAM policy document with the permissions that the types' handlers
+declare and Cloud Control's own actions. TYPE may be a glob. It narrows actions,
+not resources: every statement has "Resource": "*". With --role-arn, the role
+needs the handlers' statements and the caller needs iam:PassRole on it. No
+network is used.`,
+		Example: `  ccctl policy logs/loggroup --ops read,list
+  ccctl policy -f examples/flink-stack.yaml > policy.json`,
+		RunE: func(_ *cobra.Command, args []string) error {
+			opts.types = args
+			return runPolicy(e, opts)
+		},
+	}
+	c.Flags().StringArrayVarP(&opts.files, "file", "f", nil, "take the types from this `file` or folder")
+	c.Flags().StringSliceVar(&opts.operations, "ops", nil, "`operations` among create, read, update, delete and list (default all)")
+	return c
+}
+
+func runPolicy(e *env, opts policyOptions) error {
+	if len(opts.types)+len(opts.files) == 0 {
+		return usagef("policy needs a TYPE or -f FILE")
+	}
+	operations, err := parseOperations(opts.operations)
+	if err != nil {
+		return err
+	}
+	types, err := e.policyTypes(opts.types)
+	if err != nil {
+		return err
+	}
+	inFiles, err := e.typesInFiles(opts.files, types)
+	if err != nil {
+		return err
+	}
+	types = append(types, inFiles...)
+	if err := e.settle(policyGaps(types, operations, opts.operations != nil)); err != nil {
+		return err
+	}
+	doc, err := document.FromValue(iampolicy.For(types, operations))
+	if err != nil {
+		return err
+	}
+	if err := e.printJSON(doc); err != nil {
+		return err
+	}
+	if size := len(doc.JSON()); size > iampolicy.MaxManagedSize {
+		e.out.Warnf("the policy has %d characters, and a managed policy takes %d; split it by statement", size, iampolicy.MaxManagedSize)
+	}
+	e.out.Notef(`this narrows actions, not resources: replace "Resource": "*" where you can`)
+	return nil
+}
+
+func parseOperations(names []string) ([]schema.Operation, error) {
+	if names == nil {
+		return schema.AllOperations(), nil
+	}
+	var operations []schema.Operation
+	for _, name := range names {
+		op := schema.Operation(strings.ToLower(strings.TrimSpace(name)))
+		if op == "get" {
+			op = schema.Read
+		}
+		if !slices.Contains(schema.AllOperations(), op) {
+			return nil, usagef("--ops takes create, read, update, delete and list, not %q", name)
+		}
+		operations = append(operations, op)
+	}
+	return operations, nil
+}
+
+// policyGaps says where the policy cannot be whole.
+func policyGaps(types []*schema.Type, operations []schema.Operation, asked bool) diag.List {
+	var findings diag.List
+	for i, t := range types {
+		switch {
+		case slices.Contains(types[:i], t):
+		case !t.HandlersKnown():
+			findings = append(findings, diag.Warningf(diag.Range{}, "the snapshot does not know the permissions of %s, so they are missing", t.Name).
+				WithHint("ccctl schema update brings them"))
+		case t.Unsupported():
+			findings = append(findings, lackingHandlers(t, diag.Range{})...)
+		case asked:
+			for _, op := range operations {
+				if t.Lacks(op) {
+					findings = append(findings, diag.Warningf(diag.Range{}, "%s has no %s handler", t.Name, op))
+				}
+			}
+		}
+	}
+	return findings
+}
+
+// policyTypes loads each TYPE, and every supported type that a glob covers.
+func (e *env) policyTypes(args []string) ([]*schema.Type, error) {
+	var types []*schema.Type
+	for _, arg := range args {
+		if !catalog.IsGlob(arg) {
+			t, err := e.offlineType(arg)
+			if err != nil {
+				return nil, err
+			}
+			types = append(types, t)
+			continue
+		}
+		matches, err := e.typesMatching(arg)
+		if err != nil {
+			return nil, err
+		}
+		if len(matches) == 0 {
+			return nil, usagef("no type matches %q", arg)
+		}
+		types = append(types, slices.DeleteFunc(matches, (*schema.Type).Unsupported)...)
+	}
+	return types, nil
+}
+
+// typesInFiles loads the types that files use. One TYPE on the command line also covers bare properties.
+func (e *env) typesInFiles(paths []string, given []*schema.Type) ([]*schema.Type, error) {
+	files, err := expandFolders(paths)
+	if err != nil {
+		return nil, err
+	}
+	var types []*schema.Type
+	var problems diag.List
+	for _, path := range files {
+		docs, err := e.readDocuments(path)
+		if err != nil {
+			return nil, e.hideUnparsed(err, "")
+		}
+		for _, doc := range docs {
+			uses, found := typeUses(doc, given)
+			problems = append(problems, e.hideSecretsIn(found, nil)...)
+			for _, use := range uses {
+				t, err := e.offlineType(use.Name)
+				if unknown, ok := errors.AsType[*catalog.UnknownError](err); ok {
+					problems = append(problems, unknown.Finding(use.At))
+				} else if err != nil {
+					return nil, err
+				}
+				types = append(types, t)
+			}
+		}
+	}
+	return types, problems.Err()
+}
+
+func typeUses(doc *document.Node, given []*schema.Type) ([]template.TypeUse, diag.List) {
+	m, problems := manifest.Read(doc, nil)
+	if problems.Err() != nil && len(given) == 1 {
+		m, problems = manifest.Read(doc, given[0])
+	}
+	if m.Shape == manifest.Template {
+		return template.Types(doc), problems
+	}
+	var uses []template.TypeUse
+	for _, r := range m.Resources {
+		uses = append(uses, template.TypeUse{Name: r.Type, At: r.TypeAt})
+	}
+	return uses, problems
+}

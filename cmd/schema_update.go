@@ -1,0 +1,118 @@
+package cmd
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"ccctl/internal/catalog"
+	"ccctl/internal/cloud"
+	"ccctl/internal/render"
+	"ccctl/internal/schema"
+	"ccctl/internal/schemasrc"
+)
+
+func newSchemaUpdate(e *env) *cobra.Command {
+	var from string
+	c := &cobra.Command{
+		Use:   "update",
+		Short: "Fetch today's schemas, with their descriptions",
+		Long: `Download the schemas that AWS publishes for the region (us-east-1 if none is
+set), or take them from --from. It needs no credentials. The new set replaces the
+last one in one step, and any failure leaves the last one in place.`,
+		Example: `  ccctl schema update --region eu-west-1
+  ccctl schema update --from CloudformationSchema.zip`,
+		Args: takes(0, 0),
+		RunE: func(c *cobra.Command, _ []string) error {
+			if from == "" && c.Flags().Changed("from") {
+				return usagef("--from is empty")
+			}
+			return runSchemaUpdate(e, from)
+		},
+	}
+	c.Flags().StringVar(&from, "from", "", "a `URL, zip or folder` to read in place of AWS's")
+	return c
+}
+
+func runSchemaUpdate(e *env, source string) error {
+	c, err := e.openCatalog(nil)
+	if err != nil {
+		return err
+	}
+	if source == "" {
+		if source, err = e.publishedSchemas(); err != nil {
+			return err
+		}
+	}
+	set, err := e.readSchemas(source)
+	if err != nil {
+		return err
+	}
+	if set.Date.Year() < 2000 { // a zip made with no dates
+		set.Date = time.Now()
+	}
+	saved := catalog.Source{Origin: schema.Download, From: publicName(source), Date: set.Date.UTC().Format(time.DateOnly), Types: len(set.Types)}
+	if err := c.Save(set, saved.From); err != nil {
+		return fmt.Errorf("cannot save the schemas: %w", err)
+	}
+	return e.out.Print(saved, render.View{Human: func() error {
+		e.out.Notef("saved %s of %s", render.Count(saved.Types, "schema"), saved.Date)
+		return nil
+	}})
+}
+
+func (e *env) publishedSchemas() (string, error) {
+	client, err := e.client()
+	switch {
+	case cloud.CodeOf(err) == cloud.CodeNoRegion:
+		return schemasrc.PublishedURL("us-east-1"), nil
+	case err != nil:
+		return "", err
+	}
+	return schemasrc.PublishedURL(cmp.Or(client.Region(), "us-east-1")), nil
+}
+
+// readSchemas reads a URL, a zip or a folder, with a progress bar for a download.
+func (e *env) readSchemas(source string) (*schemasrc.Set, error) {
+	var progress func(done, total int64)
+	if schemasrc.IsURL(source) {
+		line := e.out.Progress("downloading " + publicName(source))
+		defer line.Clear()
+		progress = func(done, total int64) {
+			text := fmt.Sprintf("%.1f MiB", float64(done)/(1<<20))
+			if total > 0 {
+				text = fmt.Sprintf("%s %3d%% of %.1f MiB", render.Bar(done, total), done*100/total, float64(total)/(1<<20))
+			}
+			line.Update("downloading schemas " + text)
+		}
+	}
+	set, err := schemasrc.Read(e.ctx, source, progress)
+	switch {
+	case e.ctx.Err() != nil:
+		return nil, e.ctx.Err()
+	case err == nil:
+		return set, nil
+	case schemasrc.IsURL(source):
+		return nil, errors.New(strings.ReplaceAll(err.Error(), source, publicName(source)))
+	}
+	return nil, usagef("%w", err)
+}
+
+// publicName is a source without the password or signature that a URL may carry.
+func publicName(source string) string {
+	if !schemasrc.IsURL(source) {
+		if absolute, err := filepath.Abs(source); err == nil {
+			return absolute
+		}
+	} else if u, err := url.Parse(source); err == nil {
+		u.User, u.RawQuery = nil, ""
+		return u.String()
+	}
+	return source
+}

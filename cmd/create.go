@@ -1,0 +1,90 @@
+package cmd
+
+import (
+	"github.com/spf13/cobra"
+
+	"ccctl/internal/assign"
+	"ccctl/internal/cloud"
+	"ccctl/internal/schema"
+	"ccctl/internal/validate"
+)
+
+type createOptions struct {
+	typeArg, file string
+	noValidate    bool
+	sets          setFlags
+	writeFlags
+}
+
+func newCreate(e *env) *cobra.Command {
+	var opts createOptions
+	c := &cobra.Command{
+		Use:   "create [TYPE] [-f FILE]",
+		Short: "Validate, create, wait and print a resource",
+		Long: `Check the properties against the type's schema, create the resource, follow the
+request to its end and print the resource as AWS reads it back. TYPE may be left
+out when the file names it. --set changes the file's values, or stands alone.`,
+		Example: `  ccctl create AWS::KinesisAnalyticsV2::Application -f examples/app.yaml
+  ccctl create logs/loggroup --set LogGroupName=audit --set Tags.env=prod
+  ccctl get sqs/queue "$url" --export | ccctl create -f - --set QueueName=copy`,
+		Args: takes(0, 1),
+		RunE: func(c *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				opts.typeArg = args[0]
+			}
+			if opts.file == "" && c.Flags().Changed("file") {
+				return usagef("-f is empty") // an unset variable must not make a resource of defaults
+			}
+			return runCreate(e, opts)
+		},
+	}
+	c.Flags().StringVarP(&opts.file, "file", "f", "", "YAML or JSON `file`, or - for standard input")
+	c.Flags().BoolVar(&opts.noValidate, "no-validate", false, "skip the local checks, but still type scalars")
+	opts.sets.add(c)
+	opts.addAll(c)
+	e.serviceFlags(c)
+	return c
+}
+
+func runCreate(e *env, opts createOptions) error {
+	edits, err := opts.sets.edits(e)
+	if err != nil {
+		return err
+	}
+	in, err := createInput(e, opts)
+	if err != nil {
+		return err
+	}
+	if len(edits) > 0 {
+		in.Schema.HideSecrets(in.Properties)
+		edited, err := assign.Apply(in.Schema, in.Properties, nil, edits)
+		if err != nil {
+			return err
+		}
+		in.Properties = edited.Document
+	}
+	checked, err := e.check(in, validate.Options{SkipChecks: opts.noValidate}, schema.Create)
+	if err != nil {
+		return err
+	}
+	client, err := e.client()
+	if err != nil {
+		return err
+	}
+	_, err = e.runWrite(client, in.Schema, opts.write(cloud.Create, in.Schema, "", checked.Request.JSON()))
+	return err
+}
+
+func createInput(e *env, opts createOptions) (input, error) {
+	switch {
+	case opts.file == "" && opts.typeArg == "":
+		return input{}, usagef("create needs a TYPE or -f FILE").withHint("see ccctl create --help")
+	case opts.file == "":
+		return e.typeInput(opts.typeArg, opts.noValidate)
+	}
+	file, err := e.readInput(opts.typeArg, opts.file, opts.noValidate)
+	if err != nil {
+		return input{}, err
+	}
+	return file.single("create")
+}

@@ -7,4 +7,6 @@ import (
 	"ccctl/cmd"
 )
 
+//go:generate go run ./internal/gendocs
+
 func main() { os.Exit(cmd.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }

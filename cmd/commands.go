@@ -4,6 +4,7 @@ import "github.com/spf13/cobra"
 
 // addCommands lists every command, under its heading in --help.
 func addCommands(root *cobra.Command, e *env) {
+	cobra.EnableCommandSorting = false
 	add := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
 		for _, c := range commands {
@@ -12,6 +13,7 @@ func addCommands(root *cobra.Command, e *env) {
 		}
 	}
 	add("Resources",
+		newCreate(e),
 		newGet(e),
 		newList(e),
 	)
@@ -33,6 +35,7 @@ func addCommands(root *cobra.Command, e *env) {
 
 	add("Other",
 		newSandbox(e),
+		newCompletion(e),
 		newVersion(e),
 	)
 	root.SetHelpCommandGroupID("Other")

@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"context"
 	"errors"
 	"os"
 	"slices"
@@ -15,6 +16,11 @@ import (
 
 // extraFormat is the annotation by which a command takes one more -o value.
 const extraFormat = "format"
+
+// Root returns the tree of commands, for generating documents from it.
+func Root() *cobra.Command {
+	return newRoot(newEnv(context.Background(), os.Stdin, os.Stdout, os.Stderr))
+}
 
 func newRoot(e *env) *cobra.Command {
 	root := group("ccctl", "Manage any AWS resource through the Cloud Control API")
@@ -83,6 +89,10 @@ func takes(least, most int) cobra.PositionalArgs {
 
 // start checks the flags that every command has, before anything is read or sent.
 func (e *env) start(c *cobra.Command) error {
+	if c.Name() == cobra.ShellCompRequestCmd {
+		e.startCompleting(c.Root())
+		return e.readVariables(c)
+	}
 	if err := errors.Join(c.ValidateRequiredFlags(), c.ValidateFlagGroups(), e.checkFormat(c), e.readVariables(c)); err != nil {
 		return err
 	}
@@ -101,13 +111,16 @@ func (e *env) start(c *cobra.Command) error {
 	return nil
 }
 
-func (e *env) checkFormat(c *cobra.Command) error {
+func formatsOf(c *cobra.Command) []string {
 	var formats []string
 	for _, format := range render.Formats() {
 		formats = append(formats, string(format))
 	}
-	formats = append(formats, strings.Fields(c.Annotations[extraFormat])...)
-	format := string(e.flags.output.Format)
+	return append(formats, strings.Fields(c.Annotations[extraFormat])...)
+}
+
+func (e *env) checkFormat(c *cobra.Command) error {
+	format, formats := string(e.flags.output.Format), formatsOf(c)
 	if format == "" || slices.Contains(formats, format) {
 		return nil
 	}

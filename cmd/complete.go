@@ -1,0 +1,149 @@
+package cmd
+
+import (
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ccctl/internal/complete"
+	"ccctl/internal/manifest"
+	"ccctl/internal/render"
+	"ccctl/internal/schema"
+)
+
+// completer gives the words that may follow typed. A failure gives none.
+type completer func(c *cobra.Command, args []string, typed string) []string
+
+// offer tells the shell to add no space after a word that needs more.
+func offer(words completer) cobra.CompletionFunc {
+	return func(c *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		found := words(c, args, typed)
+		if slices.ContainsFunc(found, func(w string) bool { return strings.HasSuffix(w, ".") || strings.HasSuffix(w, "=") }) {
+			return found, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+		}
+		return found, cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
+// addCompletion teaches a command, and those under it, to complete by the
+// names of their arguments and flags. It runs only when the shell asks.
+func (e *env) addCompletion(c *cobra.Command) {
+	for _, child := range c.Commands() {
+		e.addCompletion(child)
+	}
+	if c.ValidArgs == nil && c.ValidArgsFunction == nil && c.Name() != cobra.ShellCompRequestCmd {
+		c.ValidArgsFunction = e.completeArgument
+	}
+	for name, words := range e.flagCompleters() {
+		if c.Flags().Lookup(name) != nil || c.PersistentFlags().Lookup(name) != nil {
+			_ = c.RegisterFlagCompletionFunc(name, offer(words)) // it fails only for a flag that a parent has registered
+		}
+	}
+	if !c.HasParent() {
+		_ = c.MarkPersistentFlagDirname("schema-dir") // the root has that flag
+	}
+}
+
+// argumentName reads from a command's usage line what stands at a position: TYPE, ID, PATH...
+func argumentName(c *cobra.Command, position int) string {
+	usage, _, _ := strings.Cut(c.Use, " -")
+	usage, _, _ = strings.Cut(usage, " [-")
+	names := strings.Fields(strings.NewReplacer("[", "", "]", "", "(", "", "|", "").Replace(usage))[1:]
+	switch last := len(names) - 1; {
+	case position <= last:
+		return strings.TrimSuffix(names[position], "...")
+	case last >= 0 && strings.HasSuffix(names[last], "..."):
+		return strings.TrimSuffix(names[last], "...")
+	}
+	return ""
+}
+
+func (e *env) completeArgument(c *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	words := fixed()
+	switch argumentName(c, len(args)) {
+	case "TYPE", "PATTERN":
+		words = func(*cobra.Command, []string, string) []string {
+			if types, err := e.catalog(); err == nil {
+				return complete.Types(types.Names(), typed)
+			}
+			return nil
+		}
+	case "PATH":
+		words = e.ofType(func(t *schema.Type, typed string) []string { return complete.Paths(t, typed, false) })
+	case "ID":
+		words = e.completeIdentifiers
+	case "TOKEN":
+		words = e.completeTokens
+	case "OLD", "NEW":
+		if named := complete.Words([]string{"cache", "embedded"}, typed); named != nil {
+			return named, cobra.ShellCompDirectiveNoFileComp
+		}
+		return nil, cobra.ShellCompDirectiveDefault
+	}
+	return offer(words)(c, args, typed)
+}
+
+func (e *env) flagCompleters() map[string]completer {
+	inputs := e.ofType(func(t *schema.Type, typed string) []string { return complete.Paths(t, typed, true) })
+	return map[string]completer{
+		"region":  fixed(complete.Regions()...),
+		"regions": listOf(complete.Regions()...),
+		"color":   fixed("auto", "always", "never"),
+		"ops":     listOf("create", "read", "update", "delete", "list"),
+		"profile": func(_ *cobra.Command, _ []string, typed string) []string {
+			return complete.Words(complete.Profiles(), typed)
+		},
+		"output": func(c *cobra.Command, _ []string, typed string) []string { return complete.Words(formatsOf(c), typed) },
+		"set":    e.ofType(complete.Assignments), "set-file": e.ofType(complete.Assignments),
+		"unset": inputs, "ignore": inputs,
+		"model": e.ofType(complete.Model),
+		"columns": e.ofType(func(t *schema.Type, typed string) []string {
+			return complete.Last(append([]string{"Identifier"}, t.Root().Names()...), typed)
+		}),
+	}
+}
+
+func fixed(words ...string) completer {
+	return func(_ *cobra.Command, _ []string, typed string) []string { return complete.Words(words, typed) }
+}
+
+func listOf(words ...string) completer {
+	return func(_ *cobra.Command, _ []string, typed string) []string { return complete.Last(words, typed) }
+}
+
+// ofType completes from the schema of the command's TYPE, or of the resource in its file.
+func (e *env) ofType(words func(*schema.Type, string) []string) completer {
+	return func(c *cobra.Command, args []string, typed string) []string {
+		name := e.typeNamedByFile(c)
+		if len(args) > 0 {
+			name = args[0]
+		}
+		t, err := e.offlineType(name)
+		if err != nil {
+			return nil
+		}
+		return words(t, typed)
+	}
+}
+
+func (e *env) typeNamedByFile(c *cobra.Command) string {
+	path, err := c.Flags().GetString("file")
+	if err != nil || path == "" || path == "-" {
+		return ""
+	}
+	if docs, err := e.readDocuments(path); err == nil {
+		if m, _ := manifest.Read(docs[0], nil); len(m.Resources) > 0 {
+			return m.Resources[0].Type
+		}
+	}
+	return ""
+}
+
+// startCompleting makes the rest of the run silent, and unable to ask anything.
+func (e *env) startCompleting(root *cobra.Command) {
+	e.out, _ = render.New(io.Discard, io.Discard, render.Options{}) // no option, so no error
+	e.stdin = strings.NewReader("")
+	e.addCompletion(root)
+}

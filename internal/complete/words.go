@@ -1,0 +1,158 @@
+// Package complete works out what may follow the text that a user has typed.
+// Every word starts with that text exactly, since bash drops any other.
+package complete
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"ccctl/internal/document"
+	"ccctl/internal/explain"
+	"ccctl/internal/schema"
+)
+
+// Words keeps the candidates that start with typed.
+func Words(candidates []string, typed string) []string {
+	var words []string
+	for _, c := range candidates {
+		// A control character would break the line protocol, or reach the terminal.
+		if strings.HasPrefix(c, typed) && !strings.ContainsFunc(c, unicode.IsControl) {
+			words = append(words, c)
+		}
+	}
+	return words
+}
+
+// Last completes the last item of a list that is separated by commas.
+func Last(candidates []string, typed string) []string {
+	return after(typed[:strings.LastIndex(typed, ",")+1], candidates, typed)
+}
+
+func after(head string, candidates []string, typed string) []string {
+	words := make([]string, len(candidates))
+	for i, c := range candidates {
+		words[i] = head + c
+	}
+	return Words(words, typed)
+}
+
+// Types completes a type name in the spelling that the user has begun:
+// AWS::S3::Bucket, s3/bucket or S3.Bucket.
+func Types(names []string, typed string) []string {
+	separator := "::"
+	if i := strings.IndexAny(typed, "/."); i >= 0 {
+		separator = typed[i : i+1]
+	}
+	lower := typed != "" && typed == strings.ToLower(typed)
+	if lower && !strings.ContainsAny(typed, ":/.") && typed != "aws" {
+		separator = "/"
+	}
+	var words []string
+	for _, name := range names {
+		name = strings.ReplaceAll(name, "::", separator)
+		for _, form := range []string{name, strings.TrimPrefix(name, "AWS"+separator)} {
+			if len(form) >= len(typed) && strings.EqualFold(form[:len(typed)], typed) {
+				rest := form[len(typed):]
+				if lower {
+					rest = strings.ToLower(rest)
+				}
+				words = append(words, typed+rest)
+				break
+			}
+		}
+	}
+	return words
+}
+
+// Paths completes a dotted path by one level, for explain, --unset and --ignore.
+// A word that ends in "." has more levels.
+func Paths(t *schema.Type, typed string, inputsOnly bool) []string {
+	return members(t, typed, inputsOnly, func(name string, s *schema.Shape) []string {
+		if len(s.Names())+len(s.Item().Names()) > 0 && strings.HasSuffix(typed, name) {
+			return []string{name, name + "."}
+		}
+		return []string{name}
+	})
+}
+
+// Assignments completes PATH=VALUE by one level, and then the allowed values.
+// Only a word that holds a value is complete.
+func Assignments(t *schema.Type, typed string) []string {
+	if selector, value, err := document.ParseAssignment(typed); err == nil {
+		p, err := explain.Locate(t, selector)
+		if err != nil {
+			return nil
+		}
+		return after(strings.TrimSuffix(typed, value), values(t.Root().At(p)), typed)
+	}
+	return members(t, typed, true, func(name string, s *schema.Shape) []string {
+		switch tags := t.TagPath(); {
+		case len(s.Names()) > 0 || s.IsMap() || len(tags) == 1 && tags[0] == name:
+			return []string{name + "."}
+		case len(s.Item().Names()) > 0:
+			return []string{name + "[0]."}
+		}
+		return []string{name + "="}
+	})
+}
+
+// members offers the members of the object that typed has reached.
+func members(t *schema.Type, typed string, inputsOnly bool, spell func(string, *schema.Shape) []string) []string {
+	head := typed[:strings.LastIndex(typed, ".")+1]
+	var p document.Path
+	if head != "" {
+		selector, err := document.ParseSelector(strings.TrimSuffix(head, "."))
+		if err != nil {
+			return nil
+		}
+		if p, err = explain.Locate(t, selector); err != nil {
+			return nil
+		}
+	}
+	parent := t.Root().At(p)
+	if parent.Item() != nil {
+		// explain passes through a list, but a value needs to say which item.
+		if inputsOnly {
+			return nil
+		}
+		parent, p = parent.Item(), p.Key("*")
+	}
+	var candidates []string
+	for _, name := range slices.Sorted(slices.Values(parent.Names())) {
+		if !inputsOnly || t.IsInput(p.Key(name)) {
+			candidates = append(candidates, spell(name, parent.Member(name))...)
+		}
+	}
+	return after(head, candidates, typed)
+}
+
+// Model completes KEY=VALUE for listing.
+func Model(t *schema.Type, typed string) []string {
+	model := t.ListModel()
+	if key, _, found := strings.Cut(typed, "="); found {
+		return after(key+"=", values(cmp.Or(model.Member(key), t.Root().Member(key))), typed)
+	}
+	var keys []string
+	for _, v := range model.Variants() {
+		for _, name := range slices.Concat(v.Required, v.Names()) {
+			keys = append(keys, name+"=")
+		}
+	}
+	slices.Sort(keys)
+	return Words(slices.Compact(keys), typed)
+}
+
+func values(s *schema.Shape) []string {
+	var all []string
+	for _, value := range s.Enum() {
+		if value.IsScalar() && !slices.Contains(all, value.Text) {
+			all = append(all, value.Text)
+		}
+	}
+	if all == nil && s.Wants("boolean") {
+		return []string{"false", "true"}
+	}
+	return all
+}

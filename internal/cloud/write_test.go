@@ -1,0 +1,427 @@
+package cloud_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"ccctl/internal/cloud"
+	"ccctl/internal/sandbox"
+)
+
+const (
+	logGroup = "AWS::Logs::LogGroup" // named by the caller
+	vpc      = "AWS::EC2::VPC"       // named by the service, so a second create makes a second one
+)
+
+var (
+	createLogs = cloud.Write{Operation: cloud.Create, Type: logGroup, Body: `{"LogGroupName":"audit","RetentionInDays":7}`}
+	updateLogs = cloud.Write{Operation: cloud.Update, Type: logGroup, Identifier: "audit", Body: `[{"op":"add","path":"/RetentionInDays","value":14}]`}
+	deleteLogs = cloud.Write{Operation: cloud.Delete, Type: logGroup, Identifier: "audit"}
+	createVPC  = cloud.Write{Operation: cloud.Create, Type: vpc, Body: `{"CidrBlock":"10.0.0.0/16"}`}
+)
+
+// rig is a client and a sandbox whose writes take a second.
+type rig struct {
+	*cloud.Client
+	tb     testing.TB
+	server *sandbox.Server
+
+	mu     sync.Mutex
+	tokens []string    // of each write that arrived
+	polls  []time.Time // of each status call
+}
+
+func newRig(tb testing.TB, delay time.Duration, faults ...string) *rig {
+	r := &rig{tb: tb}
+	r.server = sandbox.New(sandbox.Options{Delay: delay, OnCall: func(c sandbox.Call) {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if c.ClientToken != "" {
+			r.tokens = append(r.tokens, c.ClientToken)
+		} else if c.Operation == sandbox.OpStatus {
+			r.polls = append(r.polls, time.Now())
+		}
+	}})
+	r.Client = connect(tb, cloud.Options{Transport: r.server.Transport(), Region: sandbox.DefaultRegion})
+	r.inject(faults...)
+	return r
+}
+
+// withRig runs a test on a fake clock.
+func withRig(t *testing.T, faults string, test func(*testing.T, *rig)) {
+	t.Helper()
+	synctest.Test(t, func(t *testing.T) { test(t, newRig(t, time.Second, strings.Fields(faults)...)) })
+}
+
+func (r *rig) inject(faults ...string) {
+	var parsed []sandbox.Fault
+	for _, text := range faults {
+		f, err := sandbox.ParseFault(text)
+		if err != nil {
+			r.tb.Fatal(err)
+		}
+		parsed = append(parsed, f)
+	}
+	r.server.SetFaults(parsed...)
+}
+
+func (r *rig) must(w cloud.Write) cloud.Request {
+	r.tb.Helper()
+	request, err := r.Do(r.tb.Context(), w)
+	if err != nil {
+		r.tb.Fatal(err)
+	}
+	return request
+}
+
+// want checks how many resources of a type exist, and under how many client tokens writes arrived.
+func (r *rig) want(typeName string, resources, tokens int) {
+	r.tb.Helper()
+	all, err := r.server.Resources(sandbox.DefaultRegion, typeName)
+	distinct := slices.Compact(slices.Sorted(slices.Values(r.tokens)))
+	if err != nil || len(all) != resources || len(distinct) != tokens {
+		r.tb.Errorf("%d resources under %d tokens, want %d under %d (%v)", len(all), len(distinct), resources, tokens, err)
+	}
+}
+
+func under(token string, w cloud.Write) cloud.Write {
+	w.ClientToken = token
+	return w
+}
+
+func TestARetriedSubmissionKeepsItsToken(t *testing.T) {
+	for _, fault := range []string{"lost-reply,count=3", "error,code=Throttling,count=6", "error,code=ServiceInternalError,count=2", "hang,count=1"} {
+		withRig(t, fault, func(t *testing.T, r *rig) {
+			r.must(createVPC)
+			if r.want(vpc, 1, 1); len(r.tokens) < 2 {
+				t.Errorf("%s: no retry", fault)
+			}
+		})
+	}
+}
+
+func TestAnUnknownOutcomeGivesTheTokenThatSettlesIt(t *testing.T) {
+	for _, faults := range []string{"lost-reply", "hang", "lost-reply,count=1 error,code=ExpiredToken,skip=1"} {
+		withRig(t, faults, func(t *testing.T, r *rig) {
+			start := time.Now()
+			_, err := r.Do(t.Context(), createVPC)
+			e := wantError(t, err, cloud.Unknown, "--client-token "+r.tokens[0])
+			if time.Since(start) > 90*time.Second {
+				t.Errorf("%s: gave up only after %v", faults, time.Since(start))
+			}
+			r.inject()
+			r.must(under(e.ClientToken, createVPC))
+			r.want(vpc, 1, 1)
+		})
+	}
+}
+
+func TestTimeoutBoundsASubmissionThatIsNeverAnswered(t *testing.T) {
+	withRig(t, "hang", func(t *testing.T, r *rig) {
+		w, start := createVPC, time.Now()
+		w.Timeout = 3 * time.Second
+		_, err := r.Do(t.Context(), w)
+		if wantError(t, err, cloud.Unknown); time.Since(start) > 5*time.Second {
+			t.Errorf("took %v", time.Since(start))
+		}
+	})
+}
+
+func TestATokenConflictResumesOnlyTheSameWrite(t *testing.T) {
+	respelt := func(w cloud.Write, old, new string) cloud.Write {
+		w.Body, w.Identifier = strings.Replace(w.Body, old, new, 1), strings.Replace(w.Identifier, old, new, 1)
+		return w
+	}
+	for _, tc := range []struct {
+		name          string
+		first, second cloud.Write
+		same          bool
+	}{
+		{"a create, spelt otherwise", createLogs, respelt(createLogs, ",", ", "), true},
+		{"another name", createLogs, respelt(createLogs, "audit", "other"), false},
+		{"another value", createLogs, respelt(createLogs, "7", "30"), false},
+		{"another type", createLogs, createVPC, false},
+		{"another operation", createLogs, deleteLogs, false},
+		{"an update, spelt otherwise", updateLogs, respelt(updateLogs, "add", "replace"), true},
+		{"another patch", updateLogs, respelt(updateLogs, "14", "30"), false},
+		{"a delete of another resource", deleteLogs, respelt(deleteLogs, "audit", "other"), false},
+	} {
+		withRig(t, "", func(t *testing.T, r *rig) {
+			if tc.first.Operation != cloud.Create {
+				r.must(createLogs)
+			}
+			tc.first.NoWait = true
+			first := r.must(under("job", tc.first))
+			second, err := r.Do(t.Context(), under("job", tc.second))
+			if resumed := err == nil && second.RequestToken == first.RequestToken; resumed != tc.same || !tc.same && cloud.CodeOf(err) != cloud.CodeTokenConflict {
+				t.Errorf("%s: %+v, %v", tc.name, second, err)
+			}
+		})
+	}
+}
+
+func TestAFailedPollIsRetriedAndTheWriteIsNot(t *testing.T) {
+	for _, fault := range []string{"error,code=ServiceInternalError,count=20", "error,code=Throttling,count=20", "hang,count=3", "error,code=RequestTokenNotFound,count=3"} {
+		withRig(t, fault+",op=status", func(t *testing.T, r *rig) {
+			if r.must(createVPC); len(r.tokens) != 1 {
+				t.Errorf("%s: the write was sent %d times", fault, len(r.tokens))
+			}
+		})
+	}
+}
+
+func TestGivingUpLeavesARequestThatCanBeResumed(t *testing.T) {
+	for _, tc := range []struct {
+		fault              string
+		timeout, interrupt time.Duration
+		kind               cloud.Kind
+	}{
+		{"slow,for=1m", 5 * time.Second, time.Hour, cloud.TimedOut},
+		{"slow,for=1m", 0, 5 * time.Second, cloud.Interrupted},
+		{"error,code=ExpiredToken,op=status", 0, time.Hour, cloud.Denied},
+		{"error,code=RequestTokenNotFound,op=status", 0, time.Hour, cloud.Failed},
+		{"hang,op=status", 0, time.Hour, cloud.Failed},
+	} {
+		withRig(t, tc.fault, func(t *testing.T, r *rig) {
+			ctx, cancel := context.WithCancel(t.Context())
+			defer time.AfterFunc(tc.interrupt, cancel).Stop()
+			w := createVPC
+			w.Timeout = tc.timeout
+			_, err := r.Do(ctx, w)
+			e := wantError(t, err, tc.kind)
+			r.inject()
+			if end, err := r.Wait(t.Context(), *e.Request, nil); err != nil || end.Identifier == "" {
+				t.Errorf("%s: resuming gave %+v, %v", tc.fault, end, err)
+			}
+			r.want(vpc, 1, 1)
+		})
+	}
+}
+
+func TestAnInterruptedSubmissionStillLearnsItsRequest(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		server := sandbox.New(sandbox.Options{Latency: time.Second, Delay: time.Minute})
+		ctx, cancel := context.WithCancel(t.Context())
+		time.AfterFunc(time.Second/2, cancel)
+		r, err := connect(t, cloud.Options{Transport: server.Transport()}).Do(ctx, createVPC)
+		if wantError(t, err, cloud.Interrupted); r.RequestToken == "" {
+			t.Error("no request token")
+		}
+	})
+}
+
+func TestResubmission(t *testing.T) {
+	for _, tc := range []struct {
+		fault             string
+		write             cloud.Write
+		resources, tokens int
+		kind              cloud.Kind
+		leftover          cloud.Leftover
+	}{
+		{"code=Throttling,count=2", createLogs, 1, 3, 0, cloud.NothingLeft},
+		{"code=ResourceConflict,count=1", createVPC, 1, 2, 0, cloud.NothingLeft},
+		{"code=Throttling", createVPC, 0, 4, cloud.Failed, cloud.NothingLeft},
+		{"code=NetworkFailure,leave", createVPC, 1, 1, cloud.Failed, cloud.Left},
+		{"code=NetworkFailure,leave read-lag,reads=100", createVPC, 1, 1, cloud.Failed, cloud.MaybeLeft},
+		{"code=ServiceInternalError,leave read-lag,reads=2", createLogs, 1, 1, cloud.Failed, cloud.Left},
+		{"code=NotStabilized,leave", createLogs, 1, 1, cloud.Failed, cloud.Left},
+		{"code=InvalidRequest", createLogs, 0, 1, cloud.Failed, cloud.NothingLeft},
+		{"code=AccessDenied", createLogs, 0, 1, cloud.Denied, cloud.NothingLeft},
+	} {
+		t.Run(tc.fault, func(t *testing.T) {
+			withRig(t, "failed,"+tc.fault, func(t *testing.T, r *rig) {
+				_, err := r.Do(t.Context(), tc.write)
+				if e, _ := errors.AsType[*cloud.Error](err); cloud.KindOf(err) != tc.kind || e != nil && e.Leftover != tc.leftover {
+					t.Errorf("got %#v", err)
+				}
+				r.want(tc.write.Type, tc.resources, tc.tokens)
+			})
+		})
+	}
+}
+
+func TestARerunFollowsTheSameResubmissions(t *testing.T) {
+	withRig(t, "failed,code=Throttling,count=2", func(t *testing.T, r *rig) {
+		token := strings.Repeat("t", 128) // no room for a suffix
+		first, second := r.must(under(token, createVPC)), r.must(under(token, createVPC))
+		if r.want(vpc, 1, 3); first.Identifier != second.Identifier {
+			t.Errorf("%s, then %s", first.Identifier, second.Identifier)
+		}
+	})
+}
+
+func TestADeleteThatFailedButWorkedIsDone(t *testing.T) {
+	withRig(t, "failed,code=NetworkFailure,leave,op=delete,count=1", func(t *testing.T, r *rig) {
+		r.must(createLogs)
+		r.must(deleteLogs)
+		r.want(logGroup, 0, 3)
+		_, err := r.Do(t.Context(), deleteLogs)
+		wantError(t, err, cloud.NotFound)
+	})
+}
+
+func TestAlreadyExistsIsNotALeftover(t *testing.T) {
+	withRig(t, "", func(t *testing.T, r *rig) {
+		r.must(createLogs)
+		_, err := r.Do(t.Context(), createLogs)
+		if e := wantError(t, err, cloud.Failed, "AlreadyExists"); e.Leftover != cloud.NothingLeft || e.Request.Identifier != "audit" {
+			t.Errorf("%#v", e)
+		}
+	})
+}
+
+func TestAWriteWaitsItsTurn(t *testing.T) {
+	withRig(t, "slow,for=2m,op=update,count=1", func(t *testing.T, r *rig) {
+		r.must(createLogs)
+		slow, hasty := updateLogs, deleteLogs
+		slow.NoWait, hasty.Timeout = true, 10*time.Second
+		r.must(slow)
+		_, err := r.Do(t.Context(), hasty)
+		wantError(t, err, cloud.TimedOut, "another operation")
+		r.must(deleteLogs)
+		r.want(logGroup, 0, 4)
+	})
+}
+
+func TestACancelledRequestIsAFailure(t *testing.T) {
+	withRig(t, "pending", func(t *testing.T, r *rig) {
+		w := createLogs
+		w.Accepted = func(accepted cloud.Request) {
+			if _, err := r.Cancel(t.Context(), accepted.RequestToken); err != nil {
+				t.Error(err)
+			}
+		}
+		_, err := r.Do(t.Context(), w)
+		wantError(t, err, cloud.Failed, "cancelled")
+	})
+}
+
+func TestHookResultsComeWithTheFailure(t *testing.T) {
+	withRig(t, "failed,code=InvalidRequest,hook=Acme::Guard::Tags", func(t *testing.T, r *rig) {
+		end, _ := r.Do(t.Context(), createLogs)
+		if len(end.Hooks) != 1 || end.Hooks[0].Name != "Acme::Guard::Tags" || !end.Hooks[0].Failed() {
+			t.Errorf("hooks: %+v", end.Hooks)
+		}
+	})
+}
+
+func TestReadBackOutwaitsLag(t *testing.T) {
+	for fault, want := range map[string]cloud.Kind{"read-lag,reads=4": 0, "read-lag,reads=1000": cloud.NotFound} {
+		withRig(t, fault, func(t *testing.T, r *rig) {
+			if _, err := r.ReadBack(t.Context(), logGroup, r.must(createLogs).Identifier); cloud.KindOf(err) != want {
+				t.Errorf("%s: %v", fault, err)
+			}
+		})
+	}
+}
+
+func TestTokensAreHandedOverBeforeTheyAreNeeded(t *testing.T) {
+	withRig(t, "failed,code=Throttling,count=1", func(t *testing.T, r *rig) {
+		full := errors.New("the disk is full")
+		var saved cloud.Write
+		w := createVPC
+		w.BeforeSend = func(token string) error {
+			if len(r.tokens) > 0 {
+				return full
+			}
+			saved = under(token, createVPC)
+			return nil
+		}
+		w.Accepted = func(accepted cloud.Request) { saved.RequestToken = accepted.RequestToken }
+		if _, err := r.Do(t.Context(), w); !errors.Is(err, full) {
+			t.Fatal(err)
+		}
+		r.want(vpc, 0, 1)
+		r.must(saved) // follows the failed request, then resubmits
+		if r.want(vpc, 1, 2); len(r.tokens) != 2 {
+			t.Errorf("writes: %v", r.tokens)
+		}
+	})
+}
+
+func TestWritesThatMustNotBeSent(t *testing.T) {
+	r := newRig(t, 0)
+	empty, huge, nameless := updateLogs, createLogs, deleteLogs
+	empty.Body, huge.Body, nameless.Identifier = "[ ]", strings.Repeat("é", cloud.MaxDocument+1), ""
+	for _, w := range []cloud.Write{empty, huge, nameless, under("no_underscores", createLogs)} {
+		_, err := r.Do(t.Context(), w)
+		wantError(t, err, cloud.Invalid)
+	}
+	if r.server.TotalCalls() != 0 {
+		t.Error(r.server.Calls())
+	}
+}
+
+// The end can come at any moment between two polls, so each gap is the longest
+// that noticing it can take.
+func TestPollingSchedule(t *testing.T) {
+	withRig(t, "slow,for=20m", func(t *testing.T, r *rig) {
+		start := time.Now()
+		r.must(createLogs)
+		early, last := 0, start
+		for _, poll := range r.polls {
+			if gap := poll.Sub(last); gap > min(max(250*time.Millisecond, last.Sub(start)*15/100), 10*time.Second) {
+				t.Errorf("a gap of %v after %v", gap, last.Sub(start))
+			}
+			if last = poll; poll.Sub(start) <= 5*time.Minute {
+				early++
+			}
+		}
+		if t.Logf("%d polls in five minutes", early); early > 70 {
+			t.Fail()
+		}
+	})
+}
+
+func TestRetryAfterIsFollowedUpToTheCap(t *testing.T) {
+	for asked, want := range map[string]time.Duration{"3s": 3 * time.Second, "1h": 10 * time.Second, "1ms": 200 * time.Millisecond} {
+		withRig(t, "slow,for=30s retry-after,for="+asked, func(t *testing.T, r *rig) {
+			r.must(createLogs)
+			if gap := r.polls[2].Sub(r.polls[1]); (gap - want).Abs() > 5*time.Millisecond {
+				t.Errorf("RetryAfter %s: a gap of %v, want %v", asked, gap, want)
+			}
+		})
+	}
+}
+
+// createThroughFaults makes n VPCs, 16 at a time, while one call in ten is
+// throttled and one write in nine of the rest loses its reply: a fifth in all.
+func createThroughFaults(tb testing.TB, n int) *rig {
+	r := newRig(tb, 0, "error,code=Throttling,every=10", "lost-reply,every=9")
+	var group errgroup.Group
+	group.SetLimit(16)
+	for i := range n {
+		group.Go(func() error {
+			_, err := r.Do(tb.Context(), cloud.Write{Operation: cloud.Create, Type: vpc, Body: fmt.Sprintf(`{"CidrBlock":"10.%d.%d.0/24"}`, i/256, i%256)})
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		tb.Fatal(err)
+	}
+	r.want(vpc, n, n)
+	return r
+}
+
+func TestManyWritesThroughFaults(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) { createThroughFaults(t, 200) })
+}
+
+func BenchmarkWritesThroughFaults(b *testing.B) {
+	const writes = 1000
+	for b.Loop() {
+		r := createThroughFaults(b, writes)
+		made, _ := r.server.Resources(sandbox.DefaultRegion, vpc)
+		b.ReportMetric(float64(len(made)), "resources")
+		b.ReportMetric(100*float64(len(r.tokens)-writes)/float64(len(r.tokens)), "%replies-lost-or-throttled")
+	}
+}

@@ -132,6 +132,10 @@ func (l List) Err() error {
 	return l
 }
 
+// MaxFindings is the most findings that one document gets. Past it the file is
+// not what it was taken for, and wording more would only take time.
+const MaxFindings = 1000
+
 // Sort puts the findings in file order.
 func (l List) Sort() {
 	slices.SortStableFunc(l, func(a, b Finding) int {

@@ -1,7 +1,6 @@
 package diag
 
 import (
-	"slices"
 	"strings"
 	"sync"
 )
@@ -14,6 +13,13 @@ type Source struct {
 	mu     sync.Mutex
 	lines  []string
 	hidden map[int32][]Range
+	last   shownLine // a minified file has all its findings on one line
+}
+
+type shownLine struct {
+	number int32
+	text   []rune
+	secret []bool
 }
 
 // Hide marks a range as secret, so that no excerpt shows it.
@@ -27,34 +33,49 @@ func (r Range) Hide() {
 	if s.hidden == nil {
 		s.hidden = map[int32][]Range{}
 	}
-	s.hidden[r.Line] = append(s.hidden[r.Line], r)
+	s.hidden[r.Line], s.last = append(s.hidden[r.Line], r), shownLine{}
 }
 
 // Excerpt returns the range's line cut in three: before, inside and after the
-// range. Hidden ranges are masked unless showSecrets is set.
+// range, each of at most 1,000 characters. Hidden ranges are masked unless
+// showSecrets is set. A line of over 1 MiB has no excerpt.
 func (r Range) Excerpt(showSecrets bool) (before, inside, after string, ok bool) {
-	s := r.Source
-	if s == nil || r.Line < 1 {
+	const longest = 1000
+	if r.Source == nil {
 		return "", "", "", false
 	}
+	line, ok := r.Source.line(r.Line)
+	part := func(from, to int) string {
+		to = min(to, from+longest)
+		if showSecrets {
+			return string(line.text[from:to])
+		}
+		return masked(line.text[from:to], line.secret[from:to])
+	}
+	from, to := r.bounds(len(line.text))
+	return part(max(from-longest, 0), from), part(from, to), part(to, len(line.text)), ok
+}
+
+func (s *Source) line(number int32) (shownLine, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.lines == nil {
 		s.lines = strings.Split(s.Text, "\n")
 	}
-	if int(r.Line) > len(s.lines) {
-		return "", "", "", false
+	const longestLine = 1 << 20
+	if number < 1 || int(number) > len(s.lines) || len(s.lines[number-1]) > longestLine {
+		return shownLine{}, false
 	}
-	line := []rune(s.lines[r.Line-1])
-	secret := make([]bool, len(line))
-	if !showSecrets {
-		for _, h := range s.hidden[r.Line] {
-			from, to := h.bounds(len(line))
-			copy(secret[from:to], slices.Repeat([]bool{true}, to-from))
+	if s.last.number != number {
+		text := []rune(s.lines[number-1])
+		s.last = shownLine{number, text, make([]bool, len(text))}
+		for _, h := range s.hidden[number] {
+			for i, to := h.bounds(len(text)); i < to; i++ {
+				s.last.secret[i] = true
+			}
 		}
 	}
-	from, to := r.bounds(len(line))
-	return masked(line[:from], secret[:from]), masked(line[from:to], secret[from:to]), masked(line[to:], secret[to:]), true
+	return s.last, true
 }
 
 func (r Range) bounds(length int) (from, to int) {

@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -29,7 +30,7 @@ func Parse(name string, data []byte) ([]*Node, diag.List) {
 	docs, problems := parseText(src)
 	if problems != nil {
 		problems.Sort()
-		return nil, problems
+		return nil, slices.Compact(problems) // an alias repeats the faults of its anchor
 	}
 	if len(docs) == 0 {
 		return nil, diag.List{diag.Errorf(diag.Range{Source: src, Line: 1, Column: 1}, "the file is empty").

@@ -20,6 +20,9 @@ type yamlReader struct {
 }
 
 func parseYAML(src *diag.Source) ([]*Node, diag.List) {
+	if overNodes(src.Text, MaxNodes) {
+		return nil, diag.List{tooManyNodes(diag.Range{Source: src})}
+	}
 	r := yamlReader{src: src, lines: strings.Split(src.Text, "\n"), sizes: map[*yaml.Node]size{}}
 	// The library refuses this directive, and the typing is ours in any case.
 	text := src.Text
@@ -160,7 +163,7 @@ func (r *yamlReader) mapping(y *yaml.Node) *Node {
 	n := &Node{Kind: Object, Fields: make([]Field, 0, len(y.Content)/2)}
 	var index keyIndex
 	var merged []*Node
-	for i := 0; i+1 < len(y.Content); i += 2 {
+	for i := 0; i+1 < len(y.Content) && len(r.problems) < diag.MaxFindings; i += 2 {
 		key, value := y.Content[i], r.node(y.Content[i+1])
 		at := r.at(key)
 		if key.Kind == yaml.AliasNode {

@@ -96,6 +96,8 @@ func (r *yamlReader) syntaxError(err error) diag.Finding {
 		return diag.Errorf(started, "YAML reads * as the start of an alias").WithHint(`quote the value, as in "*"`)
 	case strings.ContainsAny(line, curlyQuotes):
 		return curlyQuote(at)
+	case strings.ContainsAny(r.line(int(started.Line)), curlyQuotes) && strings.Contains(load.ContextMsg, "quoted scalar"):
+		return curlyQuote(started)
 	case strings.Contains(load.ContextMsg, "quoted scalar") && says("unexpected"):
 		return diag.Errorf(started, "this quote is not closed")
 	case says("escape") || says("hexdecimal") || says("hexadecimal"):

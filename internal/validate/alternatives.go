@@ -17,12 +17,15 @@ func (r *run) alternatives(v Violation, e *jsonschema.ValidationError) []Violati
 		return r.ambiguous(v, e.Message)
 	}
 	var branches [][]Violation
-	for _, cause := range e.Causes {
-		faults := r.read(cause)
-		if len(faults) == 0 {
+	places := v.place.Get(v.Keyword).Items
+	addressed := slices.ContainsFunc(places, func(branch *document.Node) bool { return r.addresses(v.Value, branch) })
+	for i, cause := range e.Causes {
+		// Every open branch would take a partial value that says nothing about it.
+		if faults := r.read(cause); len(faults) > 0 {
+			branches = append(branches, faults)
+		} else if !r.partial || !addressed || r.addresses(v.Value, places[i]) {
 			return nil
 		}
-		branches = append(branches, faults)
 	}
 	if names := r.exclusive(v, branches); names != nil {
 		v.names = names
@@ -78,6 +81,13 @@ func (r *run) resolve(place *document.Node) *document.Node {
 		place, _ = schema.Resolve(r.checker.document, place.Get("$ref").Scalar())
 	}
 	return place
+}
+
+// addresses reports whether value may be meant for a branch: it has a member
+// that the branch names, or the branch names none itself.
+func (r *run) addresses(value, branch *document.Node) bool {
+	names := r.resolve(branch).Get("properties").Keys()
+	return len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return value.Get(name) != nil })
 }
 
 // claimed lists the members of value that a branch requires or, failing that, names.
@@ -150,7 +160,7 @@ func distance(v Violation, faults []Violation) int {
 	if wrongType(v, faults) {
 		return 1 << 30
 	}
-	total := 0
+	total, deep := 0, 0
 	for _, f := range faults {
 		depth := len(f.Path) - len(v.Path)
 		switch {
@@ -160,13 +170,13 @@ func distance(v Violation, faults []Violation) int {
 			total += weigh(f.Value.Scalar(), scalars(f.allowed), 300)
 		case depth == 0 && (f.Keyword == "required" || f.choices != nil):
 			total += 50
-		case f.Keyword == "type":
-			total += 20
+		case f.Keyword == "type" || f.Keyword == "pattern":
+			deep += 20
 		default:
-			total += 10
+			deep += 10
 		}
 	}
-	return total
+	return total + min(deep, 40)
 }
 
 // weigh is the full weight of a wrong name, or much less if it is a slip for one of the right ones.
@@ -197,6 +207,9 @@ func mergeBranches(v Violation, branches [][]Violation) ([]Violation, bool) {
 		for _, f := range slices.Concat(branches[1:]...) {
 			if f.Value == m.Value {
 				m.Expected = slices.Concat(m.Expected, without(f.Expected, m.Expected))
+				if m.Keyword == "pattern" && f.Keyword == "pattern" {
+					m.patterns = slices.Concat(m.patterns, without(f.patterns, m.patterns))
+				}
 				if m.allowed != nil {
 					m.allowed = slices.Concat(m.allowed, f.allowed)
 				}

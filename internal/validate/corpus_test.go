@@ -4,6 +4,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/santhosh-tekuri/jsonschema/v5"
+
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/schema"
@@ -78,7 +80,7 @@ func grade(t *testing.T, rows []row) map[string]score {
 		} else {
 			t.Logf("%s %s %s: nothing at %q, but: %v", r.ID, r.Kind, r.Type, r.Path, findings)
 		}
-		if slices.ContainsFunc(here, func(f diag.Finding) bool { return f.Suggestion == r.Suggest }) {
+		if r.Suggest != "" && slices.ContainsFunc(here, func(f diag.Finding) bool { return f.Suggestion == r.Suggest }) {
 			s.suggested++
 		} else if len(here) > 0 && r.Suggest != "" {
 			t.Logf("%s %s %s: %v: suggested %q, want %q", r.ID, r.Kind, r.Type, here[0], here[0].Suggestion, r.Suggest)
@@ -104,4 +106,66 @@ func TestMistakesAreCaughtAndNamed(t *testing.T) {
 			t.Errorf("%s: the right suggestion for %d of %d", kind, s.suggested, s.cases)
 		}
 	}
+}
+
+func TestEverySchemaCompiles(t *testing.T) {
+	listModels := 0
+	for source, types := range map[string]map[string]*schema.Type{"AWS": testenv.AWSTypes(t), "snapshot": snapshotTypes(t)} {
+		for name, typ := range types {
+			// A checker of its own, so that the compiled schema is not kept.
+			c := checker{document: typ.Document, links: map[*document.Node]*jsonschema.Schema{}}
+			schema.WalkSchemas(typ.Document, func(place *document.Node) {
+				if _, err := c.compile(place); err != nil {
+					t.Errorf("%s, %s: %v", source, name, err)
+				}
+			})
+			if source == "AWS" && listModelSchema(typ) != nil {
+				listModels++
+			}
+		}
+	}
+	t.Logf("%d schemas of AWS, with %d list models", len(testenv.AWSTypes(t)), listModels)
+}
+
+// nest makes a document that holds value at a pointer, in which 0 is a list's item.
+func nest(p document.Path, value *document.Node) *document.Node {
+	for _, step := range slices.Backward(p) {
+		if step == "0" {
+			value = document.NewList(value)
+		} else {
+			value = document.NewObject(document.Field{Key: step, Value: value})
+		}
+	}
+	return value
+}
+
+func TestJavasVerdictsHoldInPlace(t *testing.T) {
+	type patternRow struct {
+		Pattern, Type, Keyword, Pointer string
+		Accept, Reject                  []string
+	}
+	types, verdicts := testenv.AWSTypes(t), 0
+	for _, r := range testenv.Rows[patternRow](t, "corpus/patterns.jsonl") {
+		p, err := document.ParsePointer(r.Pointer)
+		if err != nil || p == nil {
+			continue
+		}
+		for i, text := range slices.Concat(r.Accept, r.Reject) {
+			value := document.NewString(text)
+			if r.Keyword == "patternProperties" {
+				value = document.NewObject(document.Field{Key: text, Value: &document.Node{Kind: document.Unknown}})
+			}
+			verdicts++
+			for _, partial := range []bool{false, true} {
+				faults, _ := checkerOf(types[r.Type]).check(types[r.Type].Document, nest(p, value), partial)
+				refused := slices.ContainsFunc(faults, func(v Violation) bool {
+					return slices.Contains(v.patterns, r.Pattern) || v.Keyword == "additionalProperties" && v.Key == text
+				})
+				if refused != (i >= len(r.Accept)) {
+					t.Errorf("%s %s (partial: %v): %q: refused is %v", r.Type, r.Pointer, partial, text, refused)
+				}
+			}
+		}
+	}
+	t.Logf("%d verdicts", verdicts)
 }

@@ -153,12 +153,43 @@ func (s *subject) homes(v Violation) []guess {
 	return guesses[:min(len(guesses), mostHomes)]
 }
 
-// levelsApart counts the objects between two places. A list's index is no level of its own.
+// levelsApart counts the objects between two places. A list's index is no
+// level of its own, unless the way leads from one item to another.
 func levelsApart(a, b document.Path) int {
 	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
 		a, b = a[1:], b[1:]
 	}
-	return len(slices.DeleteFunc(slices.Concat(a, b), document.IsInteger))
+	levels := len(slices.DeleteFunc(slices.Concat(a, b), document.IsInteger))
+	if len(a) > 0 && document.IsInteger(a[0]) {
+		levels += 2
+	}
+	return levels
+}
+
+// warnNearMisses looks at the objects that take any key. There the service
+// accepts a misspelt property, and then ignores it.
+func (s *subject) warnNearMisses(shape *schema.Shape, n *document.Node, p document.Path) {
+	if shape == nil || len(s.findings) > diag.MaxFindings {
+		return
+	}
+	for i, item := range n.Items {
+		if !item.IsScalar() {
+			s.warnNearMisses(shape.Item(), item, append(p, strconv.Itoa(i)))
+		}
+	}
+	for _, f := range n.Fields {
+		member, at := shape.Member(f.Key), append(p, f.Key)
+		s.warnNearMisses(member, f.Value, at)
+		if member != nil || slices.ContainsFunc(shape.Variants(), func(v *schema.Shape) bool { return v.Closed }) {
+			continue
+		}
+		if near, ok := diag.Nearest(f.Key, shape.Names()); ok && diag.Distance(f.Key, near) <= 1 && n.Get(near) == nil {
+			if s.t.WriteOnly.Covers(p.Key(near)) || s.t.WriteOnly.Below(p.Key(near)) {
+				f.Value.Hide()
+			}
+			s.report(at, diag.Warningf(f.At, "%s has no property %q, so the service may ignore it", s.name(p), f.Key).WithSuggestion(near))
+		}
+	}
 }
 
 func (s *subject) unknownKey(v Violation, g guess) diag.Finding {

@@ -15,6 +15,11 @@ import (
 // explain turns violations into findings. A member that is missing only
 // because it was misspelt or misplaced is reported once, where it was written.
 func (s *subject) explain(violations []Violation) {
+	if extra := len(violations) - diag.MaxFindings; extra > 0 {
+		first := violations[diag.MaxFindings]
+		violations = violations[:diag.MaxFindings]
+		defer s.report(first.Path, diag.Errorf(first.Value.At, "%d more faults from here on are not shown", extra).WithHint("fix those above first"))
+	}
 	guesses := s.guessAll(violations)
 	supplied := map[string]bool{}
 	for _, g := range guesses {
@@ -134,7 +139,9 @@ func (s *subject) wrongType(v Violation) diag.Finding {
 		wanted[i] = typeInWords(name)
 	}
 	found := kindOf(v.Value)
-	if v.Value.IsScalar() && !s.isSecret(v.Path) {
+	if s.t.WriteOnly.Below(v.Path) {
+		v.Value.Hide() // in the wrong shape, its secrets are not where the schema says
+	} else if v.Value.IsScalar() && !s.isSecret(v.Path) {
 		found = "the " + v.Value.Kind.String() + " " + quote(v.Value)
 	}
 	f := diag.Errorf(v.Value.At, "%s must be %s, not %s", s.name(v.Path), join(wanted, "or"), found)
@@ -201,7 +208,14 @@ func nearestValue(value *document.Node, allowed []string) (string, bool) {
 }
 
 func (s *subject) noMatch(v Violation) diag.Finding {
-	f := diag.Errorf(v.Value.At, "%s must match the pattern %s, and %s does not", s.name(v.Path), v.place.Get("pattern").Text, s.shown(v))
+	// Some schemas pair each value of an enum with a pattern that takes it in any letter case.
+	if v.allowed = s.shape.At(v.Path).Enum(); len(v.patterns) > 1 && len(v.allowed) == len(v.patterns) {
+		return s.notAllowed(v)
+	}
+	f := diag.Errorf(v.Value.At, "%s must match the pattern %s, and %s does not", s.name(v.Path), join(v.patterns, "or"), s.shown(v))
+	if near, ok := diag.Nearest(v.Value.Text, scalars(v.allowed)); ok && near != v.Value.Text {
+		return f.WithSuggestion(near)
+	}
 	if v.Value.Text != strings.TrimSpace(v.Value.Text) && !s.isSecret(v.Path) {
 		return f.WithHint("look at the space or line break at its start or end")
 	}

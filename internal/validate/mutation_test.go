@@ -146,6 +146,7 @@ func mutate(t *schema.Type, valid row, random *rand.Rand) []row {
 				return len(p) == 0 || t.Root().At(p) != nil
 			}
 			root, up := request.Clone(), p[:len(p)-1]
+			root.Find(p).Raw = ""
 			at, suggest, ok := change(site{root, root.Find(up), root.Find(p), t.Root().At(p), t.Root().At(up), slices.Clone(p), random})
 			if ok && seeded(kind, t, root, at) {
 				rows = append(rows, row{ID: fmt.Sprint(valid.ID, " ", p), Type: t.Name, Kind: kind, Path: at.Pointer(), Suggest: suggest, Desired: root})
@@ -183,8 +184,10 @@ func TestFurtherMistakesAreCaughtAndNamed(t *testing.T) {
 	for _, r := range testenv.Rows[row](t, "corpus/valid.jsonl") {
 		rows = append(rows, mutate(types[r.Type], r, random)...)
 	}
-	for kind, s := range grade(t, rows) {
-		if s.caught != s.cases {
+	scores := grade(t, rows)
+	for kind := range mutations() {
+		s := scores[kind]
+		if s.cases == 0 || s.caught != s.cases {
 			t.Errorf("%s: caught %d of %d", kind, s.caught, s.cases)
 		}
 		if least := map[string]int{"misspelt-property": 99, "property-case": 99, "bad-enum": 95, "wrong-level": 95}[kind]; s.suggested*100 < s.cases*least {

@@ -169,6 +169,8 @@ func (r *run) read(e *jsonschema.ValidationError) []Violation {
 		return dependency(v, parseLocation("/"+detail))
 	case "type":
 		v.Expected = typeNames(v.place)
+	case "pattern":
+		v.patterns = []string{v.place.Get("pattern").Text}
 	case "enum":
 		v.allowed = v.place.Get("enum").Items
 	case "const":

@@ -88,11 +88,17 @@ func (s *subject) report(p document.Path, f diag.Finding) {
 }
 
 func (s *subject) check(given *document.Node) Checked {
-	var typed *document.Node
-	typed, s.findings = s.shape.Conform(orEmpty(given), nil)
+	given = orEmpty(given)
 	if s.opts.At == (diag.Range{}) {
-		s.opts.At = typed.At
+		s.opts.At = given.At
 	}
+	if nodes := countNodes(given); nodes > document.MaxRequest {
+		s.tooLarge(nodes, "values") // each takes a character at least, so there is no need to type them
+		return Checked{Request: given, Typed: given, Findings: s.findings}
+	}
+	var typed *document.Node
+	typed, s.findings = s.shape.Conform(given, nil)
+	s.findings = s.findings[:min(len(s.findings), diag.MaxFindings)]
 	request := typed.Clone()
 	s.dropReadOnly(request, make(document.Path, 0, 16))
 	if s.root = request; s.opts.Partial {
@@ -103,6 +109,7 @@ func (s *subject) check(given *document.Node) Checked {
 		faults, notes := checkerOf(s.t).check(s.place, s.root, s.opts.Partial)
 		s.explain(append(faults, notes...))
 		s.warnDeprecated()
+		s.warnNearMisses(s.shape, s.root, make(document.Path, 0, 16))
 	}
 	s.findings.Sort()
 	return Checked{Request: request, Typed: typed, Findings: s.findings}
@@ -115,11 +122,26 @@ func (s *subject) withinLimits() bool {
 		return false
 	}
 	if size := utf8.RuneCountInString(s.root.JSON()); size > document.MaxRequest {
-		s.report(nil, diag.Errorf(s.opts.At, "the request has %d characters, over the service's limit of %d (262,144)", size, document.MaxRequest).
-			WithHint("move large values out of it, to S3 if the type allows"))
+		s.tooLarge(size, "characters")
 		return false
 	}
 	return true
+}
+
+func (s *subject) tooLarge(size int, unit string) {
+	s.report(nil, diag.Errorf(s.opts.At, "the request has %d %s, over the service's limit of 262,144 characters", size, unit).
+		WithHint("bring it down to %d by moving large values out, to S3 if the type allows", document.MaxRequest))
+}
+
+func countNodes(n *document.Node) int {
+	count := 1
+	for _, item := range n.Items {
+		count += countNodes(item)
+	}
+	for _, f := range n.Fields {
+		count += countNodes(f.Value)
+	}
+	return count
 }
 
 func (s *subject) dropReadOnly(n *document.Node, p document.Path) {
@@ -130,7 +152,7 @@ func (s *subject) dropReadOnly(n *document.Node, p document.Path) {
 		s.dropReadOnly(item, append(p, strconv.Itoa(i)))
 	}
 	n.Fields = slices.DeleteFunc(n.Fields, func(f document.Field) bool {
-		at := append(p, f.Key) //nolint:gocritic // the path is a stack, and is not kept
+		at := append(p, f.Key)
 		if s.t.IsInput(at) {
 			s.dropReadOnly(f.Value, at)
 			return false

@@ -22,13 +22,14 @@ type Violation struct {
 	Expected []string       // for type: JSON Schema's names of the types allowed
 	Value    *document.Node // what was found
 
-	place   *document.Node   // the schema that holds the keyword
-	parent  *document.Node   // what holds Value
-	field   *document.Field  // Value as a member of parent
-	allowed []*document.Node // for enum and const
-	names   []string         // members that conflict, or the one that needs Key
-	choices [][]string       // sets of members, of which one set is needed
-	reason  string           // why it was not checked
+	place    *document.Node   // the schema that holds the keyword
+	parent   *document.Node   // what holds Value
+	field    *document.Field  // Value as a member of parent
+	allowed  []*document.Node // for enum and const
+	patterns []string         // of which one must match
+	names    []string         // members that conflict, or the one that needs Key
+	choices  [][]string       // sets of members, of which one set is needed
+	reason   string           // why it was not checked
 }
 
 // Found is JSON Schema's name for the type of the value.

@@ -18,6 +18,7 @@ import (
 	"ccctl/internal/manifest"
 	"ccctl/internal/render"
 	"ccctl/internal/schema"
+	"ccctl/internal/template"
 	"ccctl/internal/validate"
 )
 
@@ -159,6 +160,7 @@ func (e *env) validateDocument(doc *document.Node, given *schema.Type) diag.List
 	for _, r := range m.Resources {
 		t, problems := e.typeInFile(r.Type, r.TypeAt)
 		if findings = append(findings, problems...); t != nil {
+			findings = append(findings, lackingHandlers(t, r.TypeAt)...)
 			findings = append(findings, e.checkQuietly(input{r, t}, validate.Options{}).Findings...)
 		}
 	}
@@ -166,22 +168,12 @@ func (e *env) validateDocument(doc *document.Node, given *schema.Type) diag.List
 }
 
 func (e *env) validateTemplate(doc *document.Node) diag.List {
-	var findings diag.List
-	for _, f := range doc.Get("Resources").Members() {
-		t, problems := e.typeInFile(f.Value.Get("Type").Scalar(), f.At)
-		if findings = append(findings, problems...); t != nil {
-			properties := f.Value.Get("Properties").Clone()
-			properties.Walk(func(_ document.Path, n *document.Node) bool {
-				if _, _, ok := n.Function(); ok {
-					*n = document.Node{Kind: document.Unknown, At: n.At}
-				}
-				return true
-			})
-			in := input{manifest.Resource{Properties: properties, At: f.At}, t}
-			findings = append(findings, e.checkQuietly(in, validate.Options{}).Findings...)
-		}
+	resources, findings := template.Check(doc, e.typeInFile)
+	for _, r := range resources {
+		in := input{manifest.Resource{Properties: r.Properties, At: r.At}, r.Type}
+		findings = append(findings, e.checkQuietly(in, validate.Options{}).Findings...)
 	}
-	return findings
+	return template.Tidy(findings)
 }
 
 // typeInFile finds, offline, a type that a file names. It is nil if there is no schema to check with.
@@ -193,5 +185,5 @@ func (e *env) typeInFile(name string, at diag.Range) (*schema.Type, diag.List) {
 	if err != nil {
 		return nil, diag.List{diag.Errorf(at, "%v", err)}
 	}
-	return t, lackingHandlers(t, at)
+	return t, nil
 }

@@ -179,10 +179,11 @@ func distance(v Violation, faults []Violation) int {
 	return total + min(deep, 40)
 }
 
-// weigh is the full weight of a wrong name, or much less if it is a slip for one of the right ones.
+// weigh is the full weight of a wrong name, or much less if it is a slip for one
+// of the right ones: just more than all the faults under a name that is right.
 func weigh(name string, right []string, full int) int {
 	if near, ok := diag.Nearest(name, right); ok {
-		return 10 + min(5*diag.Distance(name, near), 100)
+		return 41 + min(5*diag.Distance(name, near), 100)
 	}
 	return full
 }

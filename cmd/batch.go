@@ -35,18 +35,37 @@ func (e *env) runBatch(n int, do func(i int) (cloud.Request, error)) []outcome {
 			if stop.Load() || e.ctx.Err() != nil {
 				return nil
 			}
-			r, err := do(i)
-			outcomes[i] = outcome{e.redacted(r), err, true}
-			if endsBatch(err) {
+			if outcomes[i] = e.outcomeOf(do(i)); endsBatch(outcomes[i].err) {
 				stop.Store(true)
-			} else {
-				e.report(err)
 			}
 			return nil
 		})
 	}
 	_ = group.Wait() // failures are in the outcomes
 	return outcomes
+}
+
+// continueBatch takes each request that has gone well so far a step further.
+// None is passed over after a signal, since each is running and must be accounted for.
+func (e *env) continueBatch(outcomes []outcome, step func(cloud.Request) (cloud.Request, error)) {
+	var group errgroup.Group
+	group.SetLimit(e.flags.concurrency)
+	for i, o := range outcomes {
+		if o.begun && o.err == nil {
+			group.Go(func() error {
+				outcomes[i] = e.outcomeOf(step(o.request))
+				return nil
+			})
+		}
+	}
+	_ = group.Wait()
+}
+
+func (e *env) outcomeOf(r cloud.Request, err error) outcome {
+	if !endsBatch(err) {
+		e.report(err)
+	}
+	return outcome{e.redacted(r), err, true}
 }
 
 // endsBatch is true of an error that is about the caller, unless it carries a
@@ -70,15 +89,15 @@ func (e *env) finishBatch(client *cloud.Client, names []string, outcomes []outco
 			continue
 		}
 		// A list of identifiers has no room to say which of them failed.
-		if o.request.Operation != "" || o.request.Status != "" {
-			if e.out.Format() != render.ID || o.err == nil {
-				requests = append(requests, o.request)
-			}
+		known := o.request.RequestToken != "" || o.request.Operation != ""
+		if known && (e.out.Format() != render.ID || o.err == nil) {
+			requests = append(requests, o.request)
 		}
-		if r, ok := runningRequest(o.err); ok {
+		r, isRunning := runningRequest(o.err)
+		if isRunning {
 			running = append(running, r.RequestToken)
 		}
-		if _, isRunning := runningRequest(o.err); endsBatch(o.err) && (shared == nil || isRunning) {
+		if endsBatch(o.err) && (shared == nil || isRunning) {
 			shared = o.err
 		}
 		codes, sent = append(codes, e.exitCode(o.err)), sent || o.request.RequestToken != ""

@@ -45,20 +45,12 @@ func runCancel(e *env, opts cancelOptions, tokens []string) error {
 	if !opts.noWait {
 		ctx, cancel := withOptionalTimeout(e.ctx, cmp.Or(opts.timeout, cancelSettles))
 		defer cancel()
-		settled := e.runBatch(len(tokens), func(i int) (cloud.Request, error) {
-			if !outcomes[i].begun || outcomes[i].err != nil {
-				return cloud.Request{}, nil
-			}
-			line := e.out.Activity("cancel " + outcomes[i].request.Action())
+		e.continueBatch(outcomes, func(r cloud.Request) (cloud.Request, error) {
+			line := e.out.Activity("cancel " + r.Action())
 			defer line.Clear()
-			r, err := client.Wait(ctx, outcomes[i].request, nil)
+			r, err := client.Wait(ctx, r, nil)
 			return r, e.judgeCancel(client, r, err, opts.timeout == 0)
 		})
-		for i, o := range settled {
-			if o.request.RequestToken != "" {
-				outcomes[i] = o
-			}
-		}
 	}
 	return e.finishBatch(client, tokens, outcomes, "Identifier")
 }

@@ -17,22 +17,27 @@ type listEnding struct {
 	// command's own error, with its own exit code.
 	only error
 
-	failures              []error
-	denied, failed, empty []string
-	skipped               []string
-	sources, kept         int
-	limited, filtered     bool
+	failures             []error
+	denied, failed       []string
+	skipped              []string
+	sources, empty, kept int
+	cutOff               map[string]bool // regions whose one error stands for all of their types
+	limited, filtered    bool
 }
 
 func judgeListing(report inventory.Report, s selection, withRegion bool) listEnding {
-	end := listEnding{skipped: s.unlistable, sources: len(report.Outcomes), limited: report.Limited}
+	end := listEnding{skipped: s.unlistable, sources: len(report.Outcomes), limited: report.Limited, cutOff: map[string]bool{}}
+	if !slices.ContainsFunc(report.Outcomes, reached) && end.sources > 0 {
+		end.only = report.Outcomes[0].Errors[0]
+		return end
+	}
 	for _, o := range report.Outcomes {
 		name := sourceName(o.Source, withRegion)
 		end.kept += o.Kept
 		end.filtered = end.filtered || o.Kept < o.Listed
 		switch {
 		case o.Failures == 0 && o.Done && o.Listed == 0:
-			end.empty = append(end.empty, name)
+			end.empty++
 		case o.Failures == 0:
 		case o.Listed == 0 && !s.named[o.Type.Name] && notOffered(o.Errors[0]):
 			end.skipped = append(end.skipped, name)
@@ -45,12 +50,22 @@ func judgeListing(report inventory.Report, s selection, withRegion bool) listEnd
 	return end
 }
 
+func reached(o inventory.Outcome) bool {
+	return o.Listed > 0 || o.Failures == 0 || !cloud.IsRegionWide(o.Errors[0])
+}
+
 func (end *listEnding) addFailures(o inventory.Outcome, name string, withRegion bool) {
 	errs := o.Errors
 	if more := o.Failures - len(errs); more > 0 {
 		errs = append(errs, fmt.Errorf("%d more calls for %s failed", more, o.Type.Name))
 	}
 	for _, err := range errs {
+		if region := o.API.Region(); cloud.IsRegionWide(err) {
+			if end.cutOff[region] {
+				continue
+			}
+			end.cutOff[region] = true
+		}
 		if withRegion {
 			err = fmt.Errorf("%s: %w", o.API.Region(), err)
 		}
@@ -88,10 +103,10 @@ func (e *env) endListing(end listEnding, stopped error) error {
 		return stopped
 	case end.only != nil:
 		return end.only
-	case end.sources == 1 && len(end.empty) == 1:
-		e.out.Notef("no %s found", end.empty[0])
-	case len(end.empty) > 0:
-		e.out.Notef("empty: %s", someOf(end.empty, namesShown))
+	case end.empty > 0 && end.empty == end.sources:
+		e.out.Notef("no resources found")
+	case end.empty > 0:
+		e.out.Notef("empty: %d of %d listings", end.empty, end.sources)
 	}
 	if end.kept == 0 && end.filtered {
 		e.out.Notef("no resource matches")

@@ -28,6 +28,20 @@ func (e *env) showProgress(line *render.Line, label string, r cloud.Request) {
 	line.Set(text)
 }
 
+// succeeded ends a request's line, and passes on what hooks that only warn objected to.
+func (e *env) succeeded(line *render.Line, label string, r cloud.Request) {
+	line.Done(label + doneText(r))
+	for _, h := range e.redacted(r).Hooks {
+		if h.Failed() {
+			e.out.Warnf("%s%s", label, hookText(h))
+		}
+	}
+}
+
+func hookText(h cloud.Hook) string {
+	return strings.TrimSuffix(fmt.Sprintf("hook %s: %s (failure mode %s): %s", h.Name, h.Status, cmp.Or(h.FailureMode, "unknown"), h.Message), ": ")
+}
+
 // doneText is a successful request in the past tense.
 func doneText(r cloud.Request) string {
 	if r.Operation == "" || r.Type == "" {
@@ -66,7 +80,7 @@ func (e *env) explainRequest(client *cloud.Client, err error) error {
 		hints = append(hints, ce.Hint)
 	}
 	for _, h := range r.Hooks {
-		lines = append(lines, strings.TrimSuffix(fmt.Sprintf("hook %s: %s (failure mode %s): %s", h.Name, h.Status, cmp.Or(h.FailureMode, "unknown"), h.Message), ": "))
+		lines = append(lines, hookText(h))
 	}
 	command := func(verb string) string { return e.commandLine(client, verb, r.Type, r.Identifier) }
 	switch {
@@ -74,7 +88,7 @@ func (e *env) explainRequest(client *cloud.Client, err error) error {
 		lines = append(lines, "request "+r.RequestToken+" is still running")
 		hints = append(hints, "resume with: "+e.waitCommand(client, r.RequestToken))
 	case r.ErrorCode == cloud.CodeAlreadyExists && r.Identifier != "":
-		lines = append(lines, r.Identifier+" was already there, and is not this request's")
+		lines = append(lines, r.Identifier+" was already there; this request did not make it")
 		hints = append(hints, "choose another name, or look at it with: "+command("get"))
 	case ce.Leftover == cloud.Left:
 		lines = append(lines, "the resource "+r.Identifier+" exists, and may be half made")

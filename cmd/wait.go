@@ -43,32 +43,31 @@ func runWait(e *env, opts waitOptions, tokens []string) error {
 	}
 	ctx, cancel := withOptionalTimeout(e.ctx, opts.timeout)
 	defer cancel()
-	known := make([]cloud.Request, len(tokens))
-	for i, token := range tokens {
-		known[i].RequestToken = token
-	}
+	// Each request is looked at before any is waited for, so that one which has
+	// ended is not held up behind those that have not.
+	outcomes := e.runBatch(len(tokens), func(i int) (cloud.Request, error) {
+		r, err := client.Status(ctx, tokens[i])
+		if err != nil && ctx.Err() != nil {
+			return cloud.Request{RequestToken: tokens[i]}, nil // following it says how to resume
+		}
+		return r, err
+	})
 	if opts.all {
-		if known, err = listRequests(ctx, client, cloud.Running()); err != nil {
+		running, err := listRequests(ctx, client, cloud.Running())
+		if err != nil {
 			return err
 		}
-		if len(known) == 0 {
+		if len(running) == 0 {
 			e.out.Notef("no request is running in %s", client.Region())
 		}
-		for _, r := range known {
-			tokens = append(tokens, r.RequestToken)
+		for _, r := range running {
+			tokens, outcomes = append(tokens, r.RequestToken), append(outcomes, outcome{request: r, begun: true})
 		}
 	}
-	outcomes := e.runBatch(len(known), func(i int) (cloud.Request, error) {
-		r, err := e.follow(ctx, client, known[i])
+	e.continueBatch(outcomes, func(r cloud.Request) (cloud.Request, error) {
+		r, err := e.follow(ctx, client, r)
 		return r, e.explainRequest(client, err)
 	})
-	// A request that was still in the queue is running all the same.
-	for i, o := range outcomes {
-		if !o.begun && e.ctx.Err() != nil {
-			r, err := client.Wait(e.ctx, known[i], nil)
-			outcomes[i] = outcome{r, e.explainRequest(client, err), true}
-		}
-	}
 	return e.finishBatch(client, tokens, outcomes, "Identifier")
 }
 
@@ -91,19 +90,11 @@ func withOptionalTimeout(ctx context.Context, timeout positiveDuration) (context
 }
 
 // follow waits for a request with a progress line. If ctx has no deadline, the
-// limit is the handler's own, which is known once the request's type is.
+// limit is the handler's own.
 func (e *env) follow(ctx context.Context, client *cloud.Client, r cloud.Request) (cloud.Request, error) {
 	line := e.out.Activity(r.Action())
 	defer line.Clear()
 	if _, limited := ctx.Deadline(); !limited {
-		if r.Status == "" {
-			first, err := client.Status(ctx, r.RequestToken)
-			if err != nil && ctx.Err() == nil {
-				return r, err
-			} else if err == nil {
-				r = first
-			}
-		}
 		limit := cloud.DefaultTimeout
 		if t, err := e.offlineType(r.Type); err == nil {
 			limit = t.Timeout(schema.Operation(r.Operation.Verb()))
@@ -117,7 +108,7 @@ func (e *env) follow(ctx context.Context, client *cloud.Client, r cloud.Request)
 	}
 	r, err := client.Wait(ctx, r, func(r cloud.Request) { e.showProgress(line, "", r) })
 	if err == nil {
-		line.Done(doneText(r))
+		e.succeeded(line, "", r)
 	}
 	return r, err
 }

@@ -132,7 +132,7 @@ func (e *env) send(client *cloud.Client, t *schema.Type, label string, w cloud.W
 	r, err := client.Do(e.ctx, w)
 	if err == nil && r.Status == cloud.StatusSuccess {
 		r.Identifier = cmp.Or(r.Identifier, expected.Identifier)
-		line.Done(label + doneText(r))
+		e.succeeded(line, label, r)
 	}
 	if w.Operation != cloud.Create {
 		err = explainIdentifier(err, t, w.Identifier)

@@ -154,7 +154,7 @@ func (e *Error) fromTransport(err error) {
 // deniedHint names the missing permission, when the message does, and the
 // command that lists all that are needed.
 func deniedHint(e *Error, verb, typeName string) string {
-	if e.Code != "AccessDenied" && e.Code != "" && kindOfCode(e.Code) == Denied {
+	if e.badCredentials() {
 		return "the credentials were not accepted; check the profile and the AWS_* variables"
 	}
 	hint := ""

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"os"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
@@ -55,6 +56,7 @@ func loadShared(ctx context.Context, opts Options, endpoint *string) (aws.Config
 		config.WithRegion(opts.Region),
 		config.WithSharedConfigProfile(opts.Profile),
 		config.WithAssumeRoleCredentialOptions(func(o *stscreds.AssumeRoleOptions) {
+			o.Duration = cmp.Or(o.Duration, time.Hour) // as in the AWS CLI; the SDK would ask for MFA every 15 minutes
 			if o.TokenProvider = opts.MFACode; o.TokenProvider == nil {
 				o.TokenProvider = noMFACode
 			}

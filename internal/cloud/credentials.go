@@ -15,6 +15,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/credentials/ec2rolecreds"
 	"github.com/aws/aws-sdk-go-v2/credentials/ssocreds"
 	"github.com/aws/aws-sdk-go-v2/feature/ec2/imds"
+	ssotypes "github.com/aws/aws-sdk-go-v2/service/sso/types"
 )
 
 const (
@@ -85,11 +86,12 @@ func (s *credentialSource) renew() {
 func (s *credentialSource) explain(err error) *Error {
 	e := &Error{Kind: Denied, Code: CodeNoCredentials, cause: err}
 	_, badToken := errors.AsType[*ssocreds.InvalidTokenError](err)
+	_, refused := errors.AsType[*ssotypes.UnauthorizedException](err)
 	switch {
 	case s.lastResort && !s.worked:
 		e.Message = "no AWS credentials found"
 		e.Hint = "set AWS_PROFILE or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY" + orSandbox
-	case badToken || strings.Contains(err.Error(), "SSO"):
+	case badToken || refused || strings.Contains(err.Error(), "SSO token"): // an sso-session's errors have no type
 		e.Message = "the SSO login has expired or was never made"
 		e.Hint = "run: aws sso login"
 		if s.profile != "" {

@@ -143,6 +143,17 @@ func IsFatal(err error) bool {
 		e.Code == CodeWrongAccount || e.fault == expired)
 }
 
+// IsRegionWide reports whether every call in the same region would end as err
+// did, because there is no connection or the credentials are not accepted there.
+func IsRegionWide(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && (e.Code == CodeUnreachable || e.badCredentials() && e.Code != "InvalidCredentials")
+}
+
+func (e *Error) badCredentials() bool {
+	return e.Code != "AccessDenied" && kindOfCode(e.Code) == Denied
+}
+
 func invalid(format string, args ...any) *Error {
 	return &Error{Kind: Invalid, Message: fmt.Sprintf(format, args...)}
 }

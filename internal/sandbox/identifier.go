@@ -3,6 +3,7 @@ package sandbox
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"ccctl/internal/document"
 )
@@ -71,4 +72,9 @@ func pointerList(prefix string, paths []document.Path) string {
 		pointers[i] = prefix + p.Pointer()
 	}
 	return "[" + strings.Join(pointers, ", ") + "]"
+}
+
+// usableIdentifier reports whether a call could name the resource.
+func usableIdentifier(id string) bool {
+	return id != "" && utf8.RuneCountInString(id) <= maxIdentifier && !strings.Contains(id, "\n")
 }

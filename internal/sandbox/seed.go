@@ -37,6 +37,9 @@ func (s *Server) Seed(region string, resources ...Resource) error {
 			if id == "" {
 				id, properties = s.complete(st, t, properties)
 			}
+			if !usableIdentifier(id) {
+				return fmt.Errorf("the identifier of a seeded %s must be one line of 1 to %d characters", r.Type, maxIdentifier)
+			}
 			if byType[t.Name] == nil {
 				byType[t.Name] = map[string]*stored{}
 			}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/google/uuid"
 
@@ -107,9 +106,9 @@ func (s *Server) create(w *submission, desired *document.Node) error {
 	t.dropReadOnly(desired)
 	_, named := t.IdentifierOf(desired)
 	id, properties := s.complete(w.st, t, desired)
-	if utf8.RuneCountInString(id) > maxIdentifier {
+	if !usableIdentifier(id) {
 		w.Unnamed, w.Identifier = true, w.Token
-		w.fail("InvalidRequest", fmt.Sprintf("The identifier would be longer than %d characters", maxIdentifier))
+		w.fail("InvalidRequest", fmt.Sprintf("The identifier must be one line of 1 to %d characters", maxIdentifier))
 		return nil
 	}
 	w.Identifier, w.Unnamed = id, !named
@@ -132,10 +131,10 @@ func (s *Server) create(w *submission, desired *document.Node) error {
 // choose, and its identifier, which is a free one if the sandbox can make it so.
 func (s *Server) complete(st *state, t *resourceType, desired *document.Node) (id string, properties *document.Node) {
 	const tries = 8
-	for range tries {
-		previous := id
-		properties = desired.Clone()
-		id = t.inventor.Complete(properties, s.setting(st))
+	for try := range tries {
+		previous, setting := id, s.setting(st)
+		properties, setting.Again = desired.Clone(), try > 0
+		id = t.inventor.Complete(properties, setting)
 		if id == previous || st.tx.Get(resourcesOf+t.Name, id) == nil && st.busyWith(t.Name, id) == "" {
 			break
 		}

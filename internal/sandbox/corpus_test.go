@@ -1,0 +1,90 @@
+package sandbox_test
+
+import (
+	"cmp"
+	"slices"
+	"testing"
+
+	"ccctl/internal/document"
+	"ccctl/internal/sandbox"
+	"ccctl/internal/schema"
+	"ccctl/internal/testenv"
+	"ccctl/internal/validate"
+)
+
+// TestCorpusLifecycle takes each real desired state through create, get, list
+// and delete, under AWS's own schemas. Run it with -v for the figures.
+func TestCorpusLifecycle(t *testing.T) {
+	types := testenv.AWSTypes(t)
+	rows := testenv.Rows[struct {
+		ID, Type string
+		Desired  *document.Node
+	}](t, "corpus/valid.jsonl")
+	c := connect(t, "", sandbox.Options{Schemas: among(types)})
+	var whole, unlisted, unreadable int
+	for _, row := range rows {
+		typ := types[row.Type]
+		switch {
+		case typ.Lacks(schema.Read):
+			unreadable++
+		case typ.Lacks(schema.List):
+			unlisted++
+		default:
+			whole++
+		}
+		t.Run(row.ID, func(t *testing.T) {
+			c.TB, c.typeName = t, row.Type
+			live(c, typ, validate.Properties(typ, row.Desired, validate.Options{}).Request)
+		})
+	}
+	t.Logf("%d documents with all four handlers, %d with no list handler, %d with no read handler", whole, unlisted, unreadable)
+	if whole < 1000 {
+		t.Error("the corpus is too small")
+	}
+}
+
+func live(c client, typ *schema.Type, desired *document.Node) {
+	id := c.done(c.create(desired.JSON()))
+	if typ.Lacks(schema.Read) {
+		c.done(c.delete(id))
+		return
+	}
+	read := c.read(id)
+	if found := typ.WriteOnly.In(read); found != nil {
+		c.Errorf("%s returns the write-only %v", typ.Name, found)
+	}
+	desired.Walk(func(p document.Path, n *document.Node) bool {
+		if n.IsScalar() && !typ.WriteOnly.Covers(p) && !document.Equal(n, read.Find(p)) {
+			c.Errorf("%s %s was %s and reads as %s", typ.Name, p, n.JSON(), read.Find(p).JSON())
+		}
+		return true
+	})
+	for _, v := range validate.Violations(typ, read) {
+		if v.Value.IsScalar() {
+			c.Errorf("%s %s breaks %s: %s", typ.Name, v.Path, v.Keyword, v.Value.JSON())
+		}
+	}
+	if !typ.Lacks(schema.List) && !slices.Contains(c.list(listModel(typ, read, desired)), id) {
+		c.Errorf("%s %s is not listed", typ.Name, id)
+	}
+	c.done(c.delete(id))
+	wantPrefix(c, refusal(c.get(id)), "ResourceNotFoundException")
+}
+
+// listModel gives each key that listing requires, from the resource where it can.
+func listModel(typ *schema.Type, read, desired *document.Node) string {
+	model := document.NewObject()
+	for _, variant := range typ.ListModel().Variants() {
+		for _, key := range variant.Required {
+			if len(validate.ListModelViolations(typ, model)) == 0 {
+				break
+			}
+			value := cmp.Or(read.Get(key), desired.Get(key))
+			if allowed := typ.ListModel().Declared(key).Enum(); value == nil && allowed != nil {
+				value = allowed[0]
+			}
+			model.Set(key, cmp.Or(value, document.NewString("any")))
+		}
+	}
+	return model.JSON()
+}

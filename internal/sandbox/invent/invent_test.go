@@ -1,0 +1,145 @@
+package invent
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"ccctl/internal/document"
+	"ccctl/internal/schema"
+	"ccctl/internal/testenv"
+	"ccctl/internal/validate"
+)
+
+func setting(serial int64) Setting {
+	return Setting{Partition: "aws", Region: "eu-west-1", Account: "123456789012", Now: time.Unix(1700000000, 0), Serial: serial}
+}
+
+func TestValuesLookLikeAWSs(t *testing.T) {
+	for _, c := range []struct{ typeName, given, property, want string }{
+		{"AWS::S3::Bucket", `{BucketName: data}`, "Arn", `arn:aws:s3:::data`},
+		{"AWS::S3::Bucket", `{}`, "BucketName", `bucket-[a-z0-9]{12}`},
+		{"AWS::IAM::Role", `{RoleName: app, Path: /team/}`, "Arn", `arn:aws:iam::123456789012:role/team/app`},
+		{"AWS::IAM::Role", `{}`, "Arn", `arn:aws:iam::123456789012:role/role-\w{12}`},
+		{"AWS::EC2::VPC", `{}`, "VpcId", `vpc-0[0-9a-f]{16}`},
+		{"AWS::EC2::VPC", `{}`, "DefaultSecurityGroup", `sg-0[0-9a-f]{16}`},
+		{"AWS::EC2::SecurityGroup", `{}`, "GroupId", `sg-0[0-9a-f]{16}`},
+		{"AWS::SQS::Queue", `{QueueName: jobs}`, "QueueUrl", `https://sqs.eu-west-1.amazonaws.com/123456789012/jobs`},
+		{"AWS::Kinesis::Stream", `{Name: clicks}`, "Arn", `arn:aws:kinesis:eu-west-1:123456789012:stream/clicks`},
+		{"AWS::Logs::LogGroup", `{LogGroupName: /a/b}`, "Arn", `arn:aws:logs:eu-west-1:123456789012:log-group:/a/b:\*`},
+		{"AWS::Athena::WorkGroup", `{Name: main}`, "CreationTime", `2023-11-14T22:13:20Z`},
+	} {
+		properties := testenv.Doc(t, c.given)
+		For(testenv.Type(t, c.typeName)).Complete(properties, setting(1))
+		if got := properties.Get(c.property).Scalar(); !regexp.MustCompile("^" + c.want + "$").MatchString(got) {
+			t.Errorf("%s %s is %q, want %s", c.typeName, c.property, got, c.want)
+		}
+	}
+}
+
+func TestValuesFitWhereTemplatesPutThem(t *testing.T) {
+	for _, c := range []struct{ from, attribute, to, pointer string }{
+		{"AWS::IAM::Role", "Arn", "AWS::KinesisAnalyticsV2::Application", "/ServiceExecutionRole"},
+		{"AWS::S3::Bucket", "Arn", "AWS::KinesisAnalyticsV2::Application", "/ApplicationConfiguration/ApplicationCodeConfiguration/CodeContent/S3ContentLocation/BucketARN"},
+		{"AWS::IAM::Role", "Arn", "AWS::Lambda::Function", "/Role"},
+		{"AWS::KMS::Key", "Arn", "AWS::Logs::LogGroup", "/KmsKeyId"},
+		{"AWS::SQS::Queue", "Arn", "AWS::Lambda::EventSourceMapping", "/EventSourceArn"},
+		{"AWS::Lambda::Function", "Arn", "AWS::Lambda::Permission", "/FunctionName"},
+		{"AWS::EC2::VPC", "VpcId", "AWS::EMR::Studio", "/VpcId"},
+		{"AWS::EC2::Subnet", "SubnetId", "AWS::EMR::Studio", "/SubnetIds/*"},
+	} {
+		made := document.NewObject()
+		For(testenv.Type(t, c.from)).Complete(made, setting(1))
+		p, _ := document.ParsePointer(c.pointer)
+		l := limitsOf(testenv.Type(t, c.to).Root().At(p))
+		if value := made.Get(c.attribute).Scalar(); l.pattern == "" || !l.allow(value) {
+			t.Errorf("%s does not fit %s %s: %+v", value, c.to, c.pointer, l)
+		}
+	}
+}
+
+func TestBendKeepsWhatItCan(t *testing.T) {
+	for _, c := range []struct {
+		text   string
+		limits limits
+		want   string
+	}{
+		{"arn:aws:foo:eu-west-1:123456789012:thing/abc", limits{`^arn:aws:foo-bar:[a-z0-9-]+:\d{12}:item/\w+$`, 0, 99}, `arn:aws:foo-bar:eu-west-1:123456789012:item/abc`},
+		{"abc123", limits{`^[A-Z0-9]+$`, 0, 99}, `ABC123`},
+		{"abc123", limits{`^(?!aws)[a-z0-9]{1,2000}\Z`, 20, 20}, `abc123\w{14}`},
+		{"name-abc123", limits{"", 0, 6}, `abc123`},
+		{"abc", limits{`^'^a$'$`, 0, 99}, `abc`},
+	} {
+		m := For(testenv.Type(t, "AWS::S3::Bucket")).start(nil, setting(1))
+		if got := m.bend(c.text, c.limits); !regexp.MustCompile("^" + c.want + "$").MatchString(got) {
+			t.Errorf("%s under %+v became %s, want %s", c.text, c.limits, got, c.want)
+		}
+	}
+}
+
+func TestFormatsAreSound(t *testing.T) {
+	lines := 0
+	for line := range strings.Lines(formatsFile) {
+		if strings.TrimSpace(line) != "" && line[0] != '#' {
+			lines++
+		}
+	}
+	if lines != len(allRules()) {
+		t.Errorf("%d of %d lines are rules", len(allRules()), lines)
+	}
+	for _, r := range allRules() {
+		typ := testenv.Type(t, "AWS::S3::Bucket")
+		if !strings.HasSuffix(r.types, "*") {
+			typ = testenv.Type(t, r.types)
+		}
+		if text := For(typ).start(document.NewObject(), setting(1)).expand(r.format, "Name"); strings.ContainsAny(text, "{}") {
+			t.Errorf("%s gives %s", r.format, text)
+		}
+	}
+}
+
+// TestValuesFitTheirSchemas makes each type's values from nothing, and counts
+// those that the validator accepts. Run it with -v for the figures.
+func TestValuesFitTheirSchemas(t *testing.T) {
+	all := testenv.AWSTypes(t)
+	soundARN := regexp.MustCompile(`^arn:aws:[a-z0-9-]+:(eu-west-1)?:(123456789012)?:.`)
+	var types, values, unfit, odd, repeated int
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		typ := all[name]
+		if typ.Lacks(schema.Create) {
+			continue
+		}
+		made, inventor := document.NewObject(), For(typ)
+		id := inventor.Complete(made, setting(1))
+		types, values = types+1, values+len(made.Fields)
+		bad := map[string]bool{}
+		for _, v := range validate.Violations(typ, made) {
+			// What is missing is the user's to give, unless it is inside a read-only value.
+			if len(v.Path) > 0 && !bad[v.Path[0]] && (v.Value.IsScalar() || typ.ReadOnly.Covers(v.Path)) {
+				bad[v.Path[0]] = true
+				t.Logf("%s %s breaks %s: %.100s", name, v.Path, v.Keyword, v.Value.JSON())
+			}
+		}
+		unfit += len(bad)
+		for _, f := range made.Fields {
+			if text := f.Value.Scalar(); strings.HasPrefix(text, "arn:") && !soundARN.MatchString(text) {
+				odd++
+				t.Logf("%s %s is an odd ARN: %s", name, f.Key, text)
+			}
+		}
+		again := setting(2)
+		again.Again = true
+		if inventor.Complete(document.NewObject(), again) == id && !strings.Contains(id, again.Account) {
+			repeated++
+			t.Logf("%s always gets the identifier %s", name, id)
+		}
+	}
+	t.Logf("%d types: %d of %d values fit; %d ARNs are odd; %d types have one identifier only, besides those named after the account",
+		types, values-unfit, values, odd, repeated)
+	if values < 4000 || unfit*200 > values || odd > 10 || repeated > 10 {
+		t.Error("too few values fit")
+	}
+}

@@ -1,0 +1,97 @@
+package invent
+
+import (
+	_ "embed"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+//go:embed formats.txt
+var formatsFile string
+
+// rule is one line of formats.txt.
+type rule struct {
+	types, property, format string
+	ending                  string // the words of a property that starts with *
+}
+
+var allRules = sync.OnceValue(func() (rules []rule) {
+	for line := range strings.Lines(formatsFile) {
+		if f := strings.Fields(line); len(f) == 3 && !strings.HasPrefix(line, "#") {
+			r := rule{types: f[0], property: f[1], format: f[2]}
+			if ending, ok := strings.CutPrefix(r.property, "*"); ok {
+				r.ending = "-" + kebab(ending)
+			}
+			rules = append(rules, r)
+		}
+	}
+	return rules
+})
+
+func rulesOf(typeName string) (rules []rule) {
+	for _, r := range allRules() {
+		if prefix, glob := strings.CutSuffix(r.types, "*"); r.types == typeName || glob && strings.HasPrefix(typeName, prefix) {
+			rules = append(rules, r)
+		}
+	}
+	return rules
+}
+
+// exactly lists the formats given for a property or .word by name.
+func (in *Inventor) exactly(property string) (formats []string) {
+	for _, r := range in.rules {
+		if r.property == property {
+			formats = append(formats, r.format)
+		}
+	}
+	return formats
+}
+
+// byEnding lists the formats given for the words that a name ends in.
+func (in *Inventor) byEnding(name string) (formats []string) {
+	name = "-" + kebab(strings.ReplaceAll(name, "IPv", "Ipv"))
+	for _, r := range in.rules {
+		if r.ending != "" && strings.HasSuffix(name, r.ending) {
+			formats = append(formats, r.format)
+		}
+	}
+	return formats
+}
+
+// role says which of the resource's own values a top-level property holds: "id"
+// for Id, GroupId or SecurityGroupId of a SecurityGroup, and likewise "name"
+// and "arn". It is "" for any other property.
+func (in *Inventor) role(property string) string {
+	noun, last := splitLast(kebab(property))
+	own := strings.HasSuffix(in.word, strings.ReplaceAll(noun, "-", "")) || noun == "resource" && last == "arn"
+	if own && (last == "id" || last == "name" || last == "arn") {
+		return last
+	}
+	return ""
+}
+
+func splitLast(words string) (before, last string) {
+	i := strings.LastIndexByte(words, '-')
+	return words[:max(i, 0)], words[i+1:]
+}
+
+// kebab turns DBInstanceARN into db-instance-arn.
+func kebab(name string) string {
+	var b strings.Builder
+	runes := []rune(name)
+	for i, r := range runes {
+		if i > 0 && unicode.IsUpper(r) && (!unicode.IsUpper(runes[i-1]) || i+1 < len(runes) && unicode.IsLower(runes[i+1])) {
+			b.WriteByte('-')
+		}
+		b.WriteRune(unicode.ToLower(r))
+	}
+	return b.String()
+}
+
+func singular(name string) string {
+	if strings.HasSuffix(name, "sses") {
+		return strings.TrimSuffix(name, "es")
+	}
+	return strings.TrimSuffix(strings.TrimSuffix(name, "List"), "s")
+}

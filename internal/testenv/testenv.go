@@ -5,8 +5,10 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -128,4 +130,21 @@ func Doc(tb testing.TB, text string) *document.Node {
 		tb.Fatal(problems)
 	}
 	return docs[0]
+}
+
+// EveryType returns the snapshot's types and, when there is a corpus, AWS's own too.
+func EveryType(tb testing.TB) []*schema.Type {
+	tb.Helper()
+	snapshot, err := schemas.Snapshot()
+	if err != nil {
+		tb.Fatal(err)
+	}
+	var types []*schema.Type
+	for _, entry := range snapshot.Entries {
+		types = append(types, Type(tb, entry.Name))
+	}
+	if os.Getenv("CCCTL_CORPUS") != "" {
+		types = slices.AppendSeq(types, maps.Values(AWSTypes(tb)))
+	}
+	return types
 }

@@ -50,7 +50,7 @@ func (w *starter) object(s *schema.Shape, p document.Path, commented bool) (inli
 	for _, name := range inOrder(w.t, s, p) {
 		switch at := p.Key(name); {
 		case slices.Contains(needed, name):
-			lines = append(lines, w.member(s.Member(name), at, commented)...)
+			lines = append(lines, w.member(chosenMember(s, name), at, commented)...)
 		case !w.all || !w.t.IsInput(at) || w.t.Deprecated.Has(at):
 		case commented:
 			optional = append(optional, w.member(s.Member(name), at, true)...)
@@ -64,20 +64,40 @@ func (w *starter) object(s *schema.Shape, p document.Path, commented bool) (inli
 	return inline, append(lines, optional...)
 }
 
-// needed lists the members of the smallest valid object, taking the first of any alternatives.
-func (w *starter) needed(s *schema.Shape, p document.Path) []string {
-	var names []string
-	var gather func(s *schema.Shape, depth int)
-	gather = func(s *schema.Shape, depth int) {
-		names = append(names, s.Required...)
-		branches := slices.Concat(s.AllOf, s.OneOf[:min(1, len(s.OneOf))], s.AnyOf[:min(1, len(s.AnyOf))])
-		for _, branch := range branches {
-			if depth < maxNesting {
-				gather(branch, depth+1)
+// firstChoice lists a shape with the branches that apply when the first of any alternatives is taken.
+func firstChoice(s *schema.Shape) []*schema.Shape {
+	chosen := []*schema.Shape{s}
+	for i := 0; i < len(chosen); i++ {
+		c := chosen[i]
+		for _, branch := range slices.Concat(c.AllOf, c.OneOf[:min(1, len(c.OneOf))], c.AnyOf[:min(1, len(c.AnyOf))]) {
+			if !slices.Contains(chosen, branch) {
+				chosen = append(chosen, branch)
 			}
 		}
 	}
-	gather(s, 0)
+	return chosen
+}
+
+// chosenMember is a member's shape under firstChoice, where several branches may each add to it.
+func chosenMember(s *schema.Shape, name string) *schema.Shape {
+	var parts []*schema.Shape
+	for _, branch := range firstChoice(s) {
+		if i := slices.IndexFunc(branch.Properties, func(p schema.Property) bool { return p.Name == name }); i >= 0 {
+			parts = append(parts, branch.Properties[i].Shape)
+		}
+	}
+	if len(parts) < 2 {
+		return s.Member(name)
+	}
+	return &schema.Shape{AllOf: parts, Description: parts[0].Description}
+}
+
+// needed lists the members of the smallest valid object.
+func (w *starter) needed(s *schema.Shape, p document.Path) []string {
+	var names []string
+	for _, branch := range firstChoice(s) {
+		names = append(names, branch.Required...)
+	}
 	for _, name := range names {
 		for _, other := range s.Node.Get("dependencies").Get(name).Elements() {
 			names = append(names, other.Text)

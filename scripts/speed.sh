@@ -1,0 +1,74 @@
+#!/usr/bin/env bash
+# Times whole processes side by side, on loopback, and prints their ratios.
+# Needs hyperfine, jq, GNU time, aws and cfn-lint on PATH, and CCCTL_CORPUS.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+corpus=$(cd "${CCCTL_CORPUS:?name the folder that holds corpus/valid.jsonl}" && pwd)
+. scripts/offline.sh
+
+mkdir "$scratch/bin" "$scratch/empty"
+export PATH=$scratch/bin:$PATH CGO_ENABLED=0
+go build -trimpath -ldflags='-s -w' -o "$scratch/bin/ccctl" .
+printf 'package main\n\nfunc main() {}\n' >"$scratch/empty/main.go"
+go build -trimpath -ldflags='-s -w' -o "$scratch/bin/empty" "$scratch/empty/main.go"
+type=AWS::KinesisAnalyticsV2::Application
+cp examples/app.yaml "$scratch"
+cd "$scratch"
+
+CCCTL_SANDBOX_DIR=$scratch/sandbox CCCTL_SANDBOX_DELAY=3s ccctl sandbox serve --listen 127.0.0.1:0 >url 2>/dev/null &
+server=$!
+trap 'kill $server; wait $server; rm -rf "$scratch"' EXIT
+until [ -s url ]; do kill -0 $server && sleep 0.1; done
+AWS_ENDPOINT_URL=$(head -n 1 url)
+ccctl create $type -f app.yaml -q >/dev/null
+
+# Both tools get the same templates, each of one resource from the corpus.
+{ printf 'Resources:\n  App:\n    Type: %s\n    Properties:\n' $type; sed 's/^/      /' app.yaml; } >one.yaml
+jq -sc '. as $all | range(1000) | $all[. * ($all | length) / 1000 | floor]
+  | {Resources: {R: {Type: .type, Properties: .desired}}}' "$corpus/corpus/valid.jsonl" >templates.jsonl
+mkdir 1000 10000
+split -l 1 -a 4 --additional-suffix=.json templates.jsonl 1000/
+for copy in $(seq 10); do cp -r 1000 "10000/$copy"; done
+
+# median RUNS COMMAND [HYPERFINE FLAGS] prints seconds.
+median() {
+  hyperfine -N --style none --warmup "$(($1 > 3 ? 2 : 0))" --runs "$1" --export-json times.json "${@:3}" "$2" 2>/dev/null
+  jq -e '.results[0].median' times.json
+}
+# row WORK OURS PEER THEIRS
+row() {
+  awk -v work="$1" -v ours="$2" -v peer="$3" -v theirs="$4" 'BEGIN {
+    printf "%-26s %9.1f ms   %-22s %9.1f ms   %6.1f times %s\n", work, ours * 1000, peer, theirs * 1000,
+      (theirs > ours ? theirs / ours : ours / theirs), (theirs > ours ? "faster" : "as long") }'
+}
+
+ours=$(median 100 "ccctl get $type clickstream")
+theirs=$(median 10 "aws cloudcontrol get-resource --type-name $type --identifier clickstream")
+row get "$ours" "AWS CLI" "$theirs"
+
+ours=$(median 100 "ccctl validate -f one.yaml")
+theirs=$(median 5 "cfn-lint one.yaml" --ignore-failure)
+row "validate, one file" "$ours" cfn-lint "$theirs"
+
+# Both tools flag a few of the corpus's documents, so these exit with a failure.
+thousand=$(median 10 "ccctl validate -f 1000" --ignore-failure)
+theirs=$(median 2 "cfn-lint $(echo 1000/*)" --ignore-failure)
+row "validate, 1,000 files" "$thousand" cfn-lint "$theirs"
+ours=$(median 5 "ccctl validate -f 10000" --ignore-failure)
+row "validate, 10,000 files" "$ours" "ccctl, 1,000 files" "$thousand"
+
+ours=$(median 300 "ccctl __complete get AWS::Kinesis")
+theirs=$(median 300 empty)
+row "complete a type name" "$ours" "an empty Go program" "$theirs"
+
+cat >aws-create.sh <<'SCRIPT'
+token=$(aws cloudcontrol create-resource --type-name AWS::Logs::LogGroup --desired-state '{}' --query ProgressEvent.RequestToken --output text) &&
+  aws cloudcontrol wait resource-request-success --request-token "$token"
+SCRIPT
+ours=$(median 5 "ccctl create AWS::Logs::LogGroup")
+theirs=$(median 3 "sh aws-create.sh")
+row "create, a 3 s operation" "$ours" "AWS CLI create and wait" "$theirs"
+
+env time -f %M -o memory ccctl validate -f 10000 >/dev/null 2>&1 || true
+echo "peak memory for 10,000 files: $(($(tail -n 1 memory) / 1000)) MB"
+echo "stripped binary: $(($(wc -c <bin/ccctl) / 1000)) kB"

@@ -67,14 +67,16 @@ func Types(names []string, typed string) []string {
 }
 
 // Paths completes a dotted path by one level, for explain, --unset and --ignore.
-// A word that ends in "." has more levels.
+// A sole match with more levels comes twice, once with ".", so that the shell adds no space.
 func Paths(t *schema.Type, typed string, inputsOnly bool) []string {
-	return members(t, typed, inputsOnly, func(name string, s *schema.Shape) []string {
-		if len(s.Names())+len(s.Item().Names()) > 0 && strings.HasSuffix(typed, name) {
-			return []string{name, name + "."}
-		}
-		return []string{name}
-	})
+	level := func(typed string) []string {
+		return members(t, typed, inputsOnly, func(name string, _ *schema.Shape) string { return name })
+	}
+	words := level(typed)
+	if len(words) == 1 && len(level(words[0]+".")) > 0 {
+		return append(words, words[0]+".")
+	}
+	return words
 }
 
 // Assignments completes PATH=VALUE by one level, and then the allowed values.
@@ -87,19 +89,19 @@ func Assignments(t *schema.Type, typed string) []string {
 		}
 		return after(strings.TrimSuffix(typed, value), values(t.Root().At(p)), typed)
 	}
-	return members(t, typed, true, func(name string, s *schema.Shape) []string {
+	return members(t, typed, true, func(name string, s *schema.Shape) string {
 		switch tags := t.TagPath(); {
 		case len(s.Names()) > 0 || s.IsMap() || len(tags) == 1 && tags[0] == name:
-			return []string{name + "."}
+			return name + "."
 		case len(s.Item().Names()) > 0:
-			return []string{name + "[0]."}
+			return name + "[0]."
 		}
-		return []string{name + "="}
+		return name + "="
 	})
 }
 
 // members offers the members of the object that typed has reached.
-func members(t *schema.Type, typed string, inputsOnly bool, spell func(string, *schema.Shape) []string) []string {
+func members(t *schema.Type, typed string, inputsOnly bool, spell func(string, *schema.Shape) string) []string {
 	head := typed[:strings.LastIndex(typed, ".")+1]
 	var p document.Path
 	if head != "" {
@@ -122,7 +124,7 @@ func members(t *schema.Type, typed string, inputsOnly bool, spell func(string, *
 	var candidates []string
 	for _, name := range slices.Sorted(slices.Values(parent.Names())) {
 		if !inputsOnly || t.IsInput(p.Key(name)) {
-			candidates = append(candidates, spell(name, parent.Member(name))...)
+			candidates = append(candidates, spell(name, parent.Member(name)))
 		}
 	}
 	return after(head, candidates, typed)

@@ -26,7 +26,15 @@ func parseModel(member, text string) (*document.Node, error) {
 }
 
 func (t *resourceType) checkModel(model *document.Node) error {
-	if violations := validate.Violations(t.Type, model); len(violations) > 0 {
+	violations := validate.Violations(t.Type, model)
+	// JSON Schema takes 7.0 for an integer; the service's validator does not.
+	model.Walk(func(p document.Path, n *document.Node) bool {
+		if isDouble(n) && document.IsInteger(n.Text) && t.Root().At(p).Wants("integer") && !t.Root().At(p).Wants("number") {
+			violations = append(violations, validate.Violation{Path: slices.Clone(p), Keyword: "type", Expected: []string{"integer"}, Value: n})
+		}
+		return true
+	})
+	if len(violations) > 0 {
 		return invalid("Model validation failed (%s)", wordAll(violations))
 	}
 	return nil
@@ -70,7 +78,7 @@ func word(v validate.Violation) string {
 			expected[i] = javaType(name)
 		}
 		found := javaType(v.Found())
-		if v.Value.Is(document.Number) && strings.ContainsAny(v.Value.Text, ".eE") {
+		if isDouble(v.Value) {
 			found = "Double"
 		} else if v.Value.Is(document.Number) {
 			found = "Integer"
@@ -78,6 +86,10 @@ func word(v validate.Violation) string {
 		return fmt.Sprintf("%s: expected type: %s, found: %s", at, strings.Join(expected, " or "), found)
 	}
 	return fmt.Sprintf("%s: failed validation constraint for keyword [%s]", at, v.Keyword)
+}
+
+func isDouble(n *document.Node) bool {
+	return n.Is(document.Number) && strings.ContainsAny(n.Text, ".eE")
 }
 
 func javaType(name string) string {

@@ -2,7 +2,9 @@ package sandbox_test
 
 import (
 	"context"
+	_ "embed"
 	"errors"
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -17,6 +19,7 @@ import (
 	"ccctl/internal/document"
 	"ccctl/internal/sandbox"
 	"ccctl/internal/schema"
+	"ccctl/internal/testenv"
 )
 
 const (
@@ -197,4 +200,37 @@ func wantEqual[T comparable](tb testing.TB, got, want T) {
 
 func among(all map[string]*schema.Type) func(string) (*schema.Type, error) {
 	return func(name string) (*schema.Type, error) { return all[name], nil }
+}
+
+//go:embed testdata/widget.json
+var widgetSchema string
+
+// widgets connects to a sandbox that has one made-up type with every kind of property.
+func widgets(tb testing.TB, opts sandbox.Options) client {
+	tb.Helper()
+	typ, err := schema.Parse(widgetSchema, schema.Folder)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	opts.Schemas = among(map[string]*schema.Type{typ.Name: typ})
+	return connect(tb, typ.Name, opts)
+}
+
+func (c client) seed(id, properties string) {
+	c.Helper()
+	if err := c.server.Seed(region, sandbox.Resource{Type: c.typeName, Identifier: id, Properties: testenv.Doc(c, properties)}); err != nil {
+		c.Fatal(err)
+	}
+}
+
+func (c client) seedGroups(n int) {
+	c.Helper()
+	if err := c.server.SeedMany(region, logGroup, n, func(i int) string { return fmt.Sprintf(`{"LogGroupName":"g%06d"}`, i) }); err != nil {
+		c.Fatal(err)
+	}
+}
+
+// outcome is a request's status, with its code and message if it has them.
+func outcome(e *types.ProgressEvent) string {
+	return strings.TrimSpace(fmt.Sprint(e.OperationStatus, " ", e.ErrorCode, " ", aws.ToString(e.StatusMessage)))
 }

@@ -72,6 +72,7 @@ func (t *resourceType) restore(after, read *document.Node) {
 type step struct {
 	op         string
 	path, from document.Path
+	value      *document.Node
 	patch      jsonpatch.Patch
 }
 
@@ -84,11 +85,11 @@ func parsePatch(text string) ([]step, error) {
 	for i, item := range doc.Items {
 		s := &steps[i]
 		var pathErr, fromErr error
-		s.op = item.Get("op").Scalar()
+		s.op, s.value = item.Get("op").Scalar(), item.Get("value")
 		s.path, pathErr = document.ParsePointer(item.Get("path").Scalar())
 		s.from, fromErr = document.ParsePointer(item.Get("from").Scalar())
 		s.patch, err = jsonpatch.DecodePatch([]byte(document.NewList(item).JSON()))
-		if errors.Join(pathErr, fromErr, err) != nil || s.op == "test" && item.Get("value") == nil {
+		if errors.Join(pathErr, fromErr, err) != nil || s.op == "test" && s.value == nil {
 			return nil, invalid("Invalid patch update: operation %d is not a valid RFC 6902 operation", i)
 		}
 	}
@@ -151,14 +152,10 @@ func applyPatch(before *document.Node, steps []step) (*document.Node, error) {
 	text := []byte(before.JSON())
 	for _, s := range steps {
 		var err error
-		// The options' zero values refuse negative indexes and leave <, > and & alone.
-		text, err = s.patch.ApplyWithOptions(text, &jsonpatch.ApplyOptions{})
-		switch {
-		case err != nil && s.op == "test":
-			return nil, invalid("[TEST Operation] value mismatch")
-		case err != nil:
-			return nil, invalid("[%s Operation] noSuchPath in source, path provided : /%s", strings.ToUpper(s.op), s.path.Pointer())
-		case len(text) > maxBody: // each copy can double the document
+		if text, err = s.apply(text); err != nil {
+			return nil, err
+		}
+		if len(text) > maxBody { // each copy can double the document
 			return nil, invalid("Invalid patch update: the patched model is too large")
 		}
 	}
@@ -167,4 +164,20 @@ func applyPatch(before *document.Node, steps []step) (*document.Node, error) {
 		return nil, invalid("Invalid patch update: the patched model is not a JSON object")
 	}
 	return after, nil
+}
+
+func (s step) apply(text []byte) (patched []byte, err error) {
+	if s.op == "test" { // the library tells 1 from 1.0, and takes an absent value for null
+		if doc, _ := document.ParseJSON(string(text)); !document.Equal(doc.Find(s.path), s.value) {
+			return nil, invalid("[TEST Operation] value mismatch")
+		}
+		return text, nil
+	}
+	defer func() {
+		if recover() != nil || err != nil { // the library can panic on a null
+			err = invalid("[%s Operation] noSuchPath in source, path provided : /%s", strings.ToUpper(s.op), s.path.Pointer())
+		}
+	}()
+	// The options' zero values refuse negative indexes and leave <, > and & alone.
+	return s.patch.ApplyWithOptions(text, &jsonpatch.ApplyOptions{})
 }

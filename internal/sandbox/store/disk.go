@@ -47,10 +47,12 @@ func (d *disk) Update(region string, change func(Tx) error) error {
 	}
 	return locked(d.dir, func() error {
 		path := filepath.Join(d.dir, region+suffix)
-		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 			if err := create(path); err != nil {
 				return fmt.Errorf("cannot keep the sandbox's state: %w", err)
 			}
+		} else if err == nil && info.Size() == 0 { // bbolt would take it for a new file
+			return fmt.Errorf("%w: %s is empty", ErrDamaged, path)
 		}
 		return update(path, change)
 	})

@@ -1,0 +1,225 @@
+// Package plan works out what a desired state means for a live resource. One
+// pure walk gives the changes that are shown and the patch that is sent.
+package plan
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"unicode/utf8"
+
+	"ccctl/internal/document"
+	"ccctl/internal/schema"
+)
+
+// Action is what a plan does to its resource.
+type Action string
+
+// The actions.
+const (
+	ActionNone    Action = "none"
+	ActionCreate  Action = "create"
+	ActionUpdate  Action = "update"
+	ActionReplace Action = "replace"
+	ActionDelete  Action = "delete"
+)
+
+// Input is all that a plan depends on. No document in it is changed.
+type Input struct {
+	Type       *schema.Type
+	Name       string // in a template
+	Identifier string
+
+	Live    *document.Node // nil when the resource does not exist
+	Desired *document.Node // typed by the schema; it may hold nulls and Unknown nodes
+	// Previous is the desired state that was last sent. What it has and Desired
+	// lacks is removed. An Unknown node or the mask stands for a value not kept.
+	Previous *document.Node
+
+	// Account and Region are the caller's. Without them a name never equals an ARN.
+	Account, Region string
+
+	Prune  bool
+	Resend bool // send the write-only values even when nothing else differs
+	Ignore []document.Selector
+
+	// Changed lists the paths in Desired whose write-only values are known to be new.
+	Changed []document.Path
+	// Tracked says that every other write-only value is known to be as it was.
+	Tracked bool
+	// Accept, if set, says whether a difference is only AWS's known way to write a value.
+	Accept func(Respelling) bool
+
+	Secrets     []string // texts to mask besides the write-only values
+	ShowSecrets bool
+}
+
+// Plan is the documented Plan value. Its exported fields are masked, so they are safe to print.
+type Plan struct {
+	Name       string `json:",omitempty"`
+	Type       string
+	Identifier string
+	Action     Action
+	Changes    []Change
+	Patch      []Operation
+
+	NotCompared []Place // write-only values of the desired state
+	Resent      []Place // those of them that the patch carries
+	Kept        []Place // live values that the desired state does not mention
+
+	NotSent  []Place  `json:",omitempty"` // write-only values that an update cannot carry
+	MayReset []Place  `json:",omitempty"` // write-only properties that the update lacks
+	Warnings []string `json:",omitempty"`
+	Notes    []string `json:",omitempty"` // for callers to add to
+
+	// WantsAccount is set when Input.Account was empty and might have settled a difference.
+	WantsAccount bool `json:"-"`
+
+	body     string
+	refusals []error
+}
+
+// Place is a path with its name for people, such as Rules[Id=logs].Status. In JSON it is a pointer.
+type Place struct {
+	Path  document.Path
+	Label string
+}
+
+// MarshalJSON writes the pointer.
+func (p Place) MarshalJSON() ([]byte, error) { return json.Marshal(p.Path.Pointer()) }
+
+// Labels lists the names of places.
+func Labels(places []Place) []string {
+	labels := make([]string, len(places))
+	for i, p := range places {
+		labels[i] = p.Label
+	}
+	return labels
+}
+
+// Change is one value that is added, changed or removed. An index in its path
+// is the item's place in the live list, unless the item is new.
+type Change struct {
+	Path          document.Path
+	Label         string
+	Before, After *document.Node // nil when absent
+	Unknown       bool           // some of After is not known yet
+	Forces        bool           // it cannot be made in place
+	Conditional   bool           // the service may refuse to make it in place
+	Note          string         // why, when the desired state does not say so itself
+	Unordered     bool           // Before and After are lists whose order means nothing
+	Tag           bool           // it is one item of a list of tags
+
+	after *document.Node // unmasked
+}
+
+// MarshalJSON writes the documented form.
+func (c Change) MarshalJSON() ([]byte, error) {
+	out := struct {
+		Path              string
+		Before            *document.Node
+		After             *document.Node `json:",omitempty"`
+		Unknown           bool           `json:",omitempty"`
+		ForcesReplacement bool           `json:",omitempty"`
+		Note              string         `json:",omitempty"`
+	}{c.Path.Pointer(), c.Before, c.After, c.Unknown, c.Forces, c.Note}
+	if c.Unknown {
+		out.After = nil
+	} else if c.After == nil {
+		out.After = &document.Node{Kind: document.Null}
+	}
+	return json.Marshal(out)
+}
+
+// Operation is one step of a JSON Patch.
+type Operation struct {
+	Op    string         `json:"op"`
+	From  string         `json:"from,omitempty"`
+	Path  string         `json:"path"`
+	Value *document.Node `json:"value,omitempty"`
+}
+
+// Compute plans the way from in.Live to in.Desired.
+func Compute(in Input) *Plan {
+	if in.Live == nil {
+		return Create(in)
+	}
+	return newWalker(in, newModel(in.Type)).plan()
+}
+
+// Create plans a new resource, from Input's Type, Name, Identifier, Desired and secrets.
+func Create(in Input) *Plan {
+	p := newPlan(in, ActionCreate)
+	var add func(at document.Path, n *document.Node)
+	add = func(at document.Path, n *document.Node) {
+		for _, f := range n.Members() {
+			path, unknown := at.Key(f.Key), f.Value.HasUnknown()
+			if unknown && f.Value.Is(document.Object) && !in.Type.WriteOnly.Covers(path) {
+				add(path, f.Value)
+			} else if !f.Value.Is(document.Null) {
+				p.Changes = append(p.Changes, Change{Path: path, Label: path.String(), After: f.Value, Unknown: unknown})
+			}
+		}
+	}
+	add(nil, in.Desired)
+	p.body = in.Desired.JSON()
+	return p.sealed(in)
+}
+
+// Delete plans the removal of a resource.
+func Delete(t *schema.Type, identifier string) *Plan {
+	return newPlan(Input{Type: t, Identifier: identifier}, ActionDelete)
+}
+
+func newPlan(in Input, action Action) *Plan {
+	return &Plan{
+		Name: in.Name, Type: in.Type.Name, Identifier: in.Identifier, Action: action,
+		Changes: []Change{}, Patch: []Operation{}, NotCompared: []Place{}, Resent: []Place{}, Kept: []Place{},
+	}
+}
+
+// sealed fixes what is sent, and then masks what is shown.
+func (p *Plan) sealed(in Input) *Plan {
+	if len(p.Patch) > 0 {
+		p.body = patchText(p.Patch)
+	}
+	if size := utf8.RuneCountInString(p.body); size > document.MaxRequest {
+		p.refuse("the request has %d characters, over the service's limit of 262,144", size)
+	}
+	p.Patch = slices.DeleteFunc(p.Patch, func(op Operation) bool { return op.Value.HasUnknown() })
+	for i := range p.Changes {
+		p.Changes[i].after = p.Changes[i].After
+	}
+	if !in.ShowSecrets {
+		newMasker(in).plan(p)
+	}
+	return p
+}
+
+// Body is the text to send, with its secrets: the patch of an update, or the desired state of a create.
+func (p *Plan) Body() string { return p.body }
+
+// Err says why the plan must not be sent, apart from its needing a replacement.
+func (p *Plan) Err() error { return errors.Join(p.refusals...) }
+
+// Replacing names the changes that cannot be made in place.
+func (p *Plan) Replacing() []string {
+	var labels []string
+	for _, c := range p.Changes {
+		if c.Forces {
+			labels = append(labels, c.Label)
+		}
+	}
+	return labels
+}
+
+func (p *Plan) refuse(format string, args ...any) {
+	p.refusals = append(p.refusals, fmt.Errorf(format, args...))
+}
+
+func (p *Plan) warn(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(p.Warnings, text) {
+		p.Warnings = append(p.Warnings, text)
+	}
+}

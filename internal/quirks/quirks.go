@@ -1,0 +1,128 @@
+// Package quirks reads the one data file of what AWS's schemas get wrong or leave out.
+package quirks
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"ccctl/internal/document"
+)
+
+//go:embed quirks.yaml
+var data []byte
+
+// Rule names what an entry says. The head of quirks.yaml describes each.
+type Rule string
+
+// The rules.
+const (
+	Set          Rule = "set"
+	Ordered      Rule = "ordered"
+	Key          Rule = "key"
+	Padded       Rule = "padded"
+	Added        Rule = "added"
+	Spelling     Rule = "spelling"
+	Omitted      Rule = "omitted"
+	Defaults     Rule = "defaults"
+	Transform    Rule = "transform"
+	Alternatives Rule = "alternatives"
+	Twin         Rule = "twin"
+	OwnedTags    Rule = "owned-tags"
+)
+
+// Entry is one rule at one path of some types.
+type Entry struct {
+	Rule     Rule
+	Why      string
+	With     *document.Node // the rule's argument
+	Type     string         // a name, a prefix ending in *, or * alone
+	Path     document.Path  // with * for a list item
+	Anchored bool           // Path starts at the root; otherwise it is how a path ends
+}
+
+// Entries is a part of the data file.
+type Entries []Entry
+
+// All returns the whole data file, which a test keeps sound.
+var All = sync.OnceValue(func() Entries {
+	entries, err := parse(data)
+	if err != nil {
+		panic(err)
+	}
+	return entries
+})
+
+func parse(text []byte) (Entries, error) {
+	docs, problems := document.Parse("quirks.yaml", text)
+	if problems != nil {
+		return nil, problems
+	}
+	var entries Entries
+	for _, group := range docs[0].Elements() {
+		e := Entry{Rule: Rule(group.Get("rule").Scalar()), Why: group.Get("why").Scalar(), With: group.Get("with")}
+		if e.Rule == "" || e.Why == "" || len(group.Get("at").Members()) == 0 {
+			return nil, fmt.Errorf("%s: an entry needs rule, why and at", group.At)
+		}
+		for _, f := range group.Get("at").Members() {
+			for path := range strings.FieldsSeq(f.Value.Scalar()) {
+				path, e.Anchored = strings.CutPrefix(path, "/")
+				e.Type, e.Path = f.Key, strings.Split(path, "/")
+				entries = append(entries, e)
+			}
+		}
+	}
+	return entries, nil
+}
+
+// General reports whether the entry is for every type.
+func (e Entry) General() bool { return e.Type == "*" }
+
+// Covers reports whether the entry is for the named type. Only AWS's own types have quirks.
+func (e Entry) Covers(typeName string) bool {
+	return strings.HasPrefix(typeName, "AWS::") && Match(e.Type, typeName)
+}
+
+// Reaches reports whether the entry is for the path, which has * for list items.
+func (e Entry) Reaches(p document.Path) bool {
+	start := len(p) - len(e.Path)
+	return start >= 0 && (start == 0 || !e.Anchored) && slices.Equal(p[start:], e.Path)
+}
+
+// Words returns the argument of a rule that takes a list of names.
+func (e Entry) Words() []string { return strings.Fields(e.With.Scalar()) }
+
+// For keeps the entries of one type.
+func (entries Entries) For(typeName string) Entries {
+	return entries.filter(func(e *Entry) bool { return e.Covers(typeName) })
+}
+
+// At keeps the entries of one path.
+func (entries Entries) At(p document.Path) Entries {
+	return entries.filter(func(e *Entry) bool { return e.Reaches(p) })
+}
+
+// Of keeps the entries of one rule.
+func (entries Entries) Of(rule Rule) Entries {
+	return entries.filter(func(e *Entry) bool { return e.Rule == rule })
+}
+
+func (entries Entries) filter(keep func(*Entry) bool) Entries {
+	var kept Entries
+	for i := range entries {
+		if keep(&entries[i]) {
+			kept = append(kept, entries[i])
+		}
+	}
+	return kept
+}
+
+// Match compares text with a name, or with a prefix that ends in *.
+func Match(pattern, text string) bool {
+	if prefix, ok := strings.CutSuffix(pattern, "*"); ok {
+		return strings.HasPrefix(text, prefix)
+	}
+	return pattern == text
+}

@@ -1,0 +1,155 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ccctl/internal/plan"
+)
+
+// Plans prints plans as the result of a command, in the chosen format, and their warnings as messages.
+func (p *Printer) Plans(plans []*plan.Plan) error {
+	err := p.Print(plans, View{
+		Human: func() error { return p.Data(PlansText(plans, p.Out, p.Width())) },
+		Table: func() Table { return planTable(plans) },
+	})
+	p.PlanWarnings(plans)
+	return err
+}
+
+// Preview shows plans on the message stream, for a command that is about to ask or to send.
+func (p *Printer) Preview(plans []*plan.Plan) {
+	width, _ := p.stderr.size()
+	p.Message(PlansText(plans, p.Err, width))
+	p.PlanWarnings(plans)
+}
+
+// PlanWarnings prints what a user should know before the plans are sent.
+func (p *Printer) PlanWarnings(plans []*plan.Plan) {
+	for _, one := range plans {
+		var subject string
+		if len(plans) > 1 {
+			subject = cmp.Or(one.Name, one.Identifier) + ": "
+		}
+		for _, text := range one.Warnings {
+			p.Warnf("%s%s", subject, text)
+		}
+		if len(one.MayReset) > 0 {
+			p.Warnf("%sAWS may reset write-only values that this update does not supply: %s", subject, strings.Join(plan.Labels(one.MayReset), ", "))
+		}
+	}
+}
+
+// PlansText writes plans for people. A width of 0 means that lines may be any length.
+func PlansText(plans []*plan.Plan, palette Palette, width int) string {
+	w := planWriter{palette: palette, width: width}
+	spaced := false
+	for i, one := range plans {
+		if i > 0 && (spaced || one.Action != plan.ActionNone) {
+			w.WriteByte('\n')
+		}
+		spaced = one.Action != plan.ActionNone
+		w.plan(one)
+	}
+	if len(plans) > 1 {
+		w.WriteString("\n" + palette.Bold(planSummary(plans)) + "\n")
+	}
+	return w.String()
+}
+
+type planWriter struct {
+	strings.Builder
+	palette Palette
+	width   int
+}
+
+func (w *planWriter) plan(p *plan.Plan) {
+	subject := p.Type
+	if p.Name != "" {
+		subject = p.Name + " (" + p.Type + ")"
+	}
+	subject = Escape(strings.TrimSpace(subject + " " + p.Identifier))
+	if p.Action == plan.ActionNone {
+		w.WriteString(w.palette.Faint("= no changes") + " " + subject + "\n")
+	} else {
+		sign, paint := w.actionStyle(p.Action)
+		w.WriteString(paint(sign+" "+string(p.Action)) + " " + w.palette.Bold(subject) + "\n")
+	}
+	for _, c := range p.Changes {
+		w.change(c)
+	}
+	resent, notSent := plan.Labels(p.Resent), plan.Labels(p.NotSent)
+	w.names("not compared (write-only)", slices.DeleteFunc(plan.Labels(p.NotCompared), func(label string) bool {
+		return slices.Contains(resent, label) || slices.Contains(notSent, label)
+	}), 0)
+	w.names("not compared, but sent again (write-only)", resent, 0)
+	w.names("not compared and not sent (write-only and create-only)", notSent, 0)
+	const mostKept = 8
+	w.names("kept (not mentioned)", plan.Labels(p.Kept), mostKept)
+	for _, note := range p.Notes {
+		w.note(note)
+	}
+}
+
+func (w *planWriter) actionStyle(action plan.Action) (sign string, paint Paint) {
+	switch action {
+	case plan.ActionCreate:
+		return "+", w.palette.Added
+	case plan.ActionDelete:
+		return "-", w.palette.Removed
+	case plan.ActionReplace:
+		return "!", w.palette.Error
+	}
+	return "~", w.palette.Changed
+}
+
+// names writes one note that lists labels, at most limit of them unless that is 0.
+func (w *planWriter) names(title string, labels []string, limit int) {
+	if limit > 0 && len(labels) > limit+1 {
+		labels = append(labels[:limit:limit], fmt.Sprintf("and %d more (-o json lists all)", len(labels)-limit))
+	}
+	if len(labels) > 0 {
+		w.note(title + ": " + strings.Join(labels, ", "))
+	}
+}
+
+func (w *planWriter) note(text string) {
+	text = "    " + Escape(text) + "\n"
+	if w.width > 0 {
+		text = Wrap(text, "    ", w.width)
+	}
+	for line := range strings.Lines(text) {
+		w.WriteString(w.palette.Faint(strings.TrimSuffix(line, "\n")) + "\n")
+	}
+}
+
+func planSummary(plans []*plan.Plan) string {
+	counts := map[plan.Action]int{}
+	for _, p := range plans {
+		counts[p.Action]++
+	}
+	var parts []string
+	for _, action := range []plan.Action{plan.ActionCreate, plan.ActionUpdate, plan.ActionReplace, plan.ActionDelete} {
+		if counts[action] > 0 {
+			parts = append(parts, fmt.Sprintf("%d to %s", counts[action], action))
+		}
+	}
+	if counts[plan.ActionNone] > 0 {
+		parts = append(parts, fmt.Sprintf("%d unchanged", counts[plan.ActionNone]))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func planTable(plans []*plan.Plan) Table {
+	t := Table{Headers: []string{"ACTION", "TYPE", "IDENTIFIER", "CHANGES"}, Whole: []int{2}}
+	for _, p := range plans {
+		labels := make([]string, len(p.Changes))
+		for i, c := range p.Changes {
+			labels[i] = c.Label
+		}
+		t.Rows = append(t.Rows, []string{string(p.Action), p.Type, cmp.Or(p.Identifier, p.Name), strings.Join(labels, ", ")})
+	}
+	return t
+}

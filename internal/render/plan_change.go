@@ -1,0 +1,135 @@
+package render
+
+import (
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"ccctl/internal/document"
+	"ccctl/internal/plan"
+)
+
+const unknownText = "(known after apply)"
+
+// change writes one change: on a line if it fits, and otherwise line by line under its label.
+func (w *planWriter) change(c plan.Change) {
+	before, after := c.Sides()
+	sign, paint := "~", w.palette.Changed
+	if before == nil {
+		sign, paint = "+", w.palette.Added
+	} else if after == nil {
+		sign, paint = "-", w.palette.Removed
+	}
+	head := "  " + paint(sign+" "+Escape(c.Label)+":")
+	was, becomes := valueLines(before), valueLines(after)
+	remarks := w.remarks(c)
+
+	if short, ok := w.inline(before, after, was, becomes); ok && w.fits(head+" "+short) {
+		w.endLine(head+" "+short, remarks)
+		return
+	}
+	w.endLine(head, remarks)
+	if before != nil && after != nil {
+		w.lineDiff(was, becomes)
+		return
+	}
+	for line := range strings.Lines(was + becomes) {
+		w.diffLine(sign, paint, line)
+	}
+}
+
+func (w *planWriter) remarks(c plan.Change) string {
+	var all []string
+	if c.Forces {
+		all = append(all, w.palette.Error("(forces replacement)"))
+	} else if c.Conditional {
+		all = append(all, w.palette.Warning("(the service may refuse: conditionally create-only)"))
+	}
+	if c.Note != "" {
+		all = append(all, w.palette.Faint("("+Escape(c.Note)+")"))
+	}
+	return strings.Join(all, " ")
+}
+
+func (w *planWriter) endLine(line, remarks string) {
+	switch {
+	case remarks == "":
+	case w.width == 0 || w.fits(line+" "+remarks):
+		line += " " + remarks
+	default:
+		line += "\n      " + remarks
+	}
+	w.WriteString(line + "\n")
+}
+
+func (w *planWriter) fits(line string) bool {
+	const longestLine = 120
+	if w.width == 0 {
+		return TextWidth(line) <= longestLine
+	}
+	return TextWidth(line) <= w.width
+}
+
+// inline gives "old → new" for values of one line that are not lists or objects with content.
+func (w *planWriter) inline(before, after *document.Node, was, becomes string) (string, bool) {
+	var sides []string
+	for _, side := range []struct {
+		n     *document.Node
+		text  string
+		paint Paint
+	}{{before, was, w.palette.Removed}, {after, becomes, w.palette.Added}} {
+		if len(side.n.Members())+len(side.n.Elements()) > 0 || strings.Count(side.text, "\n") > 1 {
+			return "", false
+		}
+		if side.n != nil {
+			sides = append(sides, side.paint(strings.TrimSuffix(side.text, "\n")))
+		}
+	}
+	return strings.Join(sides, " → "), true
+}
+
+// lineDiff writes the lines that differ, with a little around them.
+func (w *planWriter) lineDiff(was, becomes string) {
+	const context = 2
+	diff, _ := udiff.ToUnifiedDiff("", "", was, udiff.Lines(was, becomes), context) // its own edits always apply
+	for i, hunk := range diff.Hunks {
+		if i > 0 || hunk.FromLine > 1 {
+			w.diffLine(" ", w.palette.Faint, "…")
+		}
+		for _, line := range hunk.Lines {
+			switch line.Kind {
+			case udiff.Delete:
+				w.diffLine("-", w.palette.Removed, line.Content)
+			case udiff.Insert:
+				w.diffLine("+", w.palette.Added, line.Content)
+			default:
+				w.diffLine(" ", w.palette.Faint, line.Content)
+			}
+		}
+	}
+}
+
+func (w *planWriter) diffLine(sign string, paint Paint, line string) {
+	w.WriteString("    " + paint(strings.TrimSuffix(sign+"   "+line, "\n")) + "\n")
+}
+
+// valueLines writes a value as plain YAML, and long text as its own lines.
+func valueLines(n *document.Node) string {
+	if n == nil {
+		return ""
+	}
+	if n.Is(document.String) && strings.Contains(strings.TrimSuffix(n.Text, "\n"), "\n") {
+		return EscapeLines(n.Text) + "\n" // so a final line break shows, as an empty line
+	}
+	if n.HasUnknown() {
+		n = n.Clone()
+		n.Walk(func(_ document.Path, n *document.Node) bool {
+			if n.Is(document.Unknown) {
+				*n = document.Node{Kind: document.Number, Text: unknownText} // written bare, as no string would be
+			}
+			return true
+		})
+	}
+	plain := func(text string) string { return text }
+	return YAMLText(n, Palette{Key: plain, Text: plain, Literal: plain})
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -141,28 +142,37 @@ func (r *jsonReader) members(n *Node, depth int) *jsonFault {
 	return nil
 }
 
-// fault names the usual causes of a syntax error.
+// fault names the usual causes of a syntax error. It is certain of those that
+// YAML would read as something that the writer did not mean.
 func (r *jsonReader) fault(err error) *jsonFault {
-	var syntax *jsontext.SyntacticError
-	if !errors.As(err, &syntax) || errors.Is(err, io.ErrUnexpectedEOF) {
-		end := len(strings.TrimRight(r.text, " \t\r\n"))
-		return &jsonFault{diag.Errorf(r.cursor.span(end, end), "invalid JSON: it ends too early").
-			WithHint("look for a bracket or quote that is not closed"), false}
+	offset, complaint := len(strings.TrimRight(r.text, " \t\r\n")), ""
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok && !errors.Is(err, io.ErrUnexpectedEOF) {
+		offset, complaint = min(int(syntax.ByteOffset), len(r.text)), syntax.Err.Error()
 	}
-	offset := min(int(syntax.ByteOffset), len(r.text))
-	rest, at := r.text[offset:], r.cursor.span(offset, offset+1)
+	before, rest, at := r.text[:offset], r.text[offset:], r.cursor.span(offset, offset+1)
 	first, _ := utf8.DecodeRuneInString(rest)
+	last, _ := utf8.DecodeLastRuneInString(before)
 	afterComma, isComma := strings.CutPrefix(r.text[r.next():], ",")
 	afterComma = strings.TrimLeft(afterComma, " \t\r\n")
+	unclosed := first == '\n' && strings.Contains(complaint, "in string")
 	switch {
 	case isComma && (strings.HasPrefix(afterComma, "}") || strings.HasPrefix(afterComma, "]")):
 		return &jsonFault{trailingComma(r.cursor.span(r.next(), r.next()+1)), true}
-	case strings.ContainsRune(curlyQuotes, first):
+	case strings.ContainsRune(curlyQuotes, first),
+		(unclosed || complaint == "") && strings.ContainsAny(before[strings.LastIndexByte(before, '"')+1:], curlyQuotes):
 		return &jsonFault{curlyQuote(at), true}
+	case complaint == "":
+		return &jsonFault{diag.Errorf(at, "invalid JSON: it ends too early").WithHint("look for a bracket or quote that is not closed"), false}
+	case unclosed:
+		return &jsonFault{diag.Errorf(at, "invalid JSON: a quote is not closed on this line").WithHint(`close it, or write a line break as \n`), true}
 	case strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "/*"):
-		return &jsonFault{diag.Errorf(at, "JSON has no comments").WithHint("remove it, or write the file in YAML"), true}
-	case first == '"' && strings.Contains(syntax.Err.Error(), "expecting ','"):
-		return &jsonFault{diag.Errorf(at, "invalid JSON: a comma is missing before this"), true}
+		return &jsonFault{slashComment(at), true}
+	case first > unicode.MaxASCII && unicode.IsSpace(first):
+		return &jsonFault{oddSpace(at, first), true}
+	case strings.Contains(complaint, "expecting ','") && (first == '"' || unicode.IsSpace(last) && strings.ContainsRune("{[-0123456789", first)):
+		return &jsonFault{diag.Errorf(at, "invalid JSON: a comma is missing before this").WithHint("add one"), true}
+	case strings.Contains(complaint, "escape"):
+		return &jsonFault{diag.Errorf(at, "invalid JSON: a backslash starts an escape, and this is not a valid one").WithHint(`write \\ for a backslash`), false}
 	}
-	return &jsonFault{diag.Errorf(at, "invalid JSON: %v", syntax.Err), false}
+	return &jsonFault{diag.Errorf(at, "invalid JSON: %s", complaint), false}
 }

@@ -28,6 +28,9 @@ func Parse(name string, data []byte) ([]*Node, diag.List) {
 		return nil, problems
 	}
 	docs, problems := parseText(src)
+	if i := strings.Index("\n"+src.Text, "\n<<<<<<< "); problems != nil && i >= 0 {
+		problems = diag.List{diag.Errorf((&cursor{src: src}).span(i, i+7), "the file has a merge conflict").WithHint("resolve it, and remove the markers")}
+	}
 	if problems != nil {
 		problems.Sort()
 		return nil, slices.Compact(problems) // an alias repeats the faults of its anchor
@@ -44,6 +47,9 @@ func Parse(name string, data []byte) ([]*Node, diag.List) {
 func parseText(src *diag.Source) ([]*Node, diag.List) {
 	text := blankMarkers(src.Text)
 	body := strings.TrimSpace(text)
+	if problem, found := foreignStart(src, body); found {
+		return nil, diag.List{problem}
+	}
 	if body == "" || body[0] != '{' && body[0] != '[' {
 		return parseYAML(src)
 	}
@@ -59,6 +65,21 @@ func parseText(src *diag.Source) ([]*Node, diag.List) {
 		return nil, diag.List{fault.Finding}
 	}
 	return docs, problems
+}
+
+// foreignStart names a first line that belongs to neither YAML nor JSON.
+func foreignStart(src *diag.Source, body string) (diag.Finding, bool) {
+	at := func(length int) diag.Range {
+		offset := strings.Index(src.Text, body[:length])
+		return (&cursor{src: src}).span(offset, offset+length)
+	}
+	switch {
+	case strings.HasPrefix(body, "```"):
+		return diag.Errorf(at(3), "the file starts with a Markdown code fence").WithHint("remove the ``` lines"), true
+	case strings.HasPrefix(body, "//") || strings.HasPrefix(body, "/*"):
+		return slashComment(at(2)), true
+	}
+	return diag.Finding{}, false
 }
 
 // blankMarkers overwrites YAML's document markers with spaces, so that JSON
@@ -82,6 +103,8 @@ func decode(name string, data []byte) (*diag.Source, diag.List) {
 			WithHint("save it as UTF-8")}
 	}
 	src.Text = strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n")
+	// Files that were joined each bring their own byte order mark.
+	src.Text = strings.ReplaceAll(strings.TrimLeft(src.Text, "\ufeff"), "\n\ufeff", "\n")
 	if !utf8.ValidString(src.Text) {
 		offset := 0
 		for {
@@ -142,6 +165,10 @@ const curlyQuotes = "“”‘’„‚"
 func curlyQuote(at diag.Range) diag.Finding {
 	return diag.Errorf(at, "curly quotes, as a word processor makes them, do not quote anything").
 		WithHint(`use straight quotes ("), around the curly ones if those belong to the text`)
+}
+
+func slashComment(at diag.Range) diag.Finding {
+	return diag.Errorf(at, "JSON has no comments").WithHint("remove it, or write the file in YAML, whose comments start with #")
 }
 
 func trailingComma(at diag.Range) diag.Finding {

@@ -16,6 +16,7 @@ type yamlReader struct {
 	src      *diag.Source
 	lines    []string
 	sizes    map[*yaml.Node]size // of anchored nodes that are complete
+	restore  *strings.Replacer   // undoes the stand-ins, if there are any
 	problems diag.List
 }
 
@@ -25,9 +26,12 @@ func parseYAML(src *diag.Source) ([]*Node, diag.List) {
 	}
 	r := yamlReader{src: src, lines: strings.Split(src.Text, "\n"), sizes: map[*yaml.Node]size{}}
 	// The library refuses this directive, and the typing is ours in any case.
-	text := src.Text
-	if strings.HasPrefix(text, "%YAML 1.2") {
-		text = strings.Replace(text, "1.2", "1.1", 1)
+	text := strings.ReplaceAll("\n"+src.Text, "\n%YAML 1.2\n", "\n%YAML 1.1\n")[1:]
+	// It also ends a line at three characters that are text in YAML 1.2 and to
+	// editors, so Unicode's noncharacters stand in for them while it reads.
+	if strings.Contains(text, "\u0085") || strings.Contains(text, "\u2028") || strings.Contains(text, "\u2029") {
+		text = strings.NewReplacer("\u0085", "\ufdd0", "\u2028", "\ufdd1", "\u2029", "\ufdd2").Replace(text)
+		r.restore = strings.NewReplacer("\ufdd0", "\u0085", "\ufdd1", "\u2028", "\ufdd2", "\u2029")
 	}
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	var docs []*Node
@@ -55,6 +59,9 @@ type size struct{ nodes, bytes, depth int }
 
 // measure adds a node to total and checks the limits, before anything is expanded.
 func (r *yamlReader) measure(y *yaml.Node, depth int, total *size) *diag.Finding {
+	if r.restore != nil {
+		y.Value = r.restore.Replace(y.Value)
+	}
 	own := size{nodes: 1, bytes: len(y.Value)}
 	if y.Kind == yaml.AliasNode {
 		var known bool
@@ -155,7 +162,7 @@ func (r *yamlReader) checkPasted(y *yaml.Node) {
 }
 
 func oddSpace(at diag.Range, space rune) diag.Finding {
-	return diag.Errorf(at, "a non-breaking or wide space (%U) is not a space to YAML", space).
+	return diag.Errorf(at, "a non-breaking or wide space (%U) does not count as a space", space).
 		WithHint("replace it with an ordinary space")
 }
 

@@ -86,6 +86,9 @@ func (r *yamlReader) syntaxError(err error) diag.Finding {
 		offset := max(0, strings.IndexFunc(r.src.Text, func(c rune) bool { return unicode.IsControl(c) && !unicode.IsSpace(c) }))
 		return diag.Errorf((&cursor{src: r.src}).span(offset, offset+1), "the file holds a control character").
 			WithHint(`remove it, or write it as an escape such as \u001b inside double quotes`)
+	case says("Unicode character escape"):
+		return diag.Errorf(at, "in YAML an escape is a whole character, not half of a surrogate pair").
+			WithHint(`write the character itself, or an escape such as \U0001F600`)
 	case strings.Contains(indent, "\t") || says("tab character"):
 		return diag.Errorf(at, "a tab in the indentation, which YAML does not allow").WithHint("indent with spaces")
 	case strings.TrimSpace(rest) == ",":
@@ -105,6 +108,8 @@ func (r *yamlReader) syntaxError(err error) diag.Finding {
 			WithHint(`use single quotes, or write \\`)
 	case says("expected ',' or"):
 		return diag.Errorf(started, "this bracket is not closed, or a comma is missing inside it")
+	case says("expected node content"):
+		return diag.Errorf(at, "a value is missing here").WithHint("look for a bracket that is not closed, or a comma too many")
 	case says("cannot start any token"):
 		return diag.Errorf(at, "an unquoted value cannot start with this character").WithHint("put the value in quotes")
 	}

@@ -31,6 +31,8 @@ func (s *subject) explain(violations []Violation) {
 		case v.Keyword == "additionalProperties":
 			s.report(v.Path, s.unknownKey(v, guesses[i]))
 		case v.Key != "" && isSupplied(v.Key), slices.ContainsFunc(slices.Concat(v.choices...), isSupplied):
+		case strings.HasSuffix(v.Value.Raw, ","):
+			s.report(v.Path, s.finding(v).WithHint("remove the trailing comma, which YAML takes as part of the value"))
 		default:
 			s.report(v.Path, s.finding(v))
 		}

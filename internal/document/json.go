@@ -40,6 +40,9 @@ type jsonReader struct {
 }
 
 func readJSON(src *diag.Source, text string) ([]*Node, *jsonFault) {
+	if src != nil && overNodes(text, MaxNodes) {
+		return nil, &jsonFault{tooManyNodes(diag.Range{Source: src}), true}
+	}
 	r := jsonReader{text: text, cursor: cursor{src: src},
 		decoder: jsontext.NewDecoder(bytes.NewBufferString(text), jsontext.AllowDuplicateNames(true))}
 	var docs []*Node

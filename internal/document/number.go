@@ -81,8 +81,11 @@ func CanonicalNumber(text string) string {
 // NumberInRange reports whether text is a number of at most MaxDigits digits.
 // Check it before handing a number to anything that does exact arithmetic.
 func NumberInRange(text string) bool {
+	if len(text) > 2*MaxDigits {
+		return false
+	}
 	d, ok := parseDecimal(text)
-	return ok && len(text) <= 2*MaxDigits && d.inRange()
+	return ok && d.inRange()
 }
 
 // IsInteger reports whether text is a number with no fraction, such as 7 or 7.0.

@@ -28,10 +28,10 @@ func Parse(name string, data []byte) ([]*Node, diag.List) {
 		return nil, problems
 	}
 	docs, problems := parseText(src)
-	if i := strings.Index("\n"+src.Text, "\n<<<<<<< "); problems != nil && i >= 0 {
-		problems = diag.List{diag.Errorf((&cursor{src: src}).span(i, i+7), "the file has a merge conflict").WithHint("resolve it, and remove the markers")}
-	}
 	if problems != nil {
+		if i := strings.Index(src.Text, "<<<<<<< "); i == 0 || i > 0 && src.Text[i-1] == '\n' {
+			return nil, diag.List{diag.Errorf((&cursor{src: src}).span(i, i+7), "the file has a merge conflict").WithHint("resolve it, and remove the markers")}
+		}
 		problems.Sort()
 		return nil, slices.Compact(problems) // an alias repeats the faults of its anchor
 	}
@@ -45,15 +45,17 @@ func Parse(name string, data []byte) ([]*Node, diag.List) {
 // parseText prefers JSON for text that looks like it, since YAML would accept
 // some of its mistakes and refuse some of its escapes.
 func parseText(src *diag.Source) ([]*Node, diag.List) {
-	text := blankMarkers(src.Text)
-	body := strings.TrimSpace(text)
+	body := strings.TrimLeft(src.Text, " \t\n")
+	for strings.HasPrefix(body, "---") {
+		body = strings.TrimLeft(body[3:], " \t\n")
+	}
 	if problem, found := foreignStart(src, body); found {
 		return nil, diag.List{problem}
 	}
 	if body == "" || body[0] != '{' && body[0] != '[' {
 		return parseYAML(src)
 	}
-	docs, fault := readJSON(src, text)
+	docs, fault := readJSON(src, blankMarkers(src.Text))
 	if fault == nil {
 		return docs, nil
 	}

@@ -134,7 +134,11 @@ func (c *nodeCounter) startsWith(chars string) bool {
 	return c.rest != "" && strings.IndexByte(chars, c.rest[0]) >= 0
 }
 
-func (c *nodeCounter) skip(chars string) { c.rest = strings.TrimLeft(c.rest, chars) }
+func (c *nodeCounter) skip(chars string) {
+	for c.startsWith(chars) {
+		c.rest = c.rest[1:]
+	}
+}
 
 func (c *nodeCounter) skipTo(chars string) { _, c.rest = cutBefore(c.rest, chars) }
 

@@ -197,10 +197,7 @@ func mergeBranches(v Violation, branches [][]Violation) ([]Violation, bool) {
 		return nil, false
 	}
 	if choices := neededMembers(v, branches); choices != nil {
-		if v.choices = choices; len(choices) > 1 {
-			return []Violation{v}, true
-		}
-		return nil, false
+		return factorChoices(v, choices), true
 	}
 	merged := slices.Clone(branches[0])
 	for i := range merged {
@@ -218,6 +215,27 @@ func mergeBranches(v Violation, branches [][]Violation) ([]Violation, bool) {
 		}
 	}
 	return merged, true
+}
+
+// factorChoices reports the members that every choice needs as missing, and the rest as the choice.
+func factorChoices(v Violation, choices [][]string) []Violation {
+	var all []Violation
+	common := choices[0]
+	for _, names := range choices {
+		common = without(common, without(common, names))
+	}
+	for _, name := range common {
+		lack := v
+		lack.Keyword, lack.Key = "required", name
+		all = append(all, lack)
+	}
+	for _, names := range choices {
+		if names = without(names, common); len(names) == 0 {
+			return all
+		}
+		v.choices = append(v.choices, names)
+	}
+	return append(all, v)
 }
 
 // neededMembers lists what each branch lacks, if lacking members is all that is wrong.

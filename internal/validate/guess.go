@@ -31,7 +31,7 @@ const (
 
 // guessAll guesses for each unknown key, by its index among the violations.
 func (s *subject) guessAll(violations []Violation) map[int]guess {
-	const mostGuesses = 200 // each one searches the whole document
+	const mostGuesses = 100 // each one searches the whole document
 	wanted := map[string]bool{}
 	for _, v := range violations {
 		for _, name := range append(slices.Concat(v.choices...), v.Key) {
@@ -80,26 +80,27 @@ func (s *subject) doubt(v Violation, p document.Path) int {
 	return cost
 }
 
-// spellings gives the names beside an unknown key that it may be a slip for:
-// the nearest, and the nearest of those not yet set.
+// spellings gives the names beside an unknown key that it may be a slip for,
+// nearest first, as far as one that is not yet set.
 func (s *subject) spellings(v Violation) []guess {
 	parent := v.Path[:len(v.Path)-1]
 	names := slices.DeleteFunc(slices.Concat(v.place.Get("properties").Keys(), s.shape.At(parent).Names()),
 		func(name string) bool { return name == v.Key })
-	unset := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return v.parent.Get(name) != nil })
 	var guesses []guess
-	for _, candidates := range [][]string{unset, names} {
-		near, ok := diag.Nearest(v.Key, candidates)
+	for {
+		near, ok := diag.Nearest(v.Key, names)
 		if !ok {
-			continue
+			return guesses
 		}
 		g := guess{path: parent.Key(near), cost: costOtherCase}
 		if edits := diag.Distance(v.Key, near); edits > 0 {
 			g.cost = costSlip + costPerEdit*(edits-1)
 		}
-		guesses = append(guesses, g)
+		if guesses = append(guesses, g); v.parent.Get(near) == nil {
+			return guesses
+		}
+		names = without(names, []string{near})
 	}
-	return guesses
 }
 
 // homes gives the other places where the schema has a member of exactly this name.

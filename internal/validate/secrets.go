@@ -15,7 +15,7 @@ import (
 // follows the name of a write-only property, of given or of a type that the file
 // names. given may be nil, and lookup returns nil for an unknown type.
 func HideByName(findings diag.List, given *schema.Type, lookup func(name string) *schema.Type) {
-	if len(findings) == 0 || findings[0].At.Source == nil {
+	if len(findings) == 0 || findings[0].At.Line == 0 {
 		return
 	}
 	source := findings[0].At.Source

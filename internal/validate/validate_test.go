@@ -116,6 +116,15 @@ func TestFindings(t *testing.T) {
 	}
 }
 
+func TestWhatEveryBranchNeedsIsSimplyMissing(t *testing.T) {
+	typ := parseType(t, `{"typeName": "Test::Shop::Job", "properties": {},
+		"oneOf": [{"required": ["Name", "A", "B"]}, {"required": ["Name", "C"]}]}`, schema.Folder)
+	const want = "1 error : Job needs one of A with B or C\n" + `1 error : Job needs the property "Name" => Name`
+	if got := summary(Properties(typ, doc(t, `{}`), Options{}).Findings); got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestUnknownValuesPass(t *testing.T) {
 	typ := widget(t, schema.Folder)
 	for _, text := range []string{

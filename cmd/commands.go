@@ -16,6 +16,7 @@ func addCommands(root *cobra.Command, e *env) {
 		newCreate(e),
 		newGet(e),
 		newList(e),
+		newDelete(e),
 	)
 
 	add("Requests",

@@ -17,12 +17,15 @@ func (r *run) alternatives(v Violation, e *jsonschema.ValidationError) []Violati
 		return r.ambiguous(v, e.Message)
 	}
 	var branches [][]Violation
+	var distances []int
 	places := v.place.Get(v.Keyword).Items
 	addressed := slices.ContainsFunc(places, func(branch *document.Node) bool { return r.addresses(v.Value, branch) })
 	for i, cause := range e.Causes {
 		// Every open branch would take a partial value that says nothing about it.
 		if faults := r.read(cause); len(faults) > 0 {
-			branches = append(branches, faults)
+			// Among branches that are as far, the one that the value has made a start on is nearer.
+			started := min(len(r.claimed(places[i], v.Value)), 99)
+			branches, distances = append(branches, faults), append(distances, 100*distance(v, faults)-started)
 		} else if !r.partial || !addressed || r.addresses(v.Value, places[i]) {
 			return nil
 		}
@@ -31,7 +34,12 @@ func (r *run) alternatives(v Violation, e *jsonschema.ValidationError) []Violati
 		v.names = names
 		return r.conflict(v)
 	}
-	nearest := nearestBranches(v, branches)
+	var nearest [][]Violation
+	for i, faults := range branches {
+		if distances[i] == slices.Min(distances) {
+			nearest = append(nearest, faults)
+		}
+	}
 	if merged, ok := mergeBranches(v, nearest); ok {
 		return merged
 	}
@@ -139,28 +147,13 @@ func wrongType(v Violation, faults []Violation) bool {
 	return faults[0].Keyword == "type" && faults[0].Value == v.Value
 }
 
-// nearestBranches returns the branches that the value is least far from.
-func nearestBranches(v Violation, branches [][]Violation) [][]Violation {
-	var nearest [][]Violation
-	least := 0
-	for _, faults := range branches {
-		switch d := distance(v, faults); {
-		case nearest == nil || d < least:
-			nearest, least = [][]Violation{faults}, d
-		case d == least:
-			nearest = append(nearest, faults)
-		}
-	}
-	return nearest
-}
-
 // distance weighs a branch's faults. One that says "this is another kind of
 // thing" counts for much; a slip, or a fault further in, for little.
 func distance(v Violation, faults []Violation) int {
 	if wrongType(v, faults) {
-		return 1 << 30
+		return 1 << 20
 	}
-	total, deep := 0, 0
+	total, lacking, deep := 0, 0, 0
 	for _, f := range faults {
 		depth := len(f.Path) - len(v.Path)
 		switch {
@@ -169,14 +162,14 @@ func distance(v Violation, faults []Violation) int {
 		case f.allowed != nil && depth <= 1:
 			total += weigh(f.Value.Scalar(), scalars(f.allowed), 300)
 		case depth == 0 && (f.Keyword == "required" || f.choices != nil):
-			total += 50
+			lacking = 50
 		case f.Keyword == "type" || f.Keyword == "pattern":
 			deep += 20
 		default:
 			deep += 10
 		}
 	}
-	return total + min(deep, 40)
+	return total + lacking + min(deep, 40)
 }
 
 // weigh is the full weight of a wrong name, or much less if it is a slip for one

@@ -254,7 +254,9 @@ func (s *subject) noAlternative(v Violation) diag.Finding {
 	case v.choices != nil:
 		choices := make([]string, len(v.choices))
 		for i, names := range v.choices {
-			choices[i] = strings.Join(names, " with ")
+			if choices[i] = join(names, "and"); len(names) > 1 {
+				choices[i] = "(" + choices[i] + ")"
+			}
 		}
 		return diag.Errorf(at, "%s needs one of %s", name, some(choices)).WithHint("add one; see: %s", s.explainCommand(v.Path))
 	}

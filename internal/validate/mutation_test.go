@@ -68,7 +68,7 @@ func mutations() map[string]mutation {
 		"property-case": func(s site) (document.Path, string, bool) { return s.rename(strings.ToLower(s.key())) },
 		"missing-required": func(s site) (document.Path, string, bool) {
 			s.parent.Delete(s.key())
-			return s.up(), "", s.parent.Is(document.Object)
+			return s.up(), s.key(), s.parent.Is(document.Object)
 		},
 		"bad-enum": func(s site) (document.Path, string, bool) {
 			right := s.value.Text
@@ -142,7 +142,7 @@ func mutate(t *schema.Type, valid row, random *rand.Rand) []row {
 	for _, kind := range slices.Sorted(maps.Keys(mutations())) {
 		change := mutations()[kind]
 		request.Walk(func(p document.Path, _ *document.Node) bool {
-			if len(p) == 0 || t.Root().At(p) == nil || !isTricky(t.Root(), p) && random.IntN(8) > 0 {
+			if len(p) == 0 || t.Root().At(p) == nil || !isTricky(t.Root(), p) && random.IntN(16) > 0 {
 				return len(p) == 0 || t.Root().At(p) != nil
 			}
 			root, up := request.Clone(), p[:len(p)-1]

@@ -119,9 +119,12 @@ func TestFindings(t *testing.T) {
 func TestWhatEveryBranchNeedsIsSimplyMissing(t *testing.T) {
 	typ := parseType(t, `{"typeName": "Test::Shop::Job", "properties": {},
 		"oneOf": [{"required": ["Name", "A", "B"]}, {"required": ["Name", "C"]}]}`, schema.Folder)
-	const want = "1 error : Job needs one of A with B or C\n" + `1 error : Job needs the property "Name" => Name`
+	const want = "1 error : Job needs one of (A and B) or C\n" + `1 error : Job needs the property "Name" => Name`
 	if got := summary(Properties(typ, doc(t, `{}`), Options{}).Findings); got != want {
 		t.Errorf("got %s", got)
+	}
+	if got := summary(Properties(typ, doc(t, `{Name: n, A: a}`), Options{}).Findings); got != `1 error : Job needs the property "B" => B` {
+		t.Errorf("with a start on one branch, got %s", got)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"ccctl/internal/assign"
 	"ccctl/internal/cloud"
+	"ccctl/internal/plan"
 	"ccctl/internal/schema"
 	"ccctl/internal/validate"
 )
@@ -67,11 +68,16 @@ func runCreate(e *env, opts createOptions) error {
 	if err != nil {
 		return err
 	}
+	id, _ := in.Schema.IdentifierOf(checked.Request)
+	p := plan.Create(plan.Input{Type: in.Schema, Identifier: id, Desired: checked.Request, ShowSecrets: e.out.ShowSecrets()})
+	if opts.dryRun {
+		return e.out.Plans([]*plan.Plan{p})
+	}
 	client, err := e.client()
 	if err != nil {
 		return err
 	}
-	_, err = e.runWrite(client, in.Schema, opts.write(cloud.Create, in.Schema, "", checked.Request.JSON()))
+	_, err = e.runWrite(client, in.Schema, opts.write(cloud.Create, in.Schema, "", p.Body()))
 	return err
 }
 

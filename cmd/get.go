@@ -2,15 +2,18 @@ package cmd
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"ccctl/internal/cloud"
 	"ccctl/internal/document"
+	"ccctl/internal/plan"
 	"ccctl/internal/render"
 )
 
 func newGet(e *env) *cobra.Command {
+	var export bool
 	c := &cobra.Command{
 		Use:     "get TYPE ID",
 		Aliases: []string{"read"},
@@ -19,15 +22,16 @@ func newGet(e *env) *cobra.Command {
 composite one joined by |, or its JSON form.`,
 		Example: `  ccctl get AWS::Logs::LogGroup audit
   ccctl get s3/bucket my-data --query Properties.Arn -o text
-  ccctl get apigateway/stage 'a1b2c3d4e5|prod' -o json`,
+  ccctl get apigateway/stage 'a1b2c3d4e5|prod' --export > stage.yaml`,
 		Args: takes(2, 2),
-		RunE: func(_ *cobra.Command, args []string) error { return runGet(e, args[0], args[1]) },
+		RunE: func(_ *cobra.Command, args []string) error { return runGet(e, args[0], args[1], export) },
 	}
+	c.Flags().BoolVar(&export, "export", false, "leave out the identifier, read-only values and system tags, ready for create")
 	e.serviceFlags(c)
 	return c
 }
 
-func runGet(e *env, typeArg, id string) error {
+func runGet(e *env, typeArg, id string, export bool) error {
 	typeName, err := e.typeName(typeArg)
 	if err != nil {
 		return err
@@ -47,7 +51,33 @@ func runGet(e *env, typeArg, id string) error {
 	if err != nil {
 		return err
 	}
+	if export {
+		return printExport(e, resource)
+	}
 	return e.out.Print(resource, render.View{})
+}
+
+func printExport(e *env, r render.Resource) error {
+	t, err := e.typeAtHand(r.Type)
+	if err != nil {
+		return err
+	}
+	exported := plan.Export(t, r.Properties)
+	if len(exported.WriteOnly) > 0 {
+		e.out.Warnf("write-only values cannot be read, so any of these that were set are missing: %s", pathList(exported.WriteOnly))
+	}
+	if len(exported.LeftOut) > 0 {
+		e.out.Notef("left out, since AWS returns them but would not take them back: %s", pathList(exported.LeftOut))
+	}
+	return e.out.Print(render.Resource{Type: r.Type, Properties: exported.Properties}, render.View{})
+}
+
+func pathList(paths []document.Path) string {
+	names := make([]string, len(paths))
+	for i, p := range paths {
+		names[i] = p.String()
+	}
+	return strings.Join(names, ", ")
 }
 
 // parseResource turns the service's answer into the documented Resource value.

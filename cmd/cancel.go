@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"cmp"
+	"errors"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -60,6 +61,9 @@ func (e *env) judgeCancel(client *cloud.Client, r cloud.Request, err error, mayG
 	switch {
 	case r.Status == cloud.StatusCancelled:
 		e.out.Notef("cancelled %s; what it had already done is not undone", r.Action())
+		if ce, ok := errors.AsType[*cloud.Error](err); ok && ce.Leftover == cloud.Left {
+			e.out.Warnf("the resource %s exists; if this create made it, remove it with: %s", r.Identifier, e.commandLine(client, "delete", r.Type, r.Identifier))
+		}
 		return nil
 	case r.Status == cloud.StatusSuccess:
 		return failf(exitFailed, "%s succeeded before it could be cancelled", r.Action())

@@ -117,7 +117,8 @@ func (e *env) send(client *cloud.Client, t *schema.Type, label string, w cloud.W
 	}
 	expected := cloud.Request{Operation: w.Operation, Type: w.Type, Identifier: w.Identifier}
 	if w.Operation == cloud.Create {
-		expected.Identifier, _ = t.IdentifierOf(body)
+		w.Expected, _ = t.IdentifierOf(body)
+		expected.Identifier = w.Expected
 	}
 	line := e.out.Activity(label + expected.Action())
 	defer line.Clear()

@@ -28,7 +28,7 @@ var (
 	writePolicy = policy{
 		deadline: handlerDeadline,
 		attempts: [faults]int{throttled: 15, broken: 10, silent: 2, unreachable: 3, handler: 3, expired: 2},
-		grace:    2 * time.Second,
+		grace:    time.Second,
 	}
 	statusPolicy = policy{deadline: 10 * time.Second, attempts: readPolicy.attempts}
 	// An endpoint may lack STS or DescribeType, and most commands can do without.

@@ -1,6 +1,8 @@
 package cloud
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -62,7 +64,7 @@ func (c *Client) resolveConflict(ctx context.Context, w *Write, conflict *Error)
 		return Request{}, conflict
 	}
 	if !w.Replay {
-		if w.Identifier != "" && r.Identifier != w.Identifier {
+		if id := cmp.Or(w.Identifier, w.Expected); id != "" && r.Identifier != id && (r.Identifier != "" || w.Operation != Create) {
 			return Request{}, conflict
 		}
 		if w.Operation != Delete {
@@ -103,7 +105,7 @@ func (c *Client) tookEffect(ctx context.Context, w *Write, id string) bool {
 
 // decode reads JSON with exact numbers. Text that is not JSON gives nil.
 func decode(text []byte) any {
-	d := json.NewDecoder(strings.NewReader(string(text)))
+	d := json.NewDecoder(bytes.NewReader(text))
 	d.UseNumber()
 	var v any
 	if d.Decode(&v) != nil {

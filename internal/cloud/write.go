@@ -31,6 +31,9 @@ type Write struct {
 	Identifier string
 	// Body is JSON text: the desired state of a create, or the patch of an update.
 	Body string
+	// Expected is the identifier that a create's Body determines, if it does. It
+	// lets a token conflict over another resource be refused without waiting.
+	Expected string
 
 	// ClientToken makes the write safe to repeat. A random one is the default.
 	ClientToken string
@@ -57,7 +60,7 @@ type Write struct {
 	Note func(string)
 }
 
-func (w *Write) action() string { return joinWords(w.Operation.Verb(), w.Type, w.Identifier) }
+func (w *Write) action() string { return joinWords(w.Operation.Verb(), w.Type, cmp.Or(w.Identifier, w.Expected)) }
 
 func (w *Write) note(format string, args ...any) {
 	if w.Note != nil {
@@ -210,7 +213,7 @@ func markUnknown(e *Error, w *Write) {
 func (c *Client) submit(ctx context.Context, w *Write, token string) (Request, *Error) {
 	verb := w.Operation.Verb()
 	op := operation{
-		name: strings.ToUpper(verb[:1]) + verb[1:] + "Resource", verb: verb, typeName: w.Type, subject: w.Identifier,
+		name: strings.ToUpper(verb[:1]) + verb[1:] + "Resource", verb: verb, typeName: w.Type, subject: cmp.Or(w.Identifier, w.Expected),
 		detail: "with client token " + token, policy: writePolicy,
 	}
 	var event *types.ProgressEvent

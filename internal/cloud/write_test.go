@@ -130,7 +130,7 @@ func TestTimeoutBoundsASubmissionThatIsNeverAnswered(t *testing.T) {
 		w, start := createVPC, time.Now()
 		w.Timeout = 3 * time.Second
 		_, err := r.Do(t.Context(), w)
-		if wantError(t, err, cloud.Unknown); time.Since(start) > 5*time.Second {
+		if wantError(t, err, cloud.Unknown); time.Since(start) > 4*time.Second {
 			t.Errorf("took %v", time.Since(start))
 		}
 	})
@@ -167,6 +167,16 @@ func TestATokenConflictResumesOnlyTheSameWrite(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAConflictOverAnotherResourceIsRefusedWithoutWaiting(t *testing.T) {
+	withRig(t, "pending", func(t *testing.T, r *rig) {
+		first, second := under("job", createLogs), under("job", createLogs)
+		first.NoWait, second.Body, second.Expected = true, `{"LogGroupName":"other"}`, "other"
+		r.must(first)
+		_, err := r.Do(t.Context(), second)
+		wantError(t, err, cloud.Failed, "a different write")
+	})
 }
 
 func TestAFailedPollIsRetriedAndTheWriteIsNot(t *testing.T) {

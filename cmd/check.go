@@ -150,7 +150,7 @@ func (e *env) hideUnparsed(err error, typeArg string) error {
 		if typeArg != "" {
 			given, _ = e.offlineType(typeArg) // an unknown type is told once the file parses
 		}
-		e.hideSecretsIn(findings, given)
+		return e.hideSecretsIn(findings, given)
 	}
 	return err
 }

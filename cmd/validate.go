@@ -143,7 +143,7 @@ func (e *env) validateFile(path string, given *schema.Type) (diag.List, error) {
 		return diag.List{diag.Errorf(diag.Range{Source: &diag.Source{Name: name}}, "%v", err)}, nil
 	}
 	docs, findings := document.Parse(name, data)
-	e.hideSecretsIn(findings, given)
+	findings = e.hideSecretsIn(findings, given)
 	for _, doc := range docs {
 		findings = append(findings, e.validateDocument(doc, given)...)
 	}
@@ -153,7 +153,7 @@ func (e *env) validateFile(path string, given *schema.Type) (diag.List, error) {
 
 func (e *env) validateDocument(doc *document.Node, given *schema.Type) diag.List {
 	m, findings := manifest.Read(doc, given)
-	e.hideSecretsIn(findings, given)
+	findings = e.hideSecretsIn(findings, given)
 	if m.Shape == manifest.Template {
 		return append(findings, e.validateTemplate(doc)...)
 	}

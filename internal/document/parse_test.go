@@ -192,6 +192,8 @@ func FuzzParse(f *testing.F) {
 func BenchmarkRefuseTinyNodes(b *testing.B) {
 	data := []byte(strings.Repeat("- x\n", MaxFileSize/4))
 	for b.Loop() {
-		Parse("f", data)
+		if _, problems := Parse("f", data); problems == nil {
+			b.Fatal("it was not refused")
+		}
 	}
 }

@@ -68,7 +68,7 @@ func mutations() map[string]mutation {
 		"property-case": func(s site) (document.Path, string, bool) { return s.rename(strings.ToLower(s.key())) },
 		"missing-required": func(s site) (document.Path, string, bool) {
 			s.parent.Delete(s.key())
-			return s.up(), s.key(), s.parent.Is(document.Object)
+			return s.up(), "", s.parent.Is(document.Object)
 		},
 		"bad-enum": func(s site) (document.Path, string, bool) {
 			right := s.value.Text

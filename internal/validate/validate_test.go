@@ -65,7 +65,7 @@ func TestFindings(t *testing.T) {
 	typ := widget(t, schema.Folder)
 	for text, want := range map[string]string{
 		`{}`:                                          `1 error : Widget needs the property "Name" => Name`,
-		`{Nmae: a}`:                                   `2 error /Nmae: Widget has no property "Nmae" => Name`,
+		`{Naem: a}`:                                   `2 error /Naem: Widget has no property "Naem" => Name`,
 		`{Name: a, "": 1}`:                            `11 error /: Widget has no property ""`,
 		`{Name: a, Bogus: null}`:                      `11 error /Bogus: Widget has no property "Bogus"`,
 		`{Name: a, pass_word: x}`:                     `11 error /pass_word: Widget has no property "pass_word" => Password`,

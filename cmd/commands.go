@@ -16,6 +16,9 @@ func addCommands(root *cobra.Command, e *env) {
 		newCreate(e),
 		newGet(e),
 		newList(e),
+		newDiff(e),
+		newUpdate(e),
+		newEdit(e),
 		newDelete(e),
 	)
 

@@ -63,7 +63,7 @@ func (e *Exported) copy(at *cursor, n *document.Node) *document.Node {
 			out.Fields = append(out.Fields, f)
 		}
 	}
-	if len(n.Fields) > 0 && len(out.Fields) == 0 && !at.required {
+	if len(n.Fields) > 0 && len(out.Fields) == 0 && !at.required && (at.parent == nil || at.site != at.parent.items) {
 		return nil
 	}
 	return out

@@ -130,6 +130,11 @@ func valueLines(n *document.Node) string {
 			return true
 		})
 	}
+	return PlainYAML(n)
+}
+
+// PlainYAML is YAMLText with no colour.
+func PlainYAML(n *document.Node) string {
 	plain := func(text string) string { return text }
 	return YAMLText(n, Palette{Key: plain, Text: plain, Literal: plain})
 }

@@ -1,0 +1,149 @@
+package cmd
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"ccctl/internal/assign"
+	"ccctl/internal/cloud"
+	"ccctl/internal/diag"
+	"ccctl/internal/document"
+	"ccctl/internal/plan"
+	"ccctl/internal/render"
+	"ccctl/internal/schema"
+	"ccctl/internal/validate"
+)
+
+// planFlags are the flags of the commands that compare a desired state with a live one.
+type planFlags struct {
+	prune, noValidate bool
+	ignore            []string
+}
+
+func (f *planFlags) addPlanFlags(c *cobra.Command) {
+	c.Flags().BoolVar(&f.prune, "prune", false, "also remove what the file does not mention")
+	c.Flags().StringArrayVar(&f.ignore, "ignore", nil, "leave the value at `PATH` as it is, and do not compare it")
+	c.Flags().BoolVar(&f.noValidate, "no-validate", false, "skip the local checks, but still type scalars")
+}
+
+// ignored parses --ignore. A path must exist in one of the types, or a slip would ignore nothing.
+func (f *planFlags) ignored(types ...*schema.Type) ([]document.Selector, error) {
+	var selectors []document.Selector
+	for _, text := range f.ignore {
+		selector, err := document.ParseSelector(text)
+		if err != nil {
+			return nil, usagef("--ignore: %w", err)
+		}
+		known := slices.ContainsFunc(types, func(t *schema.Type) bool {
+			_, err = assign.Check(t, selector)
+			return err == nil
+		})
+		if !known && err != nil && !f.noValidate {
+			return nil, usagef("--ignore %s: %w", text, err)
+		}
+		selectors = append(selectors, selector)
+	}
+	return selectors, nil
+}
+
+// partial is how a document that is merged over a live resource is checked.
+func (f *planFlags) partial() validate.Options {
+	return validate.Options{Partial: true, QuietReadOnly: true, SkipChecks: f.noValidate}
+}
+
+// identifierIn is the identifier that a file gives or determines, or "".
+func identifierIn(in input) string {
+	typed, _ := in.Schema.Root().Conform(in.Properties, nil)
+	id, _ := in.Schema.IdentifierOf(typed)
+	return cmp.Or(in.Identifier, id)
+}
+
+// readLive reads the resource that an input is about.
+func (e *env) readLive(in input, id string) (*cloud.Client, plan.Input, error) {
+	client, err := e.client()
+	if err != nil {
+		return nil, plan.Input{}, err
+	}
+	if region := client.Region(); in.Region != "" && region != "" && in.Region != region {
+		return nil, plan.Input{}, usagef("%s %s is in %s, and this command works in %s", in.Schema.Name, id, in.Region, region).
+			withHint("add --region %s, or take Region out of the file", in.Region)
+	}
+	live, err := client.Get(e.ctx, in.Schema.Name, id)
+	if err != nil {
+		return client, plan.Input{}, explainIdentifier(err, in.Schema, id)
+	}
+	resource, err := parseResource(live)
+	return client, plan.Input{
+		Type: in.Schema, Identifier: cmp.Or(resource.Identifier, id), Live: resource.Properties,
+		Region: client.Region(), ShowSecrets: e.out.ShowSecrets(),
+	}, err
+}
+
+// checkOver checks a desired state that is merged over a live one. Faults that AWS's own values have are warnings.
+func (e *env) checkOver(in input, live *document.Node, flags *planFlags) (*document.Node, diag.List) {
+	checked := e.checkQuietly(in, flags.partial())
+	e.out.Hide(in.Schema.Secrets(checked.Typed)...)
+	return checked.Request, plan.Excuse(in.Schema, checked.Findings, checked.Typed, live)
+}
+
+// compute makes a plan. It asks who the caller is only when a name and an ARN have to be compared.
+func (e *env) compute(client *cloud.Client, in *plan.Input) *plan.Plan {
+	p := plan.Compute(*in)
+	if p.WantsAccount && e.identify(client, in) {
+		p = plan.Compute(*in)
+	}
+	return p
+}
+
+func (e *env) identify(client *cloud.Client, in *plan.Input) bool {
+	identity, err := client.Identity(e.ctx)
+	if err != nil {
+		e.out.Warnf("could not identify the account, so a name and its ARN count as different")
+		return false
+	}
+	in.Account = identity.Account
+	return true
+}
+
+// warnNotTaken compares what was read back after a write with what in asked for. read may be nil.
+func (e *env) warnNotTaken(client *cloud.Client, in plan.Input, read *document.Node) {
+	if read == nil {
+		return
+	}
+	after := in
+	after.Live, after.Region, in.Region = read, client.Region(), client.Region()
+	if len(e.compute(client, &after).Changes) == 0 {
+		return
+	}
+	in.Account = after.Account
+	respelled, notTaken := plan.Settle(in, read)
+	for _, r := range notTaken {
+		e.out.Warnf("%s did not take: sent %s, but AWS still reads %s", r.Label, e.brief(r.Sent, "its removal"), e.brief(r.Read, "nothing"))
+	}
+	for _, r := range respelled {
+		e.out.Warnf("%s did not take as written: sent %s, but AWS reads %s", r.Label, e.brief(r.Sent, "its removal"), e.brief(r.Read, "nothing"))
+	}
+}
+
+// brief is a value as a message quotes it.
+func (e *env) brief(n *document.Node, absent string) string {
+	const longest = 100
+	if n == nil || n.Is(document.List) && len(n.Items) == 0 {
+		return absent
+	}
+	return render.Truncate(e.out.Redact(n.JSON()), longest)
+}
+
+// faultsFirst gives the faults of a file in place of a failure to read its resource, since the user can fix those at once.
+func faultsFirst(findings diag.List, err error) error {
+	if _, usage := errors.AsType[*failure](err); usage || cloud.KindOf(err) == cloud.Interrupted {
+		return err
+	}
+	if faults := findings.Err(); faults != nil {
+		return faults
+	}
+	return err
+}

@@ -1,0 +1,186 @@
+package cmd
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"ccctl/internal/cloud"
+	"ccctl/internal/diag"
+	"ccctl/internal/document"
+	"ccctl/internal/plan"
+	"ccctl/internal/render"
+	"ccctl/internal/schema"
+	"ccctl/internal/validate"
+)
+
+type diffOptions struct {
+	typeArg, id string
+	files       []string
+	planFlags
+}
+
+func newDiff(e *env) *cobra.Command {
+	var opts diffOptions
+	c := &cobra.Command{
+		Use:   "diff [TYPE [ID]] -f FILE",
+		Short: "Show what update or apply would change",
+		Long: `Compare a file with the live resource and show what would change. Nothing is
+written. What the file does not mention is left alone, unless --prune is given,
+and a resource that does not exist is shown as a create. -f takes a file, a
+folder of files, or - for standard input, and may be repeated.
+
+The exit code is 0 when nothing differs and 3 when something does.`,
+		Example: `  ccctl diff logs/loggroup audit -f logs.yaml
+  ccctl diff -f resources/ --ignore Tags.deployed-at
+  ccctl diff -f app.yaml -o json --query '[].Changes[].Path'`,
+		Args: takes(0, 2),
+		RunE: func(_ *cobra.Command, args []string) (err error) {
+			if opts.typeArg, opts.id, err = typeAndID(args); err != nil {
+				return err
+			}
+			if len(opts.files) == 0 || slices.Contains(opts.files, "") {
+				return usagef("diff needs -f with a file or a folder").withHint("to preview --set, use ccctl update --dry-run")
+			}
+			return runDiff(e, opts)
+		},
+	}
+	c.Flags().StringArrayVarP(&opts.files, "file", "f", nil, "YAML or JSON `file`, a folder of them, or - for standard input")
+	opts.addPlanFlags(c)
+	e.serviceFlags(c)
+	return c
+}
+
+// typeAndID reads [TYPE [ID]]. An empty one is an unset variable, and must not let the file pick the resource.
+func typeAndID(args []string) (typeArg, id string, err error) {
+	if slices.Contains(args, "") {
+		return "", "", usagef("TYPE or ID is empty")
+	}
+	args = append(slices.Clone(args), "", "")
+	return args[0], args[1], nil
+}
+
+// comparison is one part of a diff, which runs beside the others.
+type comparison func() ([]*plan.Plan, diag.List, error)
+
+func runDiff(e *env, opts diffOptions) error {
+	paths, err := expandFolders(opts.files)
+	if err != nil {
+		return err
+	}
+	var comparisons []comparison
+	var types []*schema.Type
+	var ignore []document.Selector // known once every type is
+	var problems diag.List
+	for _, path := range paths {
+		file, err := e.readInput(opts.typeArg, path, opts.noValidate)
+		if findings, invalid := errors.AsType[diag.List](err); invalid {
+			problems = append(problems, findings...)
+			continue
+		} else if err != nil {
+			return err
+		}
+		if file.Template != nil {
+			return usagef("%s is a template, which diff does not take", path)
+		}
+		for _, in := range file.Resources {
+			types = append(types, in.Schema)
+			comparisons = append(comparisons, func() ([]*plan.Plan, diag.List, error) {
+				p, findings, err := e.diffResource(in, cmp.Or(opts.id, identifierIn(in)), &opts.planFlags, ignore)
+				return []*plan.Plan{p}, findings, err
+			})
+		}
+	}
+	if problems != nil {
+		return problems
+	}
+	if opts.id != "" && len(comparisons) > 1 {
+		return usagef("an ID names one resource, and the files hold %d", len(comparisons)).withHint("leave the ID out, and give each file an Identifier")
+	}
+	if ignore, err = opts.ignored(types...); err != nil {
+		return err
+	}
+	return e.runComparisons(comparisons)
+}
+
+// runComparisons prints the plans in the order of their files. One resource that cannot be read does not hide the others.
+func (e *env) runComparisons(comparisons []comparison) error {
+	plans, findings, errs := make([][]*plan.Plan, len(comparisons)), make([]diag.List, len(comparisons)), make([]error, len(comparisons))
+	line := e.out.Activity("compare " + render.Count(len(comparisons), "resource"))
+	var group errgroup.Group
+	group.SetLimit(max(1, e.flags.concurrency))
+	for i, compare := range comparisons {
+		group.Go(func() error {
+			plans[i], findings[i], errs[i] = compare()
+			return nil
+		})
+	}
+	_ = group.Wait() // each keeps its own error
+	line.Clear()
+	if err := e.settle(slices.Concat(findings...)); err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(errs, func(err error) bool { return cloud.IsFatal(err) || err != nil && e.ctx.Err() != nil }); i >= 0 {
+		return errs[i]
+	}
+	var shown []*plan.Plan
+	var codes []int
+	for i, err := range errs {
+		if err == nil {
+			shown = append(shown, plans[i]...)
+		}
+		e.report(err)
+		codes = append(codes, e.exitCode(err))
+	}
+	if slices.ContainsFunc(shown, func(p *plan.Plan) bool { return p.Action != plan.ActionNone }) {
+		codes = append(codes, exitDifferent)
+	}
+	if len(shown) > 0 || commonCode(codes, false) == exitOK {
+		if err := e.out.Plans(shown); err != nil {
+			return err
+		}
+	}
+	return reported(commonCode(codes, false))
+}
+
+// diffResource plans one resource: an update if id names one that exists, and otherwise a create.
+func (e *env) diffResource(in input, id string, flags *planFlags, ignore []document.Selector) (*plan.Plan, diag.List, error) {
+	lacking := lackingHandlers(in.Schema, in.TypeAt, schema.Read)
+	if lacking.Err() != nil {
+		return nil, lacking, nil
+	}
+	if id == "" {
+		p, findings := e.planCreate(in, "", flags)
+		p.Notes = append(p.Notes, "the file does not say which resource it is; to compare it with one that exists, give its ID")
+		return p, findings, nil
+	}
+	client, state, err := e.readLive(in, id)
+	if cloud.KindOf(err) == cloud.NotFound {
+		p, findings := e.planCreate(in, id, flags)
+		return p, findings, nil
+	}
+	desired, findings := e.checkOver(in, state.Live, flags)
+	if findings = append(lacking, findings...); err != nil || findings.Err() != nil {
+		return nil, findings, err
+	}
+	state.Desired, state.Prune, state.Ignore = desired, flags.prune, ignore
+	p := e.compute(client, &state)
+	if err := p.Err(); err != nil {
+		p.Warnings = append(p.Warnings, "update would refuse this plan: "+err.Error())
+	}
+	return p, findings, nil
+}
+
+// planCreate plans a resource that does not exist. What only a create needs is a warning, since the file may be a partial one.
+func (e *env) planCreate(in input, id string, flags *planFlags) (*plan.Plan, diag.List) {
+	checked := e.checkQuietly(in, validate.Options{QuietReadOnly: true, SkipChecks: flags.noValidate})
+	if partial := e.checkQuietly(in, flags.partial()); partial.Findings.Err() == nil {
+		for i := range checked.Findings {
+			checked.Findings[i].Severity = diag.Warning
+		}
+	}
+	return plan.Create(plan.Input{Type: in.Schema, Identifier: id, Desired: checked.Request, ShowSecrets: e.out.ShowSecrets()}), checked.Findings
+}

@@ -1,0 +1,104 @@
+package cmd
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"ccctl/internal/cloud"
+	"ccctl/internal/plan"
+	"ccctl/internal/render"
+	"ccctl/internal/schema"
+)
+
+// update is a plan that is ready to be shown and sent.
+type update struct {
+	state plan.Input
+	plan  *plan.Plan
+	ask   bool
+}
+
+// carryOut shows a plan and sends it, unless it must not be sent or there is nothing to send.
+func (e *env) carryOut(client *cloud.Client, u update, flags *writeFlags) error {
+	p, t := u.plan, u.state.Type
+	plans, refusal := []*plan.Plan{p}, refusalOf(t, p)
+	if flags.dryRun {
+		return cmp.Or(e.out.Plans(plans), refusal)
+	}
+	asking := u.ask && !e.flags.yes && refusal == nil && p.Action != plan.ActionNone
+	if asking || !e.flags.output.Quiet {
+		e.out.Preview(plans)
+	} else {
+		e.out.PlanWarnings(plans)
+	}
+	if refusal != nil {
+		return refusal
+	}
+	if p.Action == plan.ActionNone {
+		e.warnUnsent(u)
+		return e.out.Print(render.Resource{Type: t.Name, Identifier: p.Identifier, Properties: u.state.Live}, render.View{})
+	}
+	if e.flags.output.Quiet && !asking {
+		e.warnOfChanges(p)
+	}
+	if asking {
+		if err := e.confirm(client, "update "+t.Name+" "+p.Identifier); err != nil {
+			return err
+		}
+		if err := e.refuseIfDrifted(u.state, "while the question was open"); err != nil {
+			return err
+		}
+	}
+	read, err := e.runWrite(client, t, flags.write(cloud.Update, t, p.Identifier, p.Body()))
+	if err == nil {
+		e.warnNotTaken(client, u.state, read)
+	}
+	return err
+}
+
+// refusalOf is why a plan must not be sent, or nil.
+func refusalOf(t *schema.Type, p *plan.Plan) error {
+	names := strings.Join(p.Replacing(), ", ")
+	const hint = "nothing was sent; ccctl never replaces a resource, so create a new one and then delete this one"
+	switch {
+	case p.Action == plan.ActionReplace && t.Lacks(schema.Update):
+		return failf(exitNotAllowed, "%s cannot be changed in place: %s has no update handler, so any change needs a replacement", cmp.Or(names, "it"), t.Name).withHint(hint)
+	case p.Action == plan.ActionReplace:
+		return failf(exitNotAllowed, "%s cannot be changed in place: the change needs a replacement", names).withHint(hint + ", or leave the value out with --ignore")
+	case p.Err() != nil:
+		return usagef("%w", p.Err())
+	}
+	return nil
+}
+
+// warnUnsent says that an update with no difference has not sent its write-only values.
+func (e *env) warnUnsent(u update) {
+	if len(u.plan.NotCompared) == 0 {
+		return
+	}
+	names := strings.Join(plan.Labels(u.plan.NotCompared), ", ")
+	if u.state.Resend = true; plan.Compute(u.state).Action == plan.ActionUpdate {
+		e.out.Warnf("nothing was sent: write-only values cannot be compared (%s); --resend would send them", names)
+	} else {
+		e.out.Warnf("nothing was sent: write-only values cannot be compared (%s), and these cannot be updated in place", names)
+	}
+}
+
+// warnOfChanges gives what the diff would have marked, when --quiet hides the diff.
+func (e *env) warnOfChanges(p *plan.Plan) {
+	if slices.ContainsFunc(p.Changes, func(c plan.Change) bool { return c.Conditional }) {
+		e.out.Warnf("a conditionally create-only value changes, so the service may refuse")
+	}
+}
+
+// refuseIfDrifted reads the resource again, since a plan made from an old read could undo someone else's change.
+func (e *env) refuseIfDrifted(state plan.Input, when string) error {
+	_, now, err := e.readLive(input{Schema: state.Type}, state.Identifier)
+	if err != nil {
+		return err
+	}
+	if names := plan.Drifted(state.Type, state.Live, now.Live); len(names) > 0 {
+		return failf(exitFailed, "%s %s changed %s (%s); nothing was sent", state.Type.Name, state.Identifier, when, strings.Join(names, ", "))
+	}
+	return nil
+}

@@ -3,6 +3,7 @@ package sandbox_test
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"testing"
 
 	"ccctl/internal/document"
@@ -12,8 +13,8 @@ import (
 	"ccctl/internal/validate"
 )
 
-// TestCorpusLifecycle takes each real desired state through create, get, list
-// and delete, under AWS's own schemas. Run it with -v for the figures.
+// TestCorpusLifecycle takes each real desired state through create, get, update,
+// list and delete, under AWS's own schemas. Run it with -v for the figures.
 func TestCorpusLifecycle(t *testing.T) {
 	types := testenv.AWSTypes(t)
 	rows := testenv.Rows[struct {
@@ -64,11 +65,35 @@ func live(c client, typ *schema.Type, desired *document.Node) {
 			c.Errorf("%s %s breaks %s: %s", typ.Name, v.Path, v.Keyword, v.Value.JSON())
 		}
 	}
+	if !typ.Lacks(schema.Update) {
+		rewrite(c, typ, id, desired, read)
+	}
 	if !typ.Lacks(schema.List) && !slices.Contains(c.list(listModel(typ, read, desired)), id) {
 		c.Errorf("%s %s is not listed", typ.Name, id)
 	}
 	c.done(c.delete(id))
 	wantPrefix(c, refusal(c.get(id)), "ResourceNotFoundException")
+}
+
+// rewrite sends every value that can change again, which must leave the resource as it was.
+func rewrite(c client, typ *schema.Type, id string, desired, before *document.Node) {
+	var steps []string
+	for _, f := range desired.Fields {
+		if p := (document.Path{f.Key}); !typ.CreateOnly.Has(p) && !typ.CreateOnly.Below(p) && !typ.ReadOnly.Has(p) {
+			steps = append(steps, `{"op":"add","path":"`+p.Pointer()+`","value":`+f.Value.JSON()+`}`)
+		}
+	}
+	if steps == nil {
+		return
+	}
+	e, err := c.update(id, "["+strings.Join(steps, ",")+"]")
+	// As in AWS, no patch passes when a required value can be neither read nor sent.
+	if strings.Contains(refusal(e, err), "required key") && slices.ContainsFunc(typ.WriteOnly.In(desired), func(p document.Path) bool {
+		return typ.CreateOnly.Covers(p) || typ.CreateOnly.Below(p[:1])
+	}) {
+		return
+	}
+	wantEqual(c, c.read(c.done(e, err)).Canonical(), before.Canonical())
 }
 
 // listModel gives each key that listing requires, from the resource where it can.

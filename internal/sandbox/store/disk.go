@@ -64,7 +64,7 @@ func locked(dir string, run func() error) error {
 	if err := lock.Lock(); err != nil {
 		return fmt.Errorf("cannot lock the sandbox's state: %w", err)
 	}
-	defer lock.Unlock()
+	defer lock.Close()
 	return run()
 }
 

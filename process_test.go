@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
@@ -141,6 +142,20 @@ func TestDeleteAsksAtTheTerminalWhenIdentifiersArePiped(t *testing.T) {
 		if left, _ := s.Resources(sandbox.DefaultRegion, logGroups); c.ProcessState.ExitCode() != code || (len(left) == 0) != (answer == "y") {
 			t.Errorf("%s: exit %d with %d left", answer, c.ProcessState.ExitCode(), len(left))
 		}
+	}
+}
+
+func TestAHookThatOnlyWarnsIsPassedOn(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, `{"ProgressEvent":{"OperationStatus":"SUCCESS"},"HooksProgressEvent":[{"HookTypeName":"Acme::Guard::Tags",
+			"HookStatus":"HOOK_COMPLETE_FAILED","FailureMode":"WARN","HookStatusMessage":"no owner\u001b[2J"}]}`)
+	}))
+	defer server.Close()
+	c := exec.Command("ccctl", "wait", "token", "--endpoint-url", server.URL)
+	c.Env = offline(t.TempDir())
+	out, err := c.CombinedOutput()
+	if want := `warning: hook Acme::Guard::Tags: HOOK_COMPLETE_FAILED (failure mode WARN): no owner\u001b[2J`; err != nil || !strings.Contains(string(out), want) {
+		t.Errorf("%v: %s", err, out)
 	}
 }
 

@@ -32,11 +32,10 @@ func (e *env) runBatch(n int, do func(i int) (cloud.Request, error)) []outcome {
 	group.SetLimit(e.flags.concurrency)
 	for i := range n {
 		group.Go(func() error {
-			if stop.Load() || e.ctx.Err() != nil {
-				return nil
-			}
-			if outcomes[i] = e.outcomeOf(do(i)); endsBatch(outcomes[i].err) {
-				stop.Store(true)
+			if !stop.Load() && e.ctx.Err() == nil {
+				if outcomes[i] = e.outcomeOf(do(i)); endsBatch(outcomes[i].err) {
+					stop.Store(true)
+				}
 			}
 			return nil
 		})

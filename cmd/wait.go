@@ -47,7 +47,7 @@ func runWait(e *env, opts waitOptions, tokens []string) error {
 	// ended is not held up behind those that have not.
 	outcomes := e.runBatch(len(tokens), func(i int) (cloud.Request, error) {
 		r, err := client.Status(ctx, tokens[i])
-		if err != nil && ctx.Err() != nil {
+		if kind := cloud.KindOf(err); kind == cloud.TimedOut || kind == cloud.Interrupted {
 			return cloud.Request{RequestToken: tokens[i]}, nil // following it says how to resume
 		}
 		return r, err

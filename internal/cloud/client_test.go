@@ -1,6 +1,7 @@
 package cloud_test
 
 import (
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -10,6 +11,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/aws/aws-sdk-go-v2/credentials/ssocreds"
 
 	"ccctl/internal/cloud"
 	"ccctl/internal/testenv"
@@ -42,7 +45,7 @@ func serve(t *testing.T, s *stub) string {
 func TestMissingCredentialsAndRegion(t *testing.T) {
 	withoutCredentials(t, "")
 	_, err := connect(t, cloud.Options{}).Get(t.Context(), bucket, "b")
-	if e := wantError(t, err, cloud.Denied, "--sandbox"); e.Error() != "no AWS credentials found" || !cloud.IsFatal(e) {
+	if e := errorOf(t, err, cloud.Denied, "--sandbox"); e.Error() != "no AWS credentials found" || !cloud.IsFatal(e) {
 		t.Errorf("message: %v", e)
 	}
 
@@ -101,6 +104,27 @@ func TestAnMFAProfileAsksOnce(t *testing.T) {
 	}
 	if sent := s.bodies["AssumeRole"]; len(sent) != 1 || !strings.Contains(sent[0], "TokenCode=123456") {
 		t.Errorf("AssumeRole calls: %q", sent)
+	}
+}
+
+func TestSigningInFollowsTheEndpoint(t *testing.T) {
+	const portal = "http://127.0.0.1:9/start"
+	identityToken := filepath.Join(t.TempDir(), "token")
+	withoutCredentials(t, "[profile sso]\nsso_account_id = 111122223333\nsso_role_name = Admin\nsso_region = us-east-1\nsso_start_url = "+portal+
+		"\n[profile web]\nrole_arn = arn:aws:iam::111122223333:role/ci\nweb_identity_token_file = "+identityToken+"\n")
+	login, err := ssocreds.StandardCachedTokenFilepath(portal)
+	if err := errors.Join(err, os.MkdirAll(filepath.Dir(login), 0o700), os.WriteFile(identityToken, []byte("t"), 0o600),
+		os.WriteFile(login, []byte(`{"accessToken":"t","expiresAt":"2999-01-01T00:00:00Z"}`), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	// The SSO portal's calls name no operation.
+	s := script(map[string][]reply{"": {{http.StatusUnauthorized, `{"__type":"UnauthorizedException"}`}}})
+	t.Setenv("AWS_ENDPOINT_URL", serve(t, s))
+	_, err = connect(t, cloud.Options{Profile: "sso"}).Get(t.Context(), bucket, "b")
+	wantError(t, err, cloud.Denied, "SSO login has expired")
+	_, err = connect(t, cloud.Options{Profile: "web"}).Get(t.Context(), bucket, "b")
+	if wantError(t, err, cloud.Denied); s.calls("") != 1 || s.calls("AssumeRoleWithWebIdentity") != 1 {
+		t.Errorf("calls: %v", s.bodies)
 	}
 }
 

@@ -106,7 +106,7 @@ func TestRecordedLifecycle(t *testing.T) {
 			t.Errorf("delete: %+v, %v", r, err)
 		}
 		_, err = c.Get(t.Context(), bucket, "identifier-1")
-		if e := wantError(t, err, cloud.NotFound); e.Error() != "get AWS::S3::Bucket identifier-1: ResourceNotFound: Bucket not found" {
+		if e := errorOf(t, err, cloud.NotFound); e.Error() != "get AWS::S3::Bucket identifier-1: ResourceNotFound: Bucket not found" {
 			t.Errorf("message: %v", e)
 		}
 	})
@@ -131,7 +131,7 @@ func TestRecordedFailedWrites(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			s := script(map[string][]reply{tc.operation: recorded(tc.first), "GetResourceRequestStatus": recorded(strings.Fields(tc.status)...)})
 			_, err := s.client(t).Do(t.Context(), tc.write)
-			if e := wantError(t, err, cloud.Failed, tc.want); e.Leftover != cloud.NothingLeft || s.calls(tc.operation) != 1 {
+			if e := errorOf(t, err, cloud.Failed, tc.want); e.Leftover != cloud.NothingLeft || s.calls(tc.operation) != 1 {
 				t.Errorf("%s: leftover %d after %d calls", tc.first, e.Leftover, s.calls(tc.operation))
 			}
 		})

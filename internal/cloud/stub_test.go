@@ -69,7 +69,7 @@ func (s *stub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	s.bodies[operation] = append(s.bodies[operation], body)
 	w.WriteHeader(max(answer.status, http.StatusOK))
-	io.WriteString(w, answer.body)
+	_, _ = io.WriteString(w, answer.body)
 }
 
 func (s *stub) RoundTrip(r *http.Request) (*http.Response, error) {
@@ -98,7 +98,13 @@ func (s *stub) client(tb testing.TB) *cloud.Client {
 }
 
 // wantError checks an error's kind, and that its text or hint holds each fragment.
-func wantError(tb testing.TB, err error, kind cloud.Kind, fragments ...string) *cloud.Error {
+func wantError(tb testing.TB, err error, kind cloud.Kind, fragments ...string) {
+	tb.Helper()
+	_ = errorOf(tb, err, kind, fragments...)
+}
+
+// errorOf is wantError for a test that goes on to look inside.
+func errorOf(tb testing.TB, err error, kind cloud.Kind, fragments ...string) *cloud.Error {
 	tb.Helper()
 	e, ok := errors.AsType[*cloud.Error](err)
 	if !ok || e.Kind != kind {

@@ -60,7 +60,9 @@ type Write struct {
 	Note func(string)
 }
 
-func (w *Write) action() string { return joinWords(w.Operation.Verb(), w.Type, cmp.Or(w.Identifier, w.Expected)) }
+func (w *Write) action() string {
+	return joinWords(w.Operation.Verb(), w.Type, cmp.Or(w.Identifier, w.Expected))
+}
 
 func (w *Write) note(format string, args ...any) {
 	if w.Note != nil {

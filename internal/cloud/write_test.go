@@ -56,6 +56,14 @@ func newRig(tb testing.TB, delay time.Duration, faults ...string) *rig {
 	return r
 }
 
+// sent returns the client token of each write so far. A call that hangs is
+// still being served after the client has given up on it.
+func (r *rig) sent() []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clone(r.tokens)
+}
+
 // withRig runs a test on a fake clock.
 func withRig(t *testing.T, faults string, test func(*testing.T, *rig)) {
 	t.Helper()
@@ -87,7 +95,7 @@ func (r *rig) must(w cloud.Write) cloud.Request {
 func (r *rig) want(typeName string, resources, tokens int) {
 	r.tb.Helper()
 	all, err := r.server.Resources(sandbox.DefaultRegion, typeName)
-	distinct := slices.Compact(slices.Sorted(slices.Values(r.tokens)))
+	distinct := slices.Compact(slices.Sorted(slices.Values(r.sent())))
 	if err != nil || len(all) != resources || len(distinct) != tokens {
 		r.tb.Errorf("%d resources under %d tokens, want %d under %d (%v)", len(all), len(distinct), resources, tokens, err)
 	}
@@ -102,7 +110,7 @@ func TestARetriedSubmissionKeepsItsToken(t *testing.T) {
 	for _, fault := range []string{"lost-reply,count=3", "error,code=Throttling,count=6", "error,code=ServiceInternalError,count=2", "hang,count=1"} {
 		withRig(t, fault, func(t *testing.T, r *rig) {
 			r.must(createVPC)
-			if r.want(vpc, 1, 1); len(r.tokens) < 2 {
+			if r.want(vpc, 1, 1); len(r.sent()) < 2 {
 				t.Errorf("%s: no retry", fault)
 			}
 		})
@@ -114,7 +122,7 @@ func TestAnUnknownOutcomeGivesTheTokenThatSettlesIt(t *testing.T) {
 		withRig(t, faults, func(t *testing.T, r *rig) {
 			start := time.Now()
 			_, err := r.Do(t.Context(), createVPC)
-			e := wantError(t, err, cloud.Unknown, "--client-token "+r.tokens[0])
+			e := errorOf(t, err, cloud.Unknown, "--client-token "+r.sent()[0])
 			if time.Since(start) > 90*time.Second {
 				t.Errorf("%s: gave up only after %v", faults, time.Since(start))
 			}
@@ -182,8 +190,8 @@ func TestAConflictOverAnotherResourceIsRefusedWithoutWaiting(t *testing.T) {
 func TestAFailedPollIsRetriedAndTheWriteIsNot(t *testing.T) {
 	for _, fault := range []string{"error,code=ServiceInternalError,count=20", "error,code=Throttling,count=20", "hang,count=3", "error,code=RequestTokenNotFound,count=3"} {
 		withRig(t, fault+",op=status", func(t *testing.T, r *rig) {
-			if r.must(createVPC); len(r.tokens) != 1 {
-				t.Errorf("%s: the write was sent %d times", fault, len(r.tokens))
+			if r.must(createVPC); len(r.sent()) != 1 {
+				t.Errorf("%s: the write was sent %d times", fault, len(r.sent()))
 			}
 		})
 	}
@@ -207,7 +215,7 @@ func TestGivingUpLeavesARequestThatCanBeResumed(t *testing.T) {
 			w := createVPC
 			w.Timeout = tc.timeout
 			_, err := r.Do(ctx, w)
-			e := wantError(t, err, tc.kind)
+			e := errorOf(t, err, tc.kind)
 			r.inject()
 			if end, err := r.Wait(t.Context(), *e.Request, nil); err != nil || end.Identifier == "" {
 				t.Errorf("%s: resuming gave %+v, %v", tc.fault, end, err)
@@ -283,7 +291,7 @@ func TestAlreadyExistsIsNotALeftover(t *testing.T) {
 	withRig(t, "", func(t *testing.T, r *rig) {
 		r.must(createLogs)
 		_, err := r.Do(t.Context(), createLogs)
-		if e := wantError(t, err, cloud.Failed, "AlreadyExists"); e.Leftover != cloud.NothingLeft || e.Request.Identifier != "audit" {
+		if e := errorOf(t, err, cloud.Failed, "AlreadyExists"); e.Leftover != cloud.NothingLeft || e.Request.Identifier != "audit" {
 			t.Errorf("%#v", e)
 		}
 	})
@@ -340,7 +348,7 @@ func TestTokensAreHandedOverBeforeTheyAreNeeded(t *testing.T) {
 		var saved cloud.Write
 		w := createVPC
 		w.BeforeSend = func(token string) error {
-			if len(r.tokens) > 0 {
+			if len(r.sent()) > 0 {
 				return full
 			}
 			saved = under(token, createVPC)
@@ -352,8 +360,8 @@ func TestTokensAreHandedOverBeforeTheyAreNeeded(t *testing.T) {
 		}
 		r.want(vpc, 0, 1)
 		r.must(saved) // follows the failed request, then resubmits
-		if r.want(vpc, 1, 2); len(r.tokens) != 2 {
-			t.Errorf("writes: %v", r.tokens)
+		if r.want(vpc, 1, 2); len(r.sent()) != 2 {
+			t.Errorf("writes: %v", r.sent())
 		}
 	})
 }
@@ -432,6 +440,6 @@ func BenchmarkWritesThroughFaults(b *testing.B) {
 		r := createThroughFaults(b, writes)
 		made, _ := r.server.Resources(sandbox.DefaultRegion, vpc)
 		b.ReportMetric(float64(len(made)), "resources")
-		b.ReportMetric(100*float64(len(r.tokens)-writes)/float64(len(r.tokens)), "%replies-lost-or-throttled")
+		b.ReportMetric(100*float64(len(r.sent())-writes)/float64(len(r.sent())), "%replies-lost-or-throttled")
 	}
 }

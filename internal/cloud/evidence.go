@@ -78,6 +78,9 @@ func (c *Client) resolveConflict(ctx context.Context, w *Write, conflict *Error)
 			}
 		}
 	}
+	if w.Conflicted != nil {
+		w.Conflicted()
+	}
 	w.note("resuming request %s, which is the same write", token)
 	return r, nil
 }

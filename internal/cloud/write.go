@@ -52,6 +52,8 @@ type Write struct {
 	// BeforeSend gets each client token before it is first sent. An error stops
 	// the write, and is returned as it is.
 	BeforeSend func(clientToken string) error
+	// Conflicted is called, before Accepted, when ClientToken led to an earlier request with another body.
+	Conflicted func()
 	// Accepted gets each request as soon as its token is known.
 	Accepted func(Request)
 	// Progress gets each state of the request, the first included.

@@ -141,13 +141,13 @@ func distinct(words []string) []string {
 }
 
 // requestsView shows requests as a table, whose first columns are the ones that
-// survive a narrow terminal. Tokens lead when they are what the user needs next.
+// survive a narrow terminal. Tokens are shown when they are what the user needs next.
 func requestsView(requests []cloud.Request, idField string, history bool) render.View {
 	return render.View{IDField: idField, Table: func() render.Table {
 		if len(requests) == 0 {
 			return render.Table{}
 		}
-		t := render.Table{Headers: []string{"IDENTIFIER", "OPERATION", "STATUS", "TYPE", "ERROR", "TOKEN"}, Paint: paintStatus}
+		t := render.Table{Headers: []string{"IDENTIFIER", "OPERATION", "STATUS", "TYPE", "ERROR"}, Paint: paintStatus}
 		if history || slices.ContainsFunc(requests, func(r cloud.Request) bool { return r.RequestToken != "" && !r.Status.Final() }) {
 			t.Headers, t.Whole = []string{"TOKEN", "OPERATION", "STATUS", "IDENTIFIER", "TYPE", "ERROR"}, []int{0}
 		}

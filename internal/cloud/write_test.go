@@ -169,8 +169,10 @@ func TestATokenConflictResumesOnlyTheSameWrite(t *testing.T) {
 			}
 			tc.first.NoWait = true
 			first := r.must(under("job", tc.first))
+			told := false
+			tc.second.Conflicted = func() { told = true }
 			second, err := r.Do(t.Context(), under("job", tc.second))
-			if resumed := err == nil && second.RequestToken == first.RequestToken; resumed != tc.same || !tc.same && cloud.CodeOf(err) != cloud.CodeTokenConflict {
+			if resumed := err == nil && second.RequestToken == first.RequestToken; resumed != tc.same || told != tc.same || !tc.same && cloud.CodeOf(err) != cloud.CodeTokenConflict {
 				t.Errorf("%s: %+v, %v", tc.name, second, err)
 			}
 		})

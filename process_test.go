@@ -132,7 +132,7 @@ func TestDeleteAsksAtTheTerminalWhenIdentifiersArePiped(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if asked := readUntil(t, terminal, "[y/N]", 1); !strings.Contains(asked, "g000001") || !strings.Contains(asked, "account 123456789012, us-east-1") {
+		if asked := readUntil(t, terminal, "[y/N]", 1); !strings.Contains(asked, "g000001") || !strings.Contains(asked, "sandbox, us-east-1") {
 			t.Errorf("the question: %s", asked)
 		}
 		fmt.Fprintln(terminal, answer)

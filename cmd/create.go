@@ -69,7 +69,8 @@ func runCreate(e *env, opts createOptions) error {
 		return err
 	}
 	id, _ := in.Schema.IdentifierOf(checked.Request)
-	p := plan.Create(plan.Input{Type: in.Schema, Identifier: id, Desired: checked.Request, ShowSecrets: e.out.ShowSecrets()})
+	wanted := plan.Input{Type: in.Schema, Identifier: id, Desired: checked.Request, ShowSecrets: e.out.ShowSecrets()}
+	p := plan.Create(wanted)
 	if opts.dryRun {
 		return e.out.Plans([]*plan.Plan{p})
 	}
@@ -77,7 +78,8 @@ func runCreate(e *env, opts createOptions) error {
 	if err != nil {
 		return err
 	}
-	_, err = e.runWrite(client, in.Schema, opts.write(cloud.Create, in.Schema, "", p.Body()))
+	read, err := e.runWrite(client, in.Schema, opts.write(cloud.Create, in.Schema, "", p.Body()))
+	e.warnNotTaken(client, wanted, read)
 	return err
 }
 

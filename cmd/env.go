@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -11,6 +12,7 @@ import (
 	"ccctl/internal/catalog"
 	"ccctl/internal/cloud"
 	"ccctl/internal/render"
+	"ccctl/internal/sandbox"
 )
 
 // env is what commands share. Clients and schemas are made on first use, and
@@ -90,7 +92,9 @@ func (e *env) where(client *cloud.Client) string {
 		return "sandbox, " + client.Region()
 	}
 	place := "an account that could not be identified"
-	if identity, err := client.Identity(e.ctx); err == nil {
+	if identity, err := client.Identity(e.ctx); identity.Account == sandbox.DefaultAccount && strings.HasSuffix(identity.ARN, ":user/sandbox") {
+		place = "sandbox"
+	} else if err == nil {
 		place = "account " + identity.Account
 	}
 	if client.Endpoint() != "" {

@@ -136,13 +136,13 @@ func TestATableFitsButKeepsWhatPeopleCopy(t *testing.T) {
 }
 
 func TestAFindingShowsItsLineWithoutSecrets(t *testing.T) {
-	doc := testenv.Doc(t, `{"Password": "hunter2", "Nmae": 1}`)
+	doc := testenv.Doc(t, `{"Password": "hunter2", "Nime": 1}`)
 	doc.Get("Password").At.Hide()
 	_, got := printed(t, Options{}, func(p *Printer) {
-		p.Findings(diag.List{diag.Errorf(doc.Field("Nmae").At, "no such property").WithSuggestion("Name")})
+		p.Findings(diag.List{diag.Errorf(doc.Field("Nime").At, "no such property").WithSuggestion("Name")})
 	})
 	const want = `test.yaml:1:25: error: no such property
-  1 | {"Password": ********, "Nmae": 1}
+  1 | {"Password": ********, "Nime": 1}
     |                        ^^^^^^
   hint: did you mean "Name"?
 `

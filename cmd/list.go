@@ -89,7 +89,12 @@ func runList(e *env, opts listOptions, args []string) error {
 	})
 	ending := judgeListing(report, selection, len(opts.regions) > 0)
 	if !e.out.Streams() && (len(resources) > 0 || err == nil && ending.only == nil) {
-		view := render.View{Table: func() render.Table { return e.listTable(resources, columns, opts) }}
+		view := render.View{Table: func() render.Table {
+			if opts.details && len(opts.columns) == 0 && len(selection.types) == 1 {
+				columns = withDetailColumns(columns, selection.types[0], resources)
+			}
+			return e.listTable(resources, columns, opts)
+		}}
 		if opts.noHeaders {
 			view = withoutHeaders(view)
 		}

@@ -103,21 +103,42 @@ func namedColumn(name string, types []*schema.Type) (column, error) {
 	}}, nil
 }
 
+// withDetailColumns adds a few short properties to a table of one type that
+// would show only identifiers, although every resource was read in full.
+func withDetailColumns(columns []column, t *schema.Type, resources []render.Resource) []column {
+	const most, longest = 3, 32
+	if slices.ContainsFunc(columns, func(c column) bool { return c.optional && c.adds(resources) }) {
+		return columns
+	}
+	var more []column
+	for _, name := range inventory.TellingProperties(t) {
+		c := column{header: strings.ToUpper(name), cell: func(r render.Resource) string { return r.Properties.Get(name).Scalar() }}
+		if len(more) < most && c.adds(resources) && !slices.ContainsFunc(resources, func(r render.Resource) bool { return len(c.cell(r)) > longest }) {
+			more = append(more, c)
+		}
+	}
+	return slices.Concat(columns, more)
+}
+
+// adds reports whether the column says anything that the identifiers do not.
+func (c column) adds(resources []render.Resource) bool {
+	return slices.ContainsFunc(resources, func(r render.Resource) bool { return c.cell(r) != "" && c.cell(r) != r.Identifier })
+}
+
 func (e *env) listTable(resources []render.Resource, columns []column, opts listOptions) render.Table {
 	if len(resources) == 0 {
 		return render.Table{}
 	}
 	t := render.Table{Rows: make([][]string, len(resources))}
 	for _, c := range columns {
+		if c.optional && !c.adds(resources) {
+			continue
+		}
 		cells := make([]string, len(resources))
-		adds, filled := false, false
+		filled := false
 		for i, r := range resources {
 			cells[i] = c.cell(r)
 			filled = filled || cells[i] != ""
-			adds = adds || cells[i] != "" && cells[i] != r.Identifier
-		}
-		if c.optional && !adds {
-			continue
 		}
 		if !filled && c.header != "REGION" && !opts.details && len(opts.tags) == 0 {
 			e.out.Notef("the listing does not hold %s; --details reads each resource in full", c.header)

@@ -30,6 +30,23 @@ func StatusProperty(t *schema.Type) string {
 	})
 }
 
+// TellingProperties lists a type's properties in the order in which they are
+// likely to say something about a resource: choices, required ones, the rest.
+func TellingProperties(t *schema.Type) []string {
+	rank := func(name string) int {
+		switch {
+		case len(t.Root().Declared(name).Enum()) > 0:
+			return 0
+		case t.Root().Requires(name):
+			return 1
+		}
+		return 2
+	}
+	names := slices.DeleteFunc(t.Root().Names(), func(name string) bool { return slices.Contains(identifierNames(t), name) })
+	slices.SortStableFunc(names, func(a, b string) int { return rank(a) - rank(b) })
+	return names
+}
+
 // pick returns the first preferred property that can be shown in a cell, or
 // else the first such property that fits.
 func pick(t *schema.Type, preferred []string, fits func(property string) bool) string {

@@ -19,6 +19,7 @@ func addCommands(root *cobra.Command, e *env) {
 		newDiff(e),
 		newUpdate(e),
 		newEdit(e),
+		newApply(e),
 		newDelete(e),
 	)
 

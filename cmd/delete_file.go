@@ -1,40 +1,110 @@
 package cmd
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"ccctl/internal/apply"
+	"ccctl/internal/cloud"
 	"ccctl/internal/diag"
+	"ccctl/internal/render"
 	"ccctl/internal/schema"
-	"ccctl/internal/validate"
 )
 
-// addDeleteFileFlags returns what delete runs when it is given -f.
-func addDeleteFileFlags(e *env, c *cobra.Command) func(opts deleteOptions, args []string) error {
+// addDeleteFileFlags adds the flags of delete -f, and returns what runs it.
+func addDeleteFileFlags(e *env, c *cobra.Command) func(deleteOptions, []string) error {
+	var flags deploymentFlags
+	flags.add(c)
+	c.PreRunE = func(*cobra.Command, []string) error {
+		if flags.given() && !c.Flags().Changed("file") {
+			return usagef("--param, --name, --state, --adopt and --forget need -f")
+		}
+		return nil
+	}
 	return func(opts deleteOptions, args []string) error {
-		if err := takes(0, 1)(c, args); err != nil {
-			return err
+		if len(args) > 1 {
+			return usagef("delete takes identifiers or -f, not both")
 		}
 		file, err := e.readInput(strings.Join(args, ""), opts.file, false)
 		if err != nil {
 			return err
 		}
-		in, err := file.single("delete")
-		if err != nil {
+		r := deploymentRequest{deploymentFlags: flags, path: opts.file, file: file, teardown: true, timeout: opts.timeout, options: apply.Options{Preview: opts.dryRun}}
+		recorded, err := e.hasRecord(r)
+		switch {
+		case err != nil:
 			return err
+		case !recorded:
+			return e.deleteNamed(opts, file.Resources)
+		case !opts.noWait && opts.clientToken == "":
+			return e.deleteDeployment(opts, r)
+		case file.Template != nil:
+			return usagef("--no-wait and --client-token do not apply to a template, whose deletes wait for each other and keep their tokens in the record")
 		}
-		checked, err := e.check(in, validate.Options{Partial: true, SkipChecks: true, QuietReadOnly: true}, schema.Delete)
-		if err != nil {
+		// The entry stays, and the next run finds the resource gone.
+		if id, err := e.recordedIdentifier(flags, opts.file, file.Resources[0].Schema); err != nil {
 			return err
+		} else if id != "" {
+			file.Resources[0].Identifier = id
 		}
-		id := in.Identifier
-		if id == "" {
-			var determined bool
-			if id, determined = in.Schema.IdentifierOf(checked.Typed); !determined {
-				return diag.List{diag.Errorf(in.At, "the file does not determine the identifier").WithHint("give it: ccctl delete TYPE ID")}
-			}
-		}
-		return e.deleteAll(opts, []deletion{{in.Schema, id}})
+		return e.deleteNamed(opts, file.Resources)
 	}
+}
+
+// deleteNamed deletes resources whose identifiers their file determines.
+func (e *env) deleteNamed(opts deleteOptions, resources []input) error {
+	var deletions []deletion
+	var findings diag.List
+	for _, in := range resources {
+		findings = append(findings, lackingHandlers(in.Schema, in.TypeAt, schema.Delete)...)
+		in.Schema.HideSecrets(in.Properties)
+		id := identifierIn(in)
+		if id == "" {
+			findings = append(findings, diag.Errorf(in.At, "the file does not determine the identifier, and apply has no record of it").
+				WithHint("add Identifier to the file, or use: ccctl delete %s ID", in.Schema.Name))
+		}
+		if client, err := e.client(); in.Region != "" && err == nil && in.Region != client.Region() {
+			findings = append(findings, diag.Errorf(in.TypeAt, "the resource is in %s, and this run is for %s", in.Region, client.Region()).
+				WithHint("delete each region's resources with its own --region"))
+		}
+		if d := (deletion{in.Schema, id}); !slices.Contains(deletions, d) {
+			deletions = append(deletions, d)
+		}
+	}
+	if err := e.settle(findings); err != nil {
+		return err
+	}
+	return e.deleteAll(opts, deletions)
+}
+
+// deleteDeployment deletes what a record holds, dependents first.
+func (e *env) deleteDeployment(opts deleteOptions, r deploymentRequest) error {
+	d, err := e.prepareDeployment(r)
+	if err != nil {
+		return err
+	}
+	defer d.record.Close()
+	if len(d.Plans()) == 0 && !d.record.Found && !opts.ignoreNotFound {
+		return failf(exitNotFound, "no record found at %s, so nothing is known to delete", d.record.Path).
+			withHint("give the --name or --state that apply was given, or name resources with --adopt")
+	}
+	if err := e.approve(d, opts.dryRun); err != nil || opts.dryRun {
+		return err
+	}
+	code := e.runDeployment(d)
+	requests := []cloud.Request{}
+	for _, s := range d.Steps {
+		if s.Request.RequestToken != "" && (s.Err == nil || e.out.Format() != render.ID) {
+			requests = append(requests, s.Request)
+		}
+	}
+	if err := e.out.Print(requests, requestsView(requests, "Identifier", false)); err != nil {
+		return err
+	}
+	if code == exitOK && d.single && len(d.Plans()) == 0 && !opts.ignoreNotFound {
+		return failf(exitNotFound, "the resource was not found")
+	}
+	return reported(code)
 }

@@ -21,6 +21,7 @@ type diffOptions struct {
 	typeArg, id string
 	files       []string
 	planFlags
+	deployment deploymentFlags
 }
 
 func newDiff(e *env) *cobra.Command {
@@ -31,10 +32,12 @@ func newDiff(e *env) *cobra.Command {
 		Long: `Compare a file with the live resource and show what would change. Nothing is
 written. What the file does not mention is left alone, unless --prune is given,
 and a resource that does not exist is shown as a create. -f takes a file, a
-folder of files, or - for standard input, and may be repeated.
+folder of files, or - for standard input, and may be repeated. A template, or a
+file that apply has a record of, is planned as apply would plan it.
 
 The exit code is 0 when nothing differs and 3 when something does.`,
 		Example: `  ccctl diff logs/loggroup audit -f logs.yaml
+  ccctl diff -f stack.yaml --name prod --param Environment=prod
   ccctl diff -f resources/ --ignore Tags.deployed-at
   ccctl diff -f app.yaml -o json --query '[].Changes[].Path'`,
 		Args: takes(0, 2),
@@ -50,6 +53,8 @@ The exit code is 0 when nothing differs and 3 when something does.`,
 	}
 	c.Flags().StringArrayVarP(&opts.files, "file", "f", nil, "YAML or JSON `file`, a folder of them, or - for standard input")
 	opts.addPlanFlags(c)
+	opts.deployment.add(c)
+	c.Flags().Bool("allow-delete", false, "accepted so that apply's flags can be reused; deletes are always shown")
 	e.serviceFlags(c)
 	return c
 }
@@ -83,8 +88,11 @@ func runDiff(e *env, opts diffOptions) error {
 		} else if err != nil {
 			return err
 		}
-		if file.Template != nil {
-			return usagef("%s is a template, which diff does not take", path)
+		if recorded, err := e.diffRecorded(opts, path, file); err != nil {
+			return err
+		} else if recorded != nil {
+			comparisons = append(comparisons, recorded)
+			continue
 		}
 		for _, in := range file.Resources {
 			types = append(types, in.Schema)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"ccctl/internal/document"
+	"ccctl/internal/record"
 )
 
 // stdinName is what findings call standard input.
@@ -56,7 +57,7 @@ func (e *env) readDocuments(path string) ([]*document.Node, error) {
 }
 
 // expandFolders replaces each folder among paths by the YAML and JSON files
-// under it, in name order. Hidden files and folders are passed over.
+// under it, in name order. Hidden files and folders, and records, are passed over.
 func expandFolders(paths []string) ([]string, error) {
 	var files []string
 	for _, root := range paths {
@@ -72,7 +73,7 @@ func expandFolders(paths []string) ([]string, error) {
 				return unreadable(root, err)
 			case hidden && entry.IsDir():
 				return fs.SkipDir
-			case !hidden && !entry.IsDir() && slices.Contains(inputExtensions(), strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))):
+			case !hidden && !entry.IsDir() && !record.IsFileName(path) && slices.Contains(inputExtensions(), strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))):
 				files = append(files, filepath.Join(root, path))
 			}
 			return nil

@@ -99,7 +99,13 @@ func runUpdate(e *env, opts updateOptions) error {
 		early.Properties = edited.Document
 	}
 	faults := e.checkQuietly(early, opts.partial()).Findings
-	id := cmp.Or(opts.id, identifierIn(in))
+	id := opts.id
+	if id == "" {
+		if id, err = e.recordedIdentifier(deploymentFlags{}, opts.file, in.Schema); err != nil {
+			return faultsFirst(faults, err)
+		}
+	}
+	id = cmp.Or(id, identifierIn(in))
 	if faults.Err() != nil && (id == "" || !cameFromGet(in) && len(edits) == 0) {
 		return faults
 	}

@@ -127,5 +127,5 @@ func (e Entry) valid() bool {
 		return e.Identifier != ""
 	}
 	return p.Sent.Properties.Is(document.Object) &&
-		(p.Operation == "CREATE" && e.Identifier == "" || p.Operation == "UPDATE" && e.Identifier != "" && p.Before.Is(document.Object))
+		(p.Operation == "CREATE" || p.Operation == "UPDATE" && e.Identifier != "" && p.Before.Is(document.Object))
 }

@@ -122,14 +122,14 @@ func (r *Record) Bind(p Place) error {
 	was := r.contents.Place
 	for _, part := range [][3]string{
 		{"endpoint", cmp.Or(was.Endpoint, "AWS"), cmp.Or(p.Endpoint, "AWS")},
-		{"account", cmp.Or(was.Account, p.Account), p.Account},
+		{"account", was.Account, p.Account},
 		{"region", was.Region, p.Region},
 		{"name", was.Name, p.Name},
 	} {
 		sandboxOverReal := part[0] == "endpoint" && r.Found && p.Endpoint == "sandbox"
 		if part[1] != part[2] && (len(r.contents.Resources) > 0 || sandboxOverReal) {
 			return &Error{
-				fmt.Sprintf("the record %s belongs to the %s %s, and this run is for %s", r.Path, part[0], part[1], cmp.Or(part[2], "one that could not be identified")),
+				fmt.Sprintf("the record %s belongs to the %s %s, and this run is for %s", r.Path, part[0], part[1], part[2]),
 				"run with the same settings as before, or keep another deployment apart with --name or --state",
 			}
 		}

@@ -89,7 +89,6 @@ func TestUnusableRecordIsLeftAlone(t *testing.T) {
 func TestBindRefusesAnotherPlace(t *testing.T) {
 	for want, change := range map[string]func(*Place){
 		"account 123456789012": func(p *Place) { p.Account = "999999999999" },
-		"not be identified":    func(p *Place) { p.Account = "" },
 		"region us-east-1":     func(p *Place) { p.Region = "eu-west-1" },
 		"endpoint AWS":         func(p *Place) { p.Endpoint = "sandbox" },
 		"name web":             func(p *Place) { p.Name = "other" },

@@ -1,6 +1,7 @@
 package template
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -97,10 +98,12 @@ func pseudoNames() []string {
 func pseudoValues(in Inputs) map[string]*document.Node {
 	texts := map[string]string{
 		"AWS::AccountId": in.Account, "AWS::Region": in.Region, "AWS::Partition": in.Partition, "AWS::StackName": in.StackName,
-		"AWS::URLSuffix": map[string]string{
-			"aws": "amazonaws.com", "aws-us-gov": "amazonaws.com", "aws-cn": "amazonaws.com.cn", "aws-eusc": "amazonaws.eu",
+	}
+	if in.Partition != "" {
+		texts["AWS::URLSuffix"] = cmp.Or(map[string]string{
+			"aws-cn": "amazonaws.com.cn", "aws-eusc": "amazonaws.eu",
 			"aws-iso": "c2s.ic.gov", "aws-iso-b": "sc2s.sgov.gov", "aws-iso-e": "cloud.adc-e.uk", "aws-iso-f": "csp.hci.ic.gov",
-		}[in.Partition],
+		}[in.Partition], "amazonaws.com")
 	}
 	if in.Account != "" {
 		// Templates cut unique names out of the last part, so it must be the same on every run.

@@ -235,3 +235,6 @@ func (t *Template) resourceNames() []string {
 	}
 	return names
 }
+
+// Resource returns the resource of that name, or nil.
+func (t *Template) Resource(name string) *Resource { return t.resources[name] }

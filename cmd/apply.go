@@ -1,0 +1,239 @@
+package cmd
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ccctl/internal/apply"
+	"ccctl/internal/cloud"
+	"ccctl/internal/diag"
+	"ccctl/internal/document"
+	"ccctl/internal/plan"
+	"ccctl/internal/render"
+)
+
+type applyOptions struct {
+	writeFlags
+	planFlags
+	deployment deploymentFlags
+	file       string
+
+	allowDelete, resend bool
+}
+
+func newApply(e *env) *cobra.Command {
+	var opts applyOptions
+	c := &cobra.Command{
+		Use:   "apply [TYPE] -f FILE",
+		Short: "Create or update a resource or a whole template",
+		Long: `Bring AWS in line with a CloudFormation template or a single resource. It shows
+the plan, asks, and starts each resource as soon as those it needs are done. No
+stack is made. It is safe to run again, and after a failure that continues.
+
+What it made is remembered in a record beside the file, which you must keep.
+It never replaces a resource, and deletes one only with --allow-delete.`,
+		Example: `  ccctl apply -f examples/flink-stack.yaml --sandbox
+  ccctl apply -f stack.yaml --name prod --param Environment=prod --yes
+  ccctl apply -f stack.yaml --adopt Bucket --adopt Vpc=vpc-0a1b2c3d
+  ccctl apply -f stack.yaml --yes --query Outputs.RoleArn -o text`,
+		Args: takes(0, 1),
+		RunE: func(_ *cobra.Command, args []string) error { return runApply(e, strings.Join(args, ""), opts) },
+	}
+	c.Flags().StringVarP(&opts.file, "file", "f", "", "the template or resource, or - for standard input")
+	c.Flags().BoolVar(&opts.allowDelete, "allow-delete", false, "delete the resources that were dropped from the template")
+	opts.deployment.add(c)
+	c.Flags().BoolVar(&opts.resend, "resend", false, "send write-only values even if they have not changed")
+	opts.addPlanFlags(c)
+	opts.add(c)
+	e.serviceFlags(c)
+	e.yesFlag(c)
+	return c
+}
+
+func runApply(e *env, typeArg string, opts applyOptions) error {
+	if opts.file == "" {
+		return usagef("apply needs a file").withHint("usage: ccctl apply -f FILE")
+	}
+	file, err := e.readInput(typeArg, opts.file, opts.noValidate)
+	if err != nil {
+		return err
+	}
+	d, err := e.prepareDeployment(deploymentRequest{
+		deploymentFlags: opts.deployment, planFlags: opts.planFlags, path: opts.file, file: file, timeout: opts.timeout,
+		options: apply.Options{Preview: opts.dryRun, AllowDelete: opts.allowDelete, Resend: opts.resend},
+	})
+	if err != nil {
+		return err
+	}
+	defer d.record.Close()
+	if err := e.approve(d, opts.dryRun); err != nil || opts.dryRun {
+		return err
+	}
+	if code := e.runDeployment(d); code != exitOK {
+		e.printUnfinished(d)
+		return reported(code)
+	}
+	return e.printApplied(d)
+}
+
+// approve shows the plan, refuses one that must not run, and asks. Under --dry-run the plan is the data.
+func (e *env) approve(d deployment, dryRun bool) error {
+	switch plans := d.Plans(); {
+	case dryRun:
+		if err := e.out.Plans(plans); err != nil {
+			return err
+		}
+	case len(plans) == 0:
+		e.out.Notef("there is nothing to create, update or delete")
+	case e.flags.yes && e.flags.output.Quiet:
+		e.out.PlanWarnings(plans)
+	default:
+		e.out.Preview(plans)
+	}
+	var codes []int
+	for _, refusal := range d.Refusals() {
+		err := e.explainApply(d.client, refusal)
+		e.report(err)
+		codes = append(codes, e.exitCode(err))
+	}
+	if len(codes) > 0 {
+		return reported(slices.Max(codes)) // nothing was sent, which 1 would not say
+	}
+	var actions []string
+	for _, action := range []plan.Action{plan.ActionCreate, plan.ActionUpdate, plan.ActionDelete} {
+		if n := d.count(action); n > 0 {
+			actions = append(actions, fmt.Sprintf("%s %s", action, render.Count(n, "resource")))
+		}
+	}
+	if dryRun || len(actions) == 0 {
+		return nil
+	}
+	return e.confirm(d.client, strings.Join(actions, ", "))
+}
+
+func (d deployment) count(action plan.Action) int {
+	n := 0
+	for _, p := range d.Plans() {
+		if p.Action == action {
+			n++
+		}
+	}
+	return n
+}
+
+// runDeployment runs an approved plan, reports what went wrong, and returns the exit code.
+func (e *env) runDeployment(d deployment) int {
+	var codes []int
+	var shared error
+	saveErr := d.Run(e.ctx, func(s *apply.Step, err error) {
+		err = e.explainApply(d.client, err)
+		codes = append(codes, e.exitCode(err))
+		if _, running := runningRequest(err); endsBatch(err) && !running {
+			shared = err
+		} else {
+			e.report(stepFailure(s, err, e.exitCode(err)))
+		}
+	})
+	e.report(shared)
+	if e.report(saveErr); saveErr != nil {
+		codes = append(codes, exitFailed)
+	}
+	var done, failed, skipped []string
+	sent := false
+	for _, s := range d.Steps {
+		sent = sent || s.Request.RequestToken != "" || s.Unanswered
+		switch {
+		case s.Err != nil:
+			failed = append(failed, s.String())
+		case s.Started && s.Writes():
+			done = append(done, s.String())
+		case s.Writes():
+			skipped = append(skipped, s.String())
+		}
+	}
+	if len(skipped) > 0 && e.ctx.Err() != nil {
+		codes = append(codes, e.exitCode(e.ctx.Err()))
+	}
+	code := commonCode(codes, sent)
+	if code != exitOK && !d.single {
+		list := func(names []string) string { return cmp.Or(someOf(names, namesShown), "nothing") }
+		e.out.Error(fmt.Sprintf("stopped before the end, and nothing was rolled back\ndone: %s\nnot finished: %s\nnot started: %s", list(done), list(failed), list(skipped)),
+			"run the same command again to continue")
+	}
+	return code
+}
+
+// stepFailure names the step in its error. The record keeps the client token, so no hint need ask for it.
+func stepFailure(s *apply.Step, err error, code int) error {
+	_, own := errors.AsType[*apply.Error](err)
+	if _, findings := errors.AsType[diag.List](err); findings || own {
+		return err
+	}
+	named := failf(code, "%w", err)
+	if s.Label() != "" {
+		named = failf(code, "%s: %w", s.Label(), err)
+	}
+	if explained, ok := errors.AsType[*failure](err); ok {
+		named.hint = explained.hint
+	}
+	if s.Unanswered {
+		service, _ := errors.AsType[*cloud.Error](err)
+		named.hint = "run the same command again: the record has the client token " + service.ClientToken + ", so it cannot write twice"
+	}
+	return named
+}
+
+// printUnfinished gives a script the requests that did not succeed: one for a single resource, else a list.
+func (e *env) printUnfinished(d deployment) {
+	var requests []cloud.Request
+	for _, s := range d.Steps {
+		if s.Err != nil && s.Request.RequestToken != "" {
+			requests = append(requests, s.Request)
+		}
+	}
+	switch {
+	case len(requests) == 0 || !e.wantsData():
+	case d.single:
+		e.report(e.out.Print(requests[0], render.View{}))
+	default:
+		e.report(e.out.Print(requests, render.View{}))
+	}
+}
+
+// applied is the documented Applied value.
+type applied struct {
+	Resources []render.Resource
+	Outputs   *document.Node
+}
+
+func (e *env) printApplied(d deployment) error {
+	result := d.Applied()
+	value := applied{Resources: []render.Resource{}, Outputs: result.Outputs}
+	table := render.Table{Headers: []string{"NAME", "TYPE", "IDENTIFIER"}, Whole: []int{2}}
+	for _, s := range d.Steps {
+		if properties := result.Properties[s.Name]; properties != nil {
+			value.Resources = append(value.Resources, render.Resource{Name: s.Label(), Type: s.Type.Name, Identifier: s.Identifier, Properties: properties})
+			table.Rows = append(table.Rows, []string{s.Name, s.Type.Name, s.Identifier})
+		}
+	}
+	if n := len(d.Plans()) - d.count(plan.ActionNone); n > 0 {
+		e.out.Notef("applied: %d created, %d updated, %d deleted", d.count(plan.ActionCreate), d.count(plan.ActionUpdate), d.count(plan.ActionDelete))
+	}
+	if e.out.Format() == render.ID && e.flags.output.Query == "" {
+		return e.out.Print(value.Resources, render.View{})
+	}
+	return e.out.Print(value, render.View{
+		Table: func() render.Table { return table },
+		Human: func() error {
+			if len(result.Outputs.Fields) == 0 {
+				return e.out.Table(table)
+			}
+			return e.out.Data(render.YAMLText(document.NewObject(document.Field{Key: "Outputs", Value: result.Outputs}), e.out.Out))
+		},
+	})
+}

@@ -1,0 +1,137 @@
+package cmd
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"ccctl/internal/apply"
+	"ccctl/internal/record"
+	"ccctl/internal/schema"
+	"ccctl/internal/template"
+)
+
+// recordPath is "" for standard input with no --state.
+func (e *env) recordPath(f deploymentFlags, path string) (string, error) {
+	name := string(f.name)
+	switch {
+	case name != stackName(name) && name != "":
+		return "", usagef("--name %q may hold only letters, digits, - and _, and at most 128 of them", name)
+	case f.state == "-":
+		return "", usagef("--state needs a file, not standard input")
+	case f.state != "":
+		return string(f.state), nil
+	case isStream(path):
+		return "", nil
+	case name == defaultName(path):
+		name = ""
+	}
+	return record.FileName(path, name, e.flags.sandbox), nil
+}
+
+// isStream reports whether there is no "beside" a file: standard input, or a shell's <(...).
+func isStream(path string) bool {
+	info, err := os.Stat(path)
+	return path == "-" || strings.HasPrefix(path, "/dev/fd/") || path == "/dev/stdin" || err == nil && !info.Mode().IsRegular()
+}
+
+func defaultName(path string) string {
+	name, _, _ := strings.Cut(strings.TrimLeft(filepath.Base(path), "."), ".")
+	return cmp.Or(stackName(name), "ccctl")
+}
+
+// stackName makes text fit to be AWS::StackName and part of a file's name.
+func stackName(text string) string {
+	name := strings.Map(func(c rune) rune {
+		if c < utf8.RuneSelf && (unicode.IsLetter(c) || unicode.IsDigit(c) || c == '_') {
+			return c
+		}
+		return '-'
+	}, text)
+	return name[:min(len(name), 128)]
+}
+
+func (e *env) openRecord(r deploymentRequest) (*record.Record, error) {
+	path, err := e.recordPath(r.deploymentFlags, r.path)
+	switch {
+	case err != nil:
+		return nil, err
+	case path == "" && r.file.Template == nil && identifierIn(r.file.Resources[0]) != "":
+		return record.New(), nil
+	case path == "":
+		return nil, usagef("--state is required with standard input, as there is no file to keep the record beside").
+			withHint("add --state FILE, and give the same one on every run")
+	}
+	open := record.Open
+	if r.options.Preview {
+		open = record.Read
+	}
+	rec, err := open(path)
+	return rec, explainRecord(err)
+}
+
+// bindRecord ties a record to this run's account, region and endpoint, and returns them for the template.
+func (e *env) bindRecord(rec *record.Record, f deploymentFlags, path string) (template.Inputs, error) {
+	client, err := e.client()
+	if err != nil {
+		return template.Inputs{}, err
+	}
+	identity, err := client.Identity(e.ctx)
+	if err != nil {
+		return template.Inputs{}, err
+	}
+	if isStream(path) {
+		path = rec.Path
+	}
+	name := cmp.Or(string(f.name), rec.Name(), defaultName(path))
+	err = rec.Bind(record.Place{Name: name, Account: identity.Account, Region: client.Region(), Endpoint: client.Endpoint()})
+	return template.Inputs{StackName: name, Account: identity.Account, Region: client.Region(), Partition: cmp.Or(identity.Partition, "aws")}, explainRecord(err)
+}
+
+// hasRecord reports whether diff and delete -f go by a record: always for a
+// template, and for a single resource if apply has kept one or a flag needs one.
+func (e *env) hasRecord(r deploymentRequest) (bool, error) {
+	if r.file.Template != nil || len(r.adopt)+len(r.forget)+len(r.params)+len(r.paramFiles) > 0 {
+		return true, nil
+	}
+	path, err := e.recordPath(r.deploymentFlags, r.path)
+	if err != nil || path == "" {
+		return false, err
+	}
+	rec, err := record.Read(path)
+	if err != nil {
+		return false, explainRecord(err)
+	}
+	return len(rec.Names()) > 0, nil
+}
+
+// recordedIdentifier is the identifier that apply remembers for a file of one resource, or "".
+func (e *env) recordedIdentifier(f deploymentFlags, path string, t *schema.Type) (string, error) {
+	at, err := e.recordPath(f, path)
+	if err != nil || at == "" {
+		return "", err
+	}
+	rec, err := record.Read(at)
+	if err != nil {
+		return "", explainRecord(err)
+	}
+	entry := rec.Entry(apply.SingleName)
+	if entry.Type != t.Name {
+		return "", nil
+	}
+	if _, err := e.bindRecord(rec, f, path); err != nil {
+		return "", err
+	}
+	return entry.Identifier, nil
+}
+
+func explainRecord(err error) error {
+	if refusal, ok := errors.AsType[*record.Error](err); ok {
+		return usagef("%w", err).withHint("%s", refusal.Hint)
+	}
+	return err
+}

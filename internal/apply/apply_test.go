@@ -212,7 +212,31 @@ func TestUnreadableCreateIsNotRepeated(t *testing.T) {
 		w.apply(things("A: {Note: a}"), "A:create")
 		w.fail(things("A: {Note: a}"), "cannot be read yet")
 		w.server.SetFaults()
+		w.apply(things("A: {Note: a}"), "A:update") // by now the respelling could be drift
+		w.wantSaid(`Note back as "A"`, true)
 		w.apply(things("A: {Note: a}"), "A:none")
+	})
+}
+
+func TestOutsideChangeIsNotTakenForARespelling(t *testing.T) {
+	inWorld(t, sandbox.Options{Delay: time.Minute}, func(w *world) {
+		w.opts.Timeout = time.Second
+		w.fail(things("A: {Note: a}"), "timed out")
+		time.Sleep(time.Hour)
+		w.opts.Timeout = 0
+		w.drift("Note", document.NewString("outside"))
+		w.apply(things("A: {Note: a}"), "A:update")
+
+		// And one that is made between the plan and the write.
+		_, err := w.run(w.desired(things("A: {Note: a, Size: 1}")), func(ctx context.Context, desired Desired, opts Options) (*Deployment, error) {
+			defer w.drift("Note", document.NewString("outside"))
+			return Prepare(ctx, desired, opts)
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		w.apply(things("A: {Note: a, Size: 1}"), "A:update")
+		w.wantWrites("/Note")
 	})
 }
 

@@ -149,7 +149,7 @@ func (s *Step) recoverCreated(ctx context.Context, r cloud.Request) error {
 	case err != nil:
 		return err
 	case s.live != nil:
-		s.settle(pending.Sent, unmasked(pending.Sent.Properties), nil, succeeded)
+		s.settle(pending.Sent, unmasked(pending.Sent.Properties), nil, succeededEarlier)
 	case recent:
 		return errorf(Stopped, "%s was just created as %s, but cannot be read yet", s, s.Identifier).
 			withHint("run again in two minutes, or with --forget %s if it has been deleted", s.Name)
@@ -223,7 +223,7 @@ func (s *Step) recoverChange(ctx context.Context) error {
 	}
 	how := failed
 	if r.Status == cloud.StatusSuccess && pending.RequestToken != "" {
-		how = succeeded
+		how = succeededEarlier
 	} else if r.Status == "" || r.Status == cloud.StatusSuccess {
 		how = unsure
 	}

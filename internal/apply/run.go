@@ -142,7 +142,7 @@ func (s *Step) create(ctx context.Context) error {
 	case earlier && !read:
 		return errorf(Stopped, "%s was created by an earlier run, from other properties, and cannot be read yet", s).withHint("run apply again")
 	case earlier:
-		s.settle(sent, unmasked(sent.Properties), nil, succeeded)
+		s.settle(sent, unmasked(sent.Properties), nil, succeededEarlier)
 		return s.catchUp(ctx)
 	case read:
 		s.settle(sent, s.request, nil, succeeded)
@@ -175,7 +175,7 @@ func (s *Step) update(ctx context.Context) error {
 	if !s.readBack(ctx) {
 		return nil
 	}
-	if _, notTaken := s.compare(s.request, before); len(notTaken) > 0 && sleep(ctx, staleRead) == nil && !s.readBack(ctx) {
+	if _, notTaken := plan.Settle(s.afterWrite(s.request, before), s.live); len(notTaken) > 0 && sleep(ctx, staleRead) == nil && !s.readBack(ctx) {
 		return nil
 	}
 	s.settle(sent, s.request, before, succeeded)

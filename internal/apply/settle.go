@@ -3,9 +3,7 @@ package apply
 import (
 	"maps"
 	"slices"
-	"strings"
 
-	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/plan"
 	"ccctl/internal/record"
@@ -17,18 +15,20 @@ type ending int
 
 const (
 	succeeded ending = iota
+	// succeededEarlier leaves time for someone else to have changed the resource since.
+	succeededEarlier
 	failed
 	unsure
 )
 
-// compare sorts what still differs after a write. before is nil for a create.
-func (s *Step) compare(desired, before *document.Node) (respelled, notTaken []plan.Respelling) {
+// afterWrite is the planner's input as it was before a write. before is nil for a create.
+func (s *Step) afterWrite(desired, before *document.Node) plan.Input {
 	in := s.input()
 	in.Desired, in.Live = desired, before
 	if before == nil {
 		in.Previous, in.Ignore = nil, nil
 	}
-	return plan.Settle(in, s.live)
+	return in
 }
 
 // settle records what AWS made of a write, given live as it is afterwards.
@@ -36,22 +36,13 @@ func (s *Step) compare(desired, before *document.Node) (respelled, notTaken []pl
 func (s *Step) settle(sent record.Sent, desired, before *document.Node, how ending) {
 	kept := s.entry.Respelled
 	if how != failed {
-		respelled, notTaken := s.compare(desired, before)
-		if how == succeeded && !desired.HasUnknown() && len(s.d.opts.Ignore) == 0 {
-			kept = nil
-		}
-		kept = s.acceptAll(respelled, kept)
-		for _, r := range notTaken {
-			if p, _ := document.ParsePointer(r.Path); how == succeeded && (r.Sent != nil || !isDefault(s.Type, p, r.Read)) {
-				s.d.opts.Report.Warnf("%s: %s did not take: it reads as it did before, and stays a difference", s, r.Label)
-			}
-		}
+		kept = s.respellings(s.afterWrite(desired, before), how)
 	}
 	if before != nil {
 		secrecy := s.secrecy()
-		m := memory{t: s.Type, wrote: true, sure: how == succeeded}
+		m := memory{t: s.Type, wrote: true, sure: how == succeeded || how == succeededEarlier}
 		sent.Properties = m.value(nil, s.entry.Sent.Properties, sent.Properties, secrecy.masked(before), secrecy.masked(s.live))
-		if how != succeeded {
+		if !m.sure {
 			sent.Hashes = doubted(s.Type, sent.Hashes, s.entry.Sent.Hashes)
 		}
 	}
@@ -143,65 +134,3 @@ func isDefault(t *schema.Type, p document.Path, n *document.Node) bool {
 	return shape != nil && document.Equal(shape.Node.Get("default"), n)
 }
 
-func canonical(n *document.Node) string {
-	if n == nil {
-		return ""
-	}
-	return n.Canonical()
-}
-
-func inTheClear(r plan.Respelling) record.Respelling {
-	return record.Respelling{Path: r.Path, Sent: canonical(r.Sent), Read: canonical(r.Read)}
-}
-
-func (s *Step) hashed(r record.Respelling) record.Respelling {
-	return record.Respelling{Path: r.Path, Hash: s.d.opts.Record.Hash(strings.Join([]string{r.Path, r.Sent, r.Read}, "\n"))}
-}
-
-// accept reports whether the record knows a difference to be only AWS's spelling.
-func (s *Step) accept(r plan.Respelling) bool {
-	stored, known := inTheClear(r), s.entry.Respelled
-	if !slices.Contains(known, stored) && slices.ContainsFunc(known, func(k record.Respelling) bool { return k.Path == r.Path && k.Hash != "" }) {
-		stored = s.hashed(stored)
-	}
-	if !slices.Contains(known, stored) {
-		return false
-	}
-	s.accepted = append(s.accepted, stored)
-	return true
-}
-
-// acceptAll adds respellings to kept, and lists those that the record did not have.
-func (s *Step) acceptAll(respelled []plan.Respelling, kept []record.Respelling) []record.Respelling {
-	kept, secrecy := slices.Clone(kept), s.secrecy()
-	for _, r := range respelled {
-		if r.Sent.HasUnknown() {
-			continue
-		}
-		stored, sent, read := inTheClear(r), shown(r.Sent), shown(r.Read)
-		p, _ := document.ParsePointer(r.Path)
-		if len(secrecy.textsIn(r.Sent, p))+len(secrecy.textsIn(r.Read, p)) > 0 || s.Type.WriteOnly.Covers(p) || s.Type.WriteOnly.Below(p) {
-			if stored = s.hashed(stored); !s.d.opts.ShowSecrets {
-				sent, read = diag.Mask, diag.Mask
-			}
-		}
-		if !slices.Contains(s.entry.Respelled, stored) {
-			s.d.opts.Report.Warnf("%s: AWS gives %s back as %s, not %s; from now on that counts as the same", s, r.Label, read, sent)
-		}
-		if !slices.Contains(kept, stored) {
-			kept = append(kept, stored)
-		}
-	}
-	return kept
-}
-
-func shown(n *document.Node) string {
-	const longest = 120
-	if n == nil {
-		return "nothing"
-	}
-	if text := []rune(n.JSON()); len(text) > longest {
-		return string(text[:longest]) + "..."
-	}
-	return n.JSON()
-}

@@ -71,7 +71,7 @@ func (s *Step) mayHaveArrived(ctx context.Context) (bool, error) {
 		}
 		if slices.ContainsFunc(page, func(r cloud.Request) bool {
 			return r.Type == s.Type.Name && r.Operation != cloud.Update && r.Operation != cloud.Delete &&
-				(r.Time.IsZero() || r.Time.After(started.Add(-clockSkew))) && (r.Identifier == name || !s.d.recorded(r))
+				(r.Time.IsZero() || r.Time.After(started.Add(-clockSkew))) && (r.Identifier == name || !s.d.accountsFor(r))
 		}) {
 			return true, nil
 		}
@@ -79,8 +79,8 @@ func (s *Step) mayHaveArrived(ctx context.Context) (bool, error) {
 	return false, nil
 }
 
-// recorded reports whether a request made a resource that the record accounts for.
-func (d *Deployment) recorded(r cloud.Request) bool {
+// accountsFor reports whether a request made a resource that the record holds.
+func (d *Deployment) accountsFor(r cloud.Request) bool {
 	return r.Identifier != "" && slices.ContainsFunc(d.opts.Record.Names(), func(name string) bool {
 		e := d.opts.Record.Entry(name)
 		return e.Type == r.Type && e.Identifier == r.Identifier

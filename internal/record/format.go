@@ -53,6 +53,8 @@ type Respelling struct {
 	Path       string
 	Sent, Read string `json:",omitempty"`
 	Hash       string `json:",omitempty"`
+	// Doubted means that it may be someone else's change. It counts only once a write has failed to undo it.
+	Doubted bool `json:",omitempty"`
 }
 
 // Pending is a write whose end has not been seen. It is saved before it is sent.

@@ -52,13 +52,15 @@ func (e *evaluator) refuseAttributes(r *Resource) {
 	if f := r.body.Get("Metadata").Field("AWS::CloudFormation::Init"); f != nil {
 		e.refuse(refusal(f.At, f.Key).WithHint("cfn-init reads it from a stack, and there is none"))
 	}
-	if r.Type == nil || r.Type.Origin == schema.Snapshot {
-		return // on the snapshot's word alone, the service decides
+	if r.Type == nil || !r.Type.Lacks(schema.Create) && !r.Type.Lacks(schema.Read) {
+		return
 	}
-	if at := r.body.Get("Type").At; r.Type.Unsupported() || r.Type.Lacks(schema.Create) || r.Type.Lacks(schema.Read) {
-		e.refuse(diag.Errorf(at, "%s is not supported by Cloud Control, which cannot both create and read it", r.Type.Name).
-			WithHint("manage it with CloudFormation or the service's own API"))
+	problem := diag.Errorf(r.body.Get("Type").At, "%s is not supported by Cloud Control, which cannot both create and read it", r.Type.Name).
+		WithHint("manage it with CloudFormation or the service's own API")
+	if r.Type.Origin == schema.Snapshot {
+		problem.Severity, problem.Hint = diag.Warning, "the embedded snapshot says so, and may be out of date"
 	}
+	e.refuse(problem)
 }
 
 func (e *evaluator) dependsOn(n *document.Node) {

@@ -130,7 +130,7 @@ func TestCompletionGivesUpQuietlyOnAServerThatNeverAnswers(t *testing.T) {
 	command := exec.Command("ccctl", "__complete", "get", "--endpoint-url", server.URL, "s3/bucket", "")
 	command.Env = offline(t.TempDir())
 	out, err := command.CombinedOutput()
-	if want := ":4\nCompletion ended with directive: ShellCompDirectiveNoFileComp\n"; err != nil || string(out) != want {
+	if want := ":4\n"; err != nil || string(out) != want {
 		t.Errorf("got %q, %v", out, err)
 	}
 }

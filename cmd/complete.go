@@ -145,5 +145,6 @@ func (e *env) typeNamedByFile(c *cobra.Command) string {
 func (e *env) startCompleting(root *cobra.Command) {
 	e.out, _ = render.New(io.Discard, io.Discard, render.Options{}) // no option, so no error
 	e.stdin = strings.NewReader("")
+	root.SetErr(io.Discard) // PowerShell would show cobra's closing remark
 	e.addCompletion(root)
 }

@@ -16,42 +16,42 @@ type rival struct {
 	twin     bool
 }
 
-// rivals finds the members of an object that cannot stand beside those that desired names.
-func (w *walker) rivals(at *cursor, desired, live *document.Node) map[string]rival {
+// twins finds the members of an object that only repeat another. Of a pair, the one that desired changes stays.
+func (w *walker) twins(at *cursor, desired, live *document.Node) map[string]rival {
 	var found map[string]rival
-	add := func(name string, r rival) {
-		if found == nil {
-			found = map[string]rival{}
-		}
-		found[name] = r
-	}
 	differs := func(name string) bool {
 		return !w.holds(at.member(name, desired, live), desired.Get(name), live.Get(name))
 	}
 	for _, e := range at.facts.Of(quirks.Twin) {
 		stays, goes := e.Words()[0], e.Words()[1]
-		if given(desired, goes) && (!given(desired, stays) || !differs(stays) && differs(goes)) {
+		if given(desired, goes) && (!given(desired, stays) || given(live, goes) && !differs(stays) && differs(goes)) {
 			stays, goes = goes, stays
 		}
 		if given(desired, stays) || given(live, stays) && desired.Get(stays) == nil {
-			add(goes, rival{to: stays, twin: true})
+			if found == nil {
+				found = map[string]rival{}
+			}
+			found[goes] = rival{to: stays, twin: true}
 		}
 	}
-	if w.probing {
-		return found // a switch shows anyway, in the member that is named
-	}
+	return found
+}
+
+// losers finds the live members that cannot stand beside those that desired names, of which some have changed.
+func (w *walker) losers(at *cursor, desired, live *document.Node, changed []string) map[string]rival {
+	found := map[string]rival{}
 	for _, c := range at.contests(desired, live) {
-		chosen := slices.DeleteFunc(c.named, func(name string) bool { return w.ignored[desired.Get(name)] })
-		changed := slices.IndexFunc(chosen, differs)
-		hidden := slices.IndexFunc(chosen, func(name string) bool { return at.memberSite(name).writeOnly && !at.memberSite(name).fixed() })
+		chosen := filter(c.named, func(name string) bool { return !w.ignored[desired.Get(name)] })
+		switched := filter(chosen, func(name string) bool { return slices.Contains(changed, name) })
+		resent := filter(chosen, func(name string) bool { return at.memberSite(name).writeOnly && !at.memberSite(name).fixed() })
 		for _, name := range c.losers {
 			switch {
-			case changed >= 0:
-				add(name, rival{to: chosen[changed], switched: !at.memberSite(name).createOnly || !given(live, chosen[changed])})
-			case hidden >= 0:
-				add(name, rival{to: chosen[hidden]})
+			case len(switched) > 0:
+				found[name] = rival{to: switched[0], switched: !at.memberSite(name).createOnly || !given(live, switched[0])}
+			case len(resent) > 0:
+				found[name] = rival{to: resent[0]}
 			case c.strict && len(chosen) > 0:
-				add(name, rival{to: chosen[0]})
+				found[name] = rival{to: chosen[0]}
 			}
 		}
 	}
@@ -65,7 +65,7 @@ func (w *walker) displace(at *cursor, live *document.Node, r rival) *document.No
 		note = refusedNote
 	}
 	switch {
-	case at.readOnly || w.ignored[live] || !r.switched && at.fixed():
+	case at.readOnly || w.ignored[live] || !r.switched && len(at.values(live, (*site).fixedByCreate)) > 0:
 		return live
 	case r.switched:
 		w.change(at, live, nil, note)
@@ -106,7 +106,9 @@ func (s *site) contests(desired, live *document.Node) []contest {
 			names = s.shape.Names()
 		}
 		all = append(all, contest{
-			named:  filter(names, func(name string) bool { return given(desired, name) && !s.memberSite(name).blank(desired.Get(name)) }),
+			named: filter(names, func(name string) bool {
+				return !s.memberSite(name).blank(desired.Get(name)) && desired.Get(name).Scalar() != "false"
+			}),
 			losers: filter(names, standing),
 		})
 	}

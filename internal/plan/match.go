@@ -30,7 +30,9 @@ func (w *walker) pair(at *cursor, wanted, have []entry, ordered bool) []int {
 	}
 	nodes, live := nodesOf(wanted), nodesOf(have)
 	p.joinIdentical(nodes, live)
-	w.match(at, p, nodes, live)
+	// Identical items may stay together, unless a null can rule out a live item that has more.
+	rest, _ := p.rest(nodes, live)
+	w.match(at, p, nodes, live, slices.ContainsFunc(rest, hasNull))
 	if !w.probing {
 		w.pairRest(at, p, nodes, live, ordered)
 	}
@@ -50,7 +52,7 @@ func (w *walker) pairRest(at *cursor, p *pairing, wanted, have []*document.Node,
 			keys[i] = document.NewObject(fields...)
 		}
 	}
-	w.match(at, p, keys, have)
+	w.match(at, p, keys, have, false)
 	for i := range min(len(wanted), len(have)) {
 		if p.partner[i] >= 0 || p.owner[i] >= 0 {
 			continue
@@ -60,6 +62,11 @@ func (w *walker) pairRest(at *cursor, p *pairing, wanted, have []*document.Node,
 			p.join(i, i)
 		}
 	}
+}
+
+func hasNull(n *document.Node) bool {
+	return n.Is(document.Null) || slices.ContainsFunc(n.Items, hasNull) ||
+		slices.ContainsFunc(n.Fields, func(f document.Field) bool { return hasNull(f.Value) })
 }
 
 func nodesOf(entries []entry) []*document.Node {
@@ -124,29 +131,30 @@ type matcher struct {
 	wanted, have []*document.Node
 	filters      [][]postings
 	tried        []bool // live items that this search, or a failed one, has been through
-	open         []int  // live items that were free at the start; earlier pairs stay
+	open         []int  // the live items that may be taken
 }
 
-// match pairs the free items of wanted, passing over nil ones, with free live items that hold them.
-func (w *walker) match(at *cursor, p *pairing, wanted, have []*document.Node) {
-	m := matcher{walker: w, pairing: p, at: at, wanted: wanted, have: have}
+// match pairs the free items of wanted, passing over nil ones, with live items
+// that hold them. Earlier pairs stay, unless reopen is set.
+func (w *walker) match(at *cursor, p *pairing, wanted, have []*document.Node, reopen bool) {
+	m := matcher{walker: w, pairing: p, at: at, wanted: wanted, have: have, tried: make([]bool, len(have)), filters: make([][]postings, len(wanted))}
 	var seekers []int
 	for i, item := range wanted {
 		if item != nil && p.partner[i] < 0 && !w.ignored[item] {
 			seekers = append(seekers, i)
 		}
 	}
-	m.tried = make([]bool, len(have))
 	for j, i := range p.owner {
-		if i < 0 {
+		if i < 0 || reopen {
 			m.open = append(m.open, j)
 		}
 	}
-	m.filters = make([][]postings, len(wanted))
 	if len(seekers)*len(m.open) > indexFrom {
 		index := newIndex(at.itemSite(), have, m.open)
-		for _, i := range seekers {
-			m.filters[i] = w.filters(index, at.itemAt(i, i, "", nil), wanted[i])
+		for i, item := range wanted {
+			if item != nil && (p.partner[i] < 0 || reopen) {
+				m.filters[i] = w.filters(index, at.itemAt(i, i, "", nil), item)
+			}
 		}
 	}
 	for _, i := range seekers {

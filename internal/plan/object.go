@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"slices"
 
 	"ccctl/internal/document"
@@ -13,40 +14,38 @@ const refusedNote = "AWS returns it but refuses to take it back, so it is left o
 // object merges member by member.
 func (w *walker) object(at *cursor, desired, live, previous *document.Node) *document.Node {
 	wanted, have, sent := lookup(desired), lookup(live), lookup(previous)
-	rivals := w.rivals(at, desired, live)
+	twins := w.twins(at, desired, live)
 	out, untouched := document.NewObject(), true
 	put := func(c *cursor, value *document.Node) {
 		before := have(c.step)
-		if !w.probing && c.refuses(value) && (value == before || value.Is(document.List)) {
-			if value == before {
-				w.leaveOut(c, before, refusedNote)
-			}
-			value = nil
-		}
+		value = w.sendable(c, before, value)
 		if untouched = untouched && value == before; value != nil {
 			out.Fields = append(out.Fields, document.Field{Key: c.step, Value: value})
 		}
 	}
+	var changed []string
 	for _, f := range desired.Fields {
-		c := at.member(f.Key, desired, live)
-		switch _, rival := rivals[f.Key]; {
-		case rival:
-		case c.isOwnedTag(f.Value):
-			w.noteOwnedTag(f.Key, f.Value, have(f.Key))
-			put(c, have(f.Key))
-		default:
-			put(c, w.merge(c, f.Value, have(f.Key), sent(f.Key)))
+		if _, copied := twins[f.Key]; copied {
+			continue
 		}
-		if w.probing && w.differs {
+		c, changes := at.member(f.Key, desired, live), len(w.out.Changes)
+		if put(c, w.mentioned(c, f.Value, have(f.Key), sent(f.Key))); len(w.out.Changes) > changes {
+			changed = append(changed, f.Key)
+		}
+		if w.differs && w.probing {
 			return live
 		}
 	}
+	if w.probing && !at.tags {
+		return live // what desired leaves out is no difference
+	}
+	rivals := w.losers(at, desired, live, changed)
+	maps.Copy(rivals, twins)
 	for _, f := range live.Fields {
-		if r, rival := rivals[f.Key]; rival {
-			c := at.member(f.Key, desired, live)
+		c := at.member(f.Key, desired, live)
+		if r, loses := rivals[f.Key]; loses {
 			put(c, w.displace(c, f.Value, r))
-		} else if wanted(f.Key) == nil && (at.tags || !w.probing) {
-			c := at.member(f.Key, desired, live)
+		} else if wanted(f.Key) == nil {
 			put(c, w.unmentioned(c, f.Value, sent(f.Key)))
 		}
 	}
@@ -54,6 +53,27 @@ func (w *walker) object(at *cursor, desired, live, previous *document.Node) *doc
 		return live
 	}
 	return out
+}
+
+func (w *walker) mentioned(at *cursor, desired, live, previous *document.Node) *document.Node {
+	if at.isOwnedTag(desired) {
+		w.noteOwnedTag(at.step, desired, live)
+		return live
+	}
+	return w.merge(at, desired, live, previous)
+}
+
+// sendable drops a live value that AWS would refuse, and a list that has lost its last item and may not be empty.
+func (w *walker) sendable(at *cursor, live, value *document.Node) *document.Node {
+	switch {
+	case w.probing || !at.refuses(value):
+	case value == live:
+		w.leaveOut(at, live, refusedNote)
+		return nil
+	case value.Is(document.List):
+		return nil
+	}
+	return value
 }
 
 // lookup finds an object's members without the quadratic cost of a scan.

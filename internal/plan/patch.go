@@ -10,7 +10,7 @@ import (
 func (s *site) patch(ops []Operation, at document.Path, live, after *document.Node) []Operation {
 	divisible := !s.free && !s.writeOnly
 	switch {
-	case live == after:
+	case live == after || s.readOnly || !s.writeOnly && !s.writeOnlyBelow && document.Equal(live, after):
 		return ops
 	case after == nil:
 		return append(ops, Operation{Op: "remove", Path: at.Pointer()})

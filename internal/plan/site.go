@@ -25,7 +25,7 @@ func modelWith(t *schema.Type, entries quirks.Entries) *model {
 		m.ownedTags = append(m.ownedTags, e.Words()...)
 	}
 	m.root = &site{
-		model: m, shape: t.Root(),
+		model: m, shape: t.Root(), facts: m.quirks.At(nil),
 		createOnlyBelow: len(t.CreateOnly) > 0, writeOnlyBelow: len(t.WriteOnly) > 0,
 	}
 	return m
@@ -120,7 +120,9 @@ func (s *site) has(rule quirks.Rule) bool {
 }
 
 // fixed reports whether an update should leave the value just as it is unless told otherwise.
-func (s *site) fixed() bool { return s.readOnly || s.createOnly || s.conditional }
+func (s *site) fixed() bool { return s.readOnly || s.fixedByCreate() }
+
+func (s *site) fixedByCreate() bool { return s.createOnly || s.conditional }
 
 // visit calls see on n and, while see returns true, on what it holds.
 func (s *site) visit(n *document.Node, see func(*site, *document.Node) bool) {

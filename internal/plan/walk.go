@@ -113,7 +113,7 @@ func (w *walker) merge(at *cursor, desired, live, previous *document.Node) *docu
 		return w.add(at, desired, live)
 	case len(at.omitted) > 0 && at.blank(live) && !w.says(at.site, desired):
 		return live
-	case at.free || desired.IsScalar() || desired.Is(document.Unknown):
+	case at.free && (!desired.Is(document.List) || !at.shape.IsUnordered()) || desired.IsScalar() || desired.Is(document.Unknown):
 		return w.leaf(at, desired, live)
 	}
 	if recast := at.recast(live, desired.Kind); recast != nil {

@@ -31,6 +31,9 @@ func (w *walker) writeOnly(at *cursor, desired, live *document.Node) *document.N
 	}
 	if changed {
 		w.change(at, nil, value, "")
+		if here := at.sourcePath(); !w.in.Tracked && slices.ContainsFunc(w.in.Changed, func(p document.Path) bool { return len(p) > len(here) && p.HasPrefix(here) }) {
+			w.held = append(w.held, at.label()+" cannot be read, so what is given here takes the place of all of it")
+		}
 	} else {
 		w.out.Resent = append(w.out.Resent, at.sourcePlace())
 	}

@@ -69,7 +69,7 @@ func parse(text []byte) (Entries, error) {
 		for _, f := range group.Get("at").Members() {
 			for path := range strings.FieldsSeq(f.Value.Scalar()) {
 				path, e.Anchored = strings.CutPrefix(path, "/")
-				e.Type, e.Path = f.Key, strings.Split(path, "/")
+				e.Type, e.Path = f.Key, strings.FieldsFunc(path, func(r rune) bool { return r == '/' })
 				entries = append(entries, e)
 			}
 		}

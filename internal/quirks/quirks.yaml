@@ -16,29 +16,146 @@
 #   transform     Stands in for the schema's propertyTransform; "" turns it off.
 #   alternatives  Members of which one stands at a time; all of them when there is no list.
 #   twin          AWS returns the second member beside the first and refuses both together.
-#   owned-tags    Tag keys, or prefixes, that a service puts on resources. The path is "-".
+#   owned-tags    Tag keys, or prefixes, that a service puts on resources.
 #
 # A hidden change is worse than a false difference: add only what cannot make
 # two different settings look equal.
 
+# Faulty transforms
+
 - rule: transform
-  why: The schema's expression misspells icmp, so it turns every ICMP type and code into -1.
+  why: The schema's expression misspells icmp, so it turns every ICMP type into -1.
   with: "$lowercase($string(IpProtocol)) in ['tcp', 'udp', 'icmp', 'icmpv6', '6', '17', '1', '58'] ? FromPort : -1"
   at:
     AWS::EC2::SecurityGroup*: FromPort
 
 - rule: transform
-  why: The schema's expression misspells icmp, so it turns every ICMP type and code into -1.
+  why: The schema's expression misspells icmp, so it turns every ICMP code into -1.
   with: "$lowercase($string(IpProtocol)) in ['tcp', 'udp', 'icmp', 'icmpv6', '6', '17', '1', '58'] ? ToPort : -1"
   at:
     AWS::EC2::SecurityGroup*: ToPort
 
+- rule: transform
+  why: The schema's pattern fits every key, which hides a change of key. Only an alias may stand for any key.
+  with: '$contains(KmsKeyId, "alias/") ? "arn:aws[-a-z]*:kms:[a-z0-9-]+:[0-9]{12}:key/[a-zA-Z0-9-]+" : "arn:aws[-a-z]*:kms:[a-z0-9-]+:[0-9]{12}:key/" & KmsKeyId'
+  at:
+    AWS::EFS::FileSystem: /KmsKeyId
+    AWS::S3Files::FileSystem: /KmsKeyId
+
+- rule: transform
+  why: The schema's pattern fits every key, which hides a change of key. Only an alias may stand for any key.
+  with: '$contains(KeyId, "alias/") ? "arn:aws[-a-z]*:kms:[a-z0-9-]+:[0-9]{12}:key/[a-zA-Z0-9-]+" : "arn:aws[-a-z]*:kms:[a-z0-9-]+:[0-9]{12}:key/" & KeyId'
+  at:
+    AWS::KinesisAnalyticsV2::Application: ApplicationEncryptionConfiguration/KeyId
+
+- rule: transform
+  why: The schema's pattern fits every location.
+  with: ""
+  at:
+    AWS::DirectConnect::Connection: /Location
+    AWS::DirectConnect::Lag: /Location
+
+- rule: transform
+  why: The schema's pattern takes 16.1 for 16.10; the version spelling does the job safely.
+  with: ""
+  at:
+    AWS::RDS::DBCluster: /EngineVersion
+    AWS::RDS::DBInstance: /EngineVersion
+
+- rule: transform
+  why: The schema's expression drops the account and the qualifier; a name equals its own ARN anyway.
+  with: ""
+  at:
+    AWS::Lambda::Url: /TargetFunctionArn
+
+- rule: transform
+  why: The schema adds the prefix of a custom attribute, but not that of one for developers only.
+  with: "'custom:' & Name $OR (DeveloperOnlyAttribute ? 'dev:custom:' & Name : Name)"
+  at:
+    AWS::Cognito::UserPool: /Schema/*/Name
+
+- rule: transform
+  why: An access string starts from no rights, and ElastiCache writes that out as -@all before the first right.
+  with: '$replace(AccessString, " +", " -@all +", 1)'
+  at:
+    AWS::ElastiCache::User: /AccessString
+
+# Alternatives, and values that AWS refuses to take back
+
 - rule: alternatives
-  why: WAF takes exactly one action, statement, field or pattern, and the schema allows several.
+  why: WAF takes exactly one action, statement, field, pattern or key, and the schema allows several.
   at:
     AWS::WAFv2::WebACL: /DefaultAction Rules/*/Action OverrideAction ActionToUse
     AWS::WAFv2::RuleGroup: Rules/*/Action
     AWS::WAFv2::*: Statement Statements/* ScopeDownStatement FieldToMatch MatchPattern CustomKeys/* RedactedFields/*
+
+- rule: alternatives
+  why: A rule has an action of its own, or overrides those of the group that it names.
+  with: Action OverrideAction
+  at:
+    AWS::WAFv2::WebACL: /Rules/*
+
+- rule: alternatives
+  why: The read describes a forward action both ways, and the one that is not changed would contradict the other.
+  with: TargetGroupArn ForwardConfig
+  at:
+    AWS::ElasticLoadBalancingV2::Listener: /DefaultActions/*
+    AWS::ElasticLoadBalancingV2::ListenerRule: /Actions/*
+
+- rule: alternatives
+  why: A route has one target.
+  with: >-
+    CarrierGatewayId CoreNetworkArn EgressOnlyInternetGatewayId GatewayId InstanceId LocalGatewayId NatGatewayId
+    NetworkInterfaceId TransitGatewayId VpcEndpointId VpcPeeringConnectionId
+  at:
+    AWS::EC2::Route: /
+
+- rule: alternatives
+  why: An alarm has one kind of statistic.
+  with: Statistic ExtendedStatistic
+  at:
+    AWS::CloudWatch::Alarm: /
+
+- rule: alternatives
+  why: A group launches from one source.
+  with: LaunchConfigurationName LaunchTemplate MixedInstancesPolicy
+  at:
+    AWS::AutoScaling::AutoScalingGroup: /
+
+- rule: alternatives
+  why: A launch template is named by its id or its name, and the read gives both.
+  with: LaunchTemplateId LaunchTemplateName
+  at:
+    AWS::AutoScaling::AutoScalingGroup: /LaunchTemplate LaunchTemplateSpecification
+
+- rule: alternatives
+  why: A distribution has one certificate.
+  with: AcmCertificateArn CloudFrontDefaultCertificate IamCertificateId
+  at:
+    AWS::CloudFront::Distribution: ViewerCertificate
+
+- rule: alternatives
+  why: An origin is of one kind.
+  with: CustomOriginConfig S3OriginConfig VpcOriginConfig
+  at:
+    AWS::CloudFront::Distribution: Origins/*
+
+- rule: alternatives
+  why: Objects expire after some days or on a date.
+  with: ExpirationDate ExpirationInDays
+  at:
+    AWS::S3::Bucket: /LifecycleConfiguration/Rules/*
+
+- rule: alternatives
+  why: A trail takes basic or advanced selectors.
+  with: AdvancedEventSelectors EventSelectors
+  at:
+    AWS::CloudTrail::Trail: /
+
+- rule: alternatives
+  why: An application's code comes from one place.
+  at:
+    AWS::KinesisAnalyticsV2::Application: CodeContent
 
 - rule: twin
   why: WAF returns the search string in both forms and refuses a statement that has both.
@@ -46,7 +163,408 @@
   at:
     AWS::WAFv2::*: ByteMatchStatement
 
-- rule: set
-  why: A network is the same whatever the order of its subnets and security groups.
+- rule: twin
+  why: The read repeats a condition's values in their older place, and the service refuses both together.
+  with: PathPatternConfig Values
   at:
-    "*": SubnetIds Subnets SecurityGroupIds SecurityGroups VpcSecurityGroupIds VPCSecurityGroups
+    AWS::ElasticLoadBalancingV2::ListenerRule: /Conditions/*
+
+- rule: twin
+  why: The read repeats a condition's values in their older place, and the service refuses both together.
+  with: HostHeaderConfig Values
+  at:
+    AWS::ElasticLoadBalancingV2::ListenerRule: /Conditions/*
+
+# Lists whose order counts
+
+- rule: ordered
+  why: The schema marks these unordered, but a command, its arguments and the columns of a record are read in order.
+  at:
+    AWS::Lightsail::Container: Command
+    AWS::SageMaker::ProcessingJob: ContainerArguments ContainerEntrypoint
+    AWS::KinesisAnalyticsV2::Application: RecordColumns
+    AWS::Logs::Transformer: Csv/Columns
+    AWS::SSMContacts::Plan: /Stages
+
+- rule: ordered
+  why: These are tried or applied in order, though their items look like those of a set.
+  at:
+    AWS::CodeArtifact::Repository: /Upstreams
+    AWS::Glue::Crawler: /Classifiers
+    AWS::ElastiCache::*: PreferredAvailabilityZones PreferredCacheClusterAZs ReplicaAvailabilityZones
+    AWS::RDS::DBInstance: /DomainDnsIps
+
+# Sets
+
+- rule: set
+  why: A network is the same whatever the order of its subnets, groups, zones, endpoints and addresses.
+  at:
+    "*": >-
+      SubnetIds Subnets SecurityGroupIds SecurityGroups VpcSecurityGroupIds VPCSecurityGroups DBSecurityGroups
+      CacheSecurityGroupNames AvailabilityZones VpcEndpointIds RouteTableIds NetworkLoadBalancerArns
+      GatewayLoadBalancerArns Ipv6Addresses PrivateIpAddresses Ipv4Prefixes Ipv6Prefixes
+
+- rule: set
+  why: A list of what is allowed, included or excluded is a test of membership.
+  at:
+    "*": >-
+      AllowedMethods CachedMethods AllowMethods AllowHeaders AllowOrigins ExposeHeaders AllowedHeaders AllowedOrigins
+      AllowedPrincipals AllowedAudience AllowedClients AllowedScopes AllowedInstanceTypes ExcludedInstanceTypes
+      AllowedUrls BlockedUrls DeniedUrls AuthorizationScopes Audience Principals ManagedPolicyArns RoleArns AccountIds
+      ExcludedAccounts AwsRegions CountryCodes Exclusions ExclusionPatterns InclusionPatterns SubjectAlternativeNames
+
+- rule: set
+  why: Every one of these is notified, watched or logged; none comes first.
+  at:
+    "*": >-
+      AlarmActions OKActions InsufficientDataActions AlarmNames MetricNames EventCategories EnableCloudwatchLogsExports
+      NotificationARNs NotificationArns NotificationEvents EventTypeIds LogDeliveryConfigurations AssociatedRoles
+
+- rule: set
+  why: Providers share tasks by weight and base, and constraints all apply.
+  at:
+    "*": CapacityProviders CapacityProviderStrategy DefaultCapacityProviderStrategy PlacementConstraints
+
+- rule: set
+  why: Indexes and attribute definitions are named and returned in DynamoDB's own order; only a key schema is ordered.
+  at:
+    AWS::DynamoDB::Table: /AttributeDefinitions /GlobalSecondaryIndexes /LocalSecondaryIndexes NonKeyAttributes
+
+- rule: set
+  why: Cognito stores these as sets and returns them sorted.
+  at:
+    AWS::Cognito::UserPool: >-
+      /AliasAttributes /UsernameAttributes /AutoVerifiedAttributes /Schema /EnabledMfas AllowedFirstAuthFactors
+      AttributesRequireVerificationBeforeUpdate
+    AWS::Cognito::UserPoolClient: >-
+      /ExplicitAuthFlows /ReadAttributes /WriteAttributes /AllowedOAuthFlows /AllowedOAuthScopes /CallbackURLs
+      /LogoutURLs /SupportedIdentityProviders
+    AWS::Cognito::UserPoolResourceServer: /Scopes
+    AWS::Cognito::UserPoolIdentityProvider: /IdpIdentifiers
+    AWS::Cognito::UserPoolRiskConfigurationAttachment: EventFilter
+    AWS::Cognito::LogDeliveryConfiguration: /LogConfigurations
+
+- rule: set
+  why: CloudFront matches these by name, code or event. Cache behaviours and the members of an origin group stay ordered.
+  at:
+    AWS::CloudFront::Distribution: >-
+      Aliases Origins OriginCustomHeaders OriginSSLProtocols CustomErrorResponses FunctionAssociations
+      LambdaFunctionAssociations TrustedKeyGroups TrustedSigners WhitelistedNames Headers QueryStringCacheKeys Locations
+      StatusCodes/Items
+    AWS::CloudFront::CachePolicy: Cookies Headers QueryStrings
+    AWS::CloudFront::OriginRequestPolicy: Cookies Headers QueryStrings
+    AWS::CloudFront::KeyGroup: Items
+    AWS::CloudFront::VpcOrigin: OriginSSLProtocols
+    AWS::CloudFront::DistributionTenant: /Domains Locations
+
+- rule: set
+  why: API Gateway keeps these in maps, by status code, stage or name.
+  at:
+    AWS::ApiGateway::Method: /MethodResponses IntegrationResponses CacheKeyParameters
+    AWS::ApiGateway::RestApi: /BinaryMediaTypes
+    AWS::ApiGateway::UsagePlan: /ApiStages
+    AWS::ApiGateway::ApiKey: /StageKeys
+    AWS::AppSync::GraphQLApi: /AdditionalAuthenticationProviders
+
+- rule: set
+  why: Listeners, targets and registrations are told apart by port or name.
+  at:
+    AWS::ElasticLoadBalancing::LoadBalancer: >-
+      /Listeners /Instances /Policies /AppCookieStickinessPolicy /LBCookieStickinessPolicy PolicyNames InstancePorts
+      LoadBalancerPorts
+    AWS::ElasticLoadBalancingV2::Listener: ForwardConfig/TargetGroups
+    AWS::ECS::Service: /LoadBalancers /ServiceRegistries /VpcLatticeConfigurations
+    AWS::ECS::TaskSet: /LoadBalancers /ServiceRegistries
+    AWS::GlobalAccelerator::*: EndpointConfigurations PortOverrides PortRanges
+    AWS::AutoScaling::AutoScalingGroup: /LoadBalancerNames
+
+- rule: set
+  why: The service returns these in an order of its own, although the schema says that order is kept.
+  at:
+    AWS::IoT::ThingType: SearchableAttributes
+    AWS::S3::Bucket: /IntelligentTieringConfigurations
+    AWS::Backup::BackupPlan: BackupPlanRule
+    AWS::Lambda::Url: AllowHeaders AllowMethods AllowOrigins ExposeHeaders
+    AWS::MemoryDB::ACL: /UserNames
+    AWS::Batch::JobDefinition: Environment
+    AWS::Neptune::DBCluster: /AvailabilityZones /VpcSecurityGroupIds /EnableCloudwatchLogsExports /AssociatedRoles
+    AWS::MWAA::Environment: SecurityGroupIds SubnetIds
+    AWS::Events::Rule: SecurityGroups Subnets
+
+- rule: set
+  why: Any one of these is a match, or all of them apply together.
+  at:
+    AWS::EC2::PrefixList: /Entries
+    AWS::WAFv2::*: >-
+      Addresses RegularExpressionList TokenDomains RuleLabels ExcludedRules RuleActionOverrides AsnList IncludedHeaders
+      ExcludedHeaders IncludedCookies ExcludedCookies IncludedPaths
+    AWS::CloudWatch::Alarm: /Metrics
+    AWS::CloudWatch::MetricStream: /IncludeFilters /ExcludeFilters /StatisticsConfigurations AdditionalStatistics IncludeMetrics
+    AWS::Config::ConfigRule: ComplianceResourceTypes SourceDetails /EvaluationModes
+    AWS::Lambda::EventSourceMapping: Filters KafkaBootstrapServers /SourceAccessConfigurations
+    AWS::Lambda::CodeSigningConfig: SigningProfileVersionArns
+    AWS::Pipes::Pipe: Filters
+    AWS::EFS::FileSystem: /LifecyclePolicies
+    AWS::EFS::AccessPoint: SecondaryGids
+    AWS::EKS::FargateProfile: /Selectors
+    AWS::ElastiCache::ReplicationGroup: /UserGroupIds
+    AWS::ECR::ReplicationConfiguration: Destinations RepositoryFilters
+    AWS::CodeStarNotifications::NotificationRule: /Targets
+    AWS::CodeDeploy::DeploymentGroup: >-
+      /AutoScalingGroups /TriggerConfigurations TriggerEvents Alarms Events /Ec2TagFilters Ec2TagGroup
+      /OnPremisesInstanceTagFilters OnPremisesTagGroup TargetGroupInfoList ElbInfoList
+    AWS::CertificateManager::Certificate: /DomainValidationOptions
+    AWS::SSM::Association: /Targets/*/Values /CalendarNames
+    AWS::SSM::MaintenanceWindowTask: /Targets/*/Values
+    AWS::SSM::PatchBaseline: /PatchGroups PatchFilters/*/Values Products
+    AWS::ResourceGroups::Group: ResourceTypeFilters TagFilters/*/Values
+    AWS::Bedrock::Guardrail: FiltersConfig TopicsConfig WordsConfig ManagedWordListsConfig PiiEntitiesConfig RegexesConfig
+    AWS::Budgets::BudgetsAction: /Subscribers Users Groups Roles InstanceIds TargetIds
+    AWS::OpenSearchService::Domain: NodeOptions
+    AWS::S3::MultiRegionAccessPoint: /Regions
+    AWS::RolesAnywhere::TrustAnchor: /NotificationSettings
+    AWS::Amplify::Domain: /SubDomainSettings
+    AWS::AppStream::Stack: /UserSettings /StorageConnectors /AccessEndpoints
+    AWS::FIS::ExperimentTemplate: /StopConditions
+    AWS::Glue::Trigger: Conditions
+    AWS::Macie::CustomDataIdentifier: /Keywords /IgnoreWords
+    AWS::EC2::*: TagSpecifications
+
+# Keys and padding
+
+- rule: key
+  why: An option is named by its namespace, its name and, for some, a resource.
+  with: OptionName Namespace ResourceName
+  at:
+    AWS::ElasticBeanstalk::*: /OptionSettings
+
+- rule: key
+  why: A behaviour is the one for its path, whichever origin it sends that to.
+  with: PathPattern
+  at:
+    AWS::CloudFront::Distribution: CacheBehaviors
+
+- rule: key
+  why: A prefix list has each block once.
+  with: Cidr
+  at:
+    AWS::EC2::PrefixList: /Entries
+
+- rule: key
+  why: A classic load balancer has one listener on a port.
+  with: LoadBalancerPort
+  at:
+    AWS::ElasticLoadBalancing::LoadBalancer: /Listeners
+
+- rule: padded
+  why: The read lists every setting, with its default where none was given.
+  at:
+    AWS::ElasticLoadBalancingV2::*: LoadBalancerAttributes TargetGroupAttributes ListenerAttributes
+    AWS::ElasticBeanstalk::*: /OptionSettings
+    AWS::RDS::OptionGroup: OptionSettings
+    AWS::ECS::Cluster: /ClusterSettings
+    AWS::RedshiftServerless::Workgroup: /ConfigParameters
+    AWS::GuardDuty::Detector: /Features AdditionalConfiguration
+    AWS::AppStream::Stack: /UserSettings
+    AWS::RolesAnywhere::TrustAnchor: /NotificationSettings
+
+- rule: key
+  why: A stack has one permission for each action.
+  with: Action
+  at:
+    AWS::AppStream::Stack: /UserSettings
+
+- rule: key
+  why: A trust anchor has one setting for each event and channel.
+  with: Event Channel
+  at:
+    AWS::RolesAnywhere::TrustAnchor: /NotificationSettings
+
+- rule: added
+  why: Every user pool has the standard attributes.
+  with:
+    Name: [
+      address, birthdate, email, email_verified, family_name, gender, given_name, identities, locale, middle_name, name,
+      nickname, phone_number, phone_number_verified, picture, preferred_username, profile, sub, updated_at, website, zoneinfo]
+  at:
+    AWS::Cognito::UserPool: /Schema
+
+- rule: added
+  why: Cognito gives each user an id.
+  with: {Name: [sub]}
+  at:
+    AWS::Cognito::UserPoolUser: /UserAttributes
+
+- rule: added
+  why: Firehose fills in the parameters that a processor leaves out.
+  with: {ParameterName: [NumberOfRetries, RoleArn, BufferSizeInMBs, BufferIntervalInSeconds]}
+  at:
+    AWS::KinesisFirehose::DeliveryStream: Processors/*/Parameters
+
+# Spellings
+
+- rule: spelling
+  with: any-case
+  why: A weekly window's day names are stored in lower case.
+  at:
+    "*": PreferredMaintenanceWindow
+
+- rule: spelling
+  with: any-case
+  why: The database services store identifiers and group names in lower case.
+  at:
+    AWS::Redshift::*: >-
+      ClusterIdentifier ParameterGroupName ClusterParameterGroupName ClusterSubnetGroupName SubscriptionName
+      ScheduledActionName EndpointName SubnetGroupName
+    AWS::ElastiCache::*: >-
+      ClusterName CacheSubnetGroupName CacheParameterGroupName ReplicationGroupId ServerlessCacheName UserGroupId UserId
+      Engine
+    AWS::MemoryDB::*: ClusterName SubnetGroupName ParameterGroupName ACLName Engine MaintenanceWindow
+    AWS::DocDB::*: GlobalClusterIdentifier SourceDBClusterIdentifier SubscriptionName
+    AWS::Neptune::*: GlobalClusterIdentifier
+    AWS::RDS::*: GlobalClusterIdentifier SourceDBClusterIdentifier DBInstanceParameterGroupName
+    AWS::DMS::*: >-
+      EndpointIdentifier EndpointType ReplicationConfigIdentifier ReplicationSubnetGroupIdentifier ReplicationSubnetGroupId
+      SubscriptionName
+    AWS::Glue::Database: /DatabaseName /DatabaseInput/Name
+
+- rule: spelling
+  with: any-case
+  why: These are choices that the schema gives no enum for, and the service takes in any case.
+  at:
+    AWS::Batch::ComputeEnvironment: /Type /State ComputeResources/Type AllocationStrategy
+    AWS::Batch::JobDefinition: /Type
+    AWS::EMRServerless::Application: /Type
+    AWS::ElasticLoadBalancing::LoadBalancer: Protocol InstanceProtocol
+    AWS::ECS::TaskDefinition: PortMappings/*/Protocol
+    AWS::Lambda::Url: AllowMethods/*
+    AWS::ApiGatewayV2::Api: AllowMethods/*
+
+- rule: spelling
+  with: any-case
+  why: The names of HTTP headers have no case, and WAF matches query arguments without it too.
+  at:
+    AWS::WAFv2::*: SingleHeader/Name SingleQueryArgument/Name
+    AWS::ApiGatewayV2::Api: AllowHeaders/* ExposeHeaders/*
+    AWS::Lambda::Url: AllowHeaders/* ExposeHeaders/*
+    AWS::ElasticLoadBalancingV2::ListenerRule: HttpHeaderName
+
+- rule: spelling
+  with: any-case
+  why: Domain names have no case, and these services store them in lower case.
+  at:
+    AWS::Route53Resolver::ResolverRule: /DomainName
+    AWS::ElasticLoadBalancingV2::ListenerRule: HostHeaderConfig/Values/*
+    AWS::CloudFront::Distribution: Aliases/*
+
+- rule: spelling
+  with: any-case
+  why: A thumbprint is hexadecimal, and IAM stores it in lower case.
+  at:
+    AWS::IAM::OIDCProvider: /ThumbprintList/*
+
+- rule: spelling
+  with: trailing-dot
+  why: The resolver stores a domain name in its absolute form.
+  at:
+    AWS::Route53Resolver::ResolverRule: /DomainName
+    AWS::Route53Resolver::FirewallDomainList: /Domains/*
+
+- rule: spelling
+  with: trimmed
+  why: The service drops or adds a final line break, which means nothing in this text.
+  at:
+    AWS::EKS::Addon: /ConfigurationValues
+    AWS::EC2::KeyPair: /PublicKeyMaterial
+    AWS::NetworkFirewall::RuleGroup: RulesString
+
+- rule: spelling
+  with: network
+  why: EC2 clears the host bits of a block, so that 10.0.0.5/24 is stored as 10.0.0.0/24.
+  at:
+    AWS::EC2::*: CidrBlock Ipv6CidrBlock CidrIp CidrIpv6 DestinationCidrBlock DestinationIpv6CidrBlock
+
+- rule: spelling
+  with: version
+  why: Given a major or minor version, the service picks a release of it and returns that.
+  at:
+    "*": /EngineVersion
+
+- rule: spelling
+  with: latest
+  why: The service returns the version that LATEST stood for at the time.
+  at:
+    AWS::ECS::Service: /PlatformVersion
+    AWS::ECS::TaskSet: /PlatformVersion
+
+# Values that are the same as none
+
+- rule: omitted
+  with: ""
+  why: Most services do not return an empty description, and some return one where there is none.
+  at:
+    "*": Description
+
+- rule: omitted
+  with: ""
+  why: A tag with an empty value may come back with none.
+  at:
+    "*": Tags/*/Value
+
+- rule: omitted
+  with: {}
+  why: These are maps with free keys that the schema calls just objects, and an empty one is not returned.
+  at:
+    "*": Parameters DefaultArguments NonOverridableArguments Arguments RequestParameters RequestTemplates ResponseParameters ResponseTemplates StageVariables RouteSettings
+    AWS::Logs::LogGroup: /DataProtectionPolicy
+
+- rule: omitted
+  with: false
+  why: The read leaves this switch out when it is off.
+  at:
+    AWS::DynamoDB::*: SSESpecification/SSEEnabled TimeToLiveSpecification/Enabled
+    AWS::SQS::Queue: /FifoQueue /ContentBasedDeduplication
+    AWS::SNS::Topic: /FifoTopic /ContentBasedDeduplication
+
+- rule: omitted
+  with: [{IncludeManagementEvents: true, ReadWriteType: All, DataResources: [], ExcludeManagementEventSources: []}]
+  why: A trail with no selectors logs all management events, and reads back with the selector that says so.
+  at:
+    AWS::CloudTrail::Trail: /EventSelectors
+
+- rule: defaults
+  with: {Type: REGULAR}
+  why: Cost Explorer writes out the default type of each rule.
+  at:
+    AWS::CE::CostCategory: /Rules
+
+# Tags that services own
+
+- rule: owned-tags
+  with: >-
+    AmazonECSManaged AmazonFSxManaged AmazonMWAAManaged AWSNetworkFirewallManaged AWSMSKManaged FMManaged GuardDutyManaged
+    OSISManaged
+  why: A service marks what it manages with these, and its own permissions depend on the mark.
+  at:
+    AWS::EC2::*: /
+    AWS::AutoScaling::AutoScalingGroup: /
+
+- rule: owned-tags
+  with: LogDeliveryEnabled
+  why: CloudWatch Logs marks the streams that it delivers to, and may write only to those.
+  at:
+    AWS::KinesisFirehose::DeliveryStream: /
+
+- rule: owned-tags
+  with: FMManaged
+  why: Firewall Manager marks what it manages.
+  at:
+    AWS::WAFv2::*: /
+    AWS::NetworkFirewall::*: /
+
+- rule: owned-tags
+  with: "eks:cluster-name eks:nodegroup-name elasticbeanstalk:*"
+  why: EKS and Elastic Beanstalk find the groups, templates and instances that they made by these.
+  at:
+    AWS::AutoScaling::AutoScalingGroup: /
+    AWS::EC2::*: /

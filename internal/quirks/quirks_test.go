@@ -1,0 +1,107 @@
+package quirks
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	jsonata "github.com/blues/jsonata-go"
+
+	"ccctl/internal/document"
+	"ccctl/internal/schema"
+	"ccctl/internal/testenv"
+)
+
+func TestEntriesAreWellFormed(t *testing.T) {
+	for _, e := range All() {
+		sound := false
+		switch e.Rule {
+		case Set, Ordered, Padded:
+			sound = e.With == nil
+		case Key, OwnedTags:
+			sound = len(e.Words()) > 0
+		case Alternatives:
+			sound = len(e.Words()) != 1
+		case Twin:
+			sound = len(e.Words()) == 2
+		case Added, Defaults:
+			sound = e.With.Is(document.Object)
+		case Omitted:
+			sound = e.With != nil
+		case Spelling:
+			sound = slices.Contains([]string{"any-case", "trailing-dot", "trimmed", "network", "version", "latest"}, e.With.Scalar())
+		case Transform:
+			sound = e.With.Is(document.String)
+			for text := range strings.SplitSeq(e.With.Text, "$OR") {
+				_, err := jsonata.Compile(text)
+				sound = sound && (err == nil || text == "")
+			}
+		}
+		if !sound {
+			t.Errorf("%s at %s %s: bad rule or argument", e.Rule, e.Type, e.Path)
+		}
+	}
+}
+
+// shapesOf visits each place of a type. A shape is entered only a few times, since some hold themselves.
+func shapesOf(s *schema.Shape, at document.Path, seen map[*schema.Shape]int, visit func(document.Path, *schema.Shape)) {
+	visit(at, s)
+	const mostVisits = 3
+	if seen[s]++; s == nil || seen[s] > mostVisits || len(at) > 12 {
+		return
+	}
+	for _, name := range s.Names() {
+		shapesOf(s.Declared(name), at.Key(name), seen, visit)
+	}
+	if item := s.Item(); item != nil {
+		shapesOf(item, at.Key("*"), seen, visit)
+	}
+}
+
+func TestEveryEntryNamesAPlaceInAWSSchemas(t *testing.T) {
+	entries := All()
+	used := make([]bool, len(entries))
+	for name, typ := range testenv.AWSTypes(t) {
+		var own []int
+		for i, e := range entries {
+			if !used[i] && e.Covers(name) {
+				own = append(own, i)
+			}
+		}
+		shapesOf(typ.Root(), nil, map[*schema.Shape]int{}, func(at document.Path, s *schema.Shape) {
+			for _, i := range own {
+				used[i] = used[i] || entries[i].Reaches(at) && suits(entries[i], s)
+			}
+		})
+	}
+	for i, e := range entries {
+		if !used[i] {
+			t.Errorf("%s: %s has no fitting %s", e.Rule, e.Type, e.Path)
+		}
+	}
+}
+
+func suits(e Entry, s *schema.Shape) bool {
+	declares := func(s *schema.Shape, names []string) bool {
+		return !slices.ContainsFunc(names, func(name string) bool { return s.Declared(name) == nil })
+	}
+	switch e.Rule {
+	case Set, Ordered, Padded:
+		return s.Wants("array")
+	case Key:
+		return declares(s.Item(), e.Words())
+	case Added:
+		return declares(s.Item(), e.With.Keys())
+	case Alternatives, Twin:
+		return len(s.Names()) > 1 && declares(s, e.Words())
+	case Spelling:
+		return s.Wants("string")
+	}
+	return true
+}
+
+func TestOnlyAWSTypesHaveQuirks(t *testing.T) {
+	if len(All().For("AWS::Lambda::Function").At(document.Path{"VpcConfig", "SubnetIds"})) == 0 || len(All().For("Acme::Lambda::Function")) > 0 {
+		t.Error("a general entry is for AWS's types, and no others")
+	}
+}

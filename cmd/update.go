@@ -129,6 +129,7 @@ func runUpdate(e *env, opts updateOptions) error {
 	state.Desired, state.Previous, state.Changed = desired, edited.Copied, edited.Written
 	state.Prune, state.Resend, state.Ignore = opts.prune, opts.resend, ignore
 	p := e.compute(client, &state)
+	p.Targeted = opts.file == ""
 	return e.carryOut(client, update{state, p, opts.prune || opts.file == "" && len(p.MayReset) > 0}, &opts.writeFlags)
 }
 

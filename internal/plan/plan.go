@@ -73,6 +73,8 @@ type Plan struct {
 	Warnings []string `json:",omitempty"`
 	Notes    []string `json:",omitempty"` // for callers to add to
 
+	// Targeted is for a caller to set when the user named single values, so that Kept is no news.
+	Targeted bool `json:"-"`
 	// WantsAccount is set when Input.Account was empty and might have settled a difference.
 	WantsAccount bool `json:"-"`
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccctl/internal/document"
 	"ccctl/internal/plan"
 )
 
@@ -77,7 +78,7 @@ func (w *planWriter) plan(p *plan.Plan) {
 		sign, paint := w.actionStyle(p.Action)
 		w.WriteString(paint(sign+" "+string(p.Action)) + " " + w.palette.Bold(subject) + "\n")
 	}
-	for _, c := range p.Changes {
+	for _, c := range shownChanges(p) {
 		w.change(c)
 	}
 	resent, notSent := plan.Labels(p.Resent), plan.Labels(p.NotSent)
@@ -87,10 +88,35 @@ func (w *planWriter) plan(p *plan.Plan) {
 	w.names("not compared, but sent again (write-only)", resent, 0)
 	w.names("not compared and not sent (write-only and create-only)", notSent, 0)
 	const mostKept = 8
-	w.names("kept (not mentioned)", plan.Labels(p.Kept), mostKept)
+	if !p.Targeted {
+		w.names("kept (not mentioned)", plan.Labels(p.Kept), mostKept)
+	}
 	for _, note := range p.Notes {
 		w.note(note)
 	}
+}
+
+// shownChanges gives a create one change a property, although the plan splits those that hold an unknown value.
+func shownChanges(p *plan.Plan) []plan.Change {
+	if p.Action != plan.ActionCreate {
+		return p.Changes
+	}
+	whole := document.NewObject()
+	for _, c := range p.Changes {
+		parent, last := whole, len(c.Path)-1
+		for _, name := range c.Path[:last] {
+			if parent.Get(name) == nil {
+				parent.Set(name, document.NewObject())
+			}
+			parent = parent.Get(name)
+		}
+		parent.Set(c.Path[last], c.After)
+	}
+	changes := make([]plan.Change, len(whole.Fields))
+	for i, f := range whole.Fields {
+		changes[i] = plan.Change{Label: document.Path{f.Key}.String(), After: f.Value}
+	}
+	return changes
 }
 
 func (w *planWriter) actionStyle(action plan.Action) (sign string, paint Paint) {

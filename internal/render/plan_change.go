@@ -110,7 +110,7 @@ func (w *planWriter) lineDiff(was, becomes string) {
 }
 
 func (w *planWriter) diffLine(sign string, paint Paint, line string) {
-	w.WriteString("    " + paint(strings.TrimSuffix(sign+"   "+line, "\n")) + "\n")
+	w.WriteString("  " + paint(strings.TrimSuffix(sign+"   "+line, "\n")) + "\n")
 }
 
 // valueLines writes a value as plain YAML, and long text as its own lines.

@@ -36,20 +36,20 @@ func TestPlanShowsOnlyWhatChanges(t *testing.T) {
   ~ Role: r → (known after apply)
   - Timeout: 3
   ~ Description:
-        …
-        4
-        5
-    -   6
-    +   six
+      …
+      4
+      5
+  -   6
+  +   six
   ~ VpcConfig.SubnetIds:
-        - a
-    -   - b
-    +   - d
-        - c
+      - a
+  -   - b
+  +   - d
+      - c
   ~ Layers: (the order changes)
-    -   - a
-        - b
-    +   - a
+  +   - b
+      - a
+  -   - b
   + Handler: "\u001b[2J"
 `
 	if got != want {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -90,7 +89,7 @@ func (e *env) approve(d deployment, dryRun bool) error {
 		}
 	case len(plans) == 0:
 		e.out.Notef("there is nothing to create, update or delete")
-	case e.flags.yes && e.flags.output.Quiet:
+	case !e.showsPlan():
 		e.out.PlanWarnings(plans)
 	default:
 		e.out.Preview(plans)
@@ -102,7 +101,7 @@ func (e *env) approve(d deployment, dryRun bool) error {
 		codes = append(codes, e.exitCode(err))
 	}
 	if len(codes) > 0 {
-		return reported(slices.Max(codes)) // nothing was sent, which 1 would not say
+		return reported(commonCode(codes, false))
 	}
 	var actions []string
 	for _, action := range []plan.Action{plan.ActionCreate, plan.ActionUpdate, plan.ActionDelete} {
@@ -115,6 +114,9 @@ func (e *env) approve(d deployment, dryRun bool) error {
 	}
 	return e.confirm(d.client, strings.Join(actions, ", "))
 }
+
+// showsPlan is false when nobody is asked and --quiet is given.
+func (e *env) showsPlan() bool { return !e.flags.yes || !e.flags.output.Quiet }
 
 func (d deployment) count(action plan.Action) int {
 	n := 0

@@ -117,7 +117,7 @@ func (e *env) prepareDeployment(r deploymentRequest) (d deployment, err error) {
 	prepare := apply.PrepareDelete
 	if !r.teardown {
 		prepare = apply.Prepare
-		if !d.record.Found && d.record.Path != "" && !(e.flags.yes && e.flags.output.Quiet) {
+		if !d.record.Found && d.record.Path != "" && e.showsPlan() {
 			e.out.Message("No record found at " + render.Escape(d.record.Path) + ", so this is a first deployment.\n")
 		}
 	}

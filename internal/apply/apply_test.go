@@ -71,6 +71,15 @@ func TestWriteOnlyIsSentOnlyWhenChanged(t *testing.T) {
 	})
 }
 
+func TestDroppedWriteOnlyValueResendsTheRest(t *testing.T) {
+	const function = "Resources: {F: {Type: AWS::Lambda::Function, Properties: {Role: 'arn:aws:iam::123456789012:role/r', Code: {S3Bucket: code, S3Key: k"
+	w := newWorld(t, sandbox.Options{}) // on the real clock, which this type's patterns need
+	w.apply(function+", S3ObjectVersion: v1}}}}", "F:create")
+	w.apply(function+"}}}}", "F:update")
+	w.wantWrites(`{"S3Bucket":"code","S3Key":"k"}`)
+	w.apply(function+"}}}}", "F:none")
+}
+
 func TestRespellingSettlesAndDriftStillShows(t *testing.T) {
 	inWorld(t, upperNote(), func(w *world) {
 		w.apply(things("A: {Note: abc}"), "A:create")
@@ -291,6 +300,24 @@ func TestCreateInDoubtLeavesAStrangerAlone(t *testing.T) {
 		if all := w.things(); err != nil || len(all) != 1 || all[0].Identifier != stranger.Identifier {
 			t.Errorf("the things are %v (%v)", all, err)
 		}
+	})
+}
+
+func TestCreateInDoubtThenRenamed(t *testing.T) {
+	const group = ": {Type: AWS::Logs::LogGroup, Properties: {LogGroupName: audit}}}"
+	for want, adopt := range map[string]map[string]string{"New:none": {"New": ""}, "New:create Old:delete": nil} {
+		inWorld(t, sandbox.Options{}, func(w *world) {
+			w.loseCreate("Resources: {Old"+group, true)
+			w.opts.Adopt, w.opts.AllowDelete = adopt, true
+			w.apply("Resources: {New"+group, want)
+			w.apply("Resources: {New"+group, "New:none")
+		})
+	}
+	inWorld(t, sandbox.Options{}, func(w *world) {
+		w.loseCreate(things("Old: {}"), true)
+		w.opts.Adopt, w.opts.AllowDelete = map[string]string{"New": w.things()[0].Identifier}, true
+		w.apply(things("New: {}"), "New:none Old:delete")
+		w.apply(things("New: {}"), "New:none")
 	})
 }
 

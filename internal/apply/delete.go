@@ -111,7 +111,7 @@ func (s *Step) delete(ctx context.Context) error {
 	}
 	if s.Identifier == "" {
 		s.Request = cloud.Request{}
-		s.d.opts.Report.Notef("%s was never created", s)
+		s.d.opts.Report.Notef("%s left nothing to delete", s)
 	} else if _, _, err := s.send(cloud.Write{Operation: cloud.Delete, Identifier: s.Identifier}, record.Sent{}, nil); err != nil && !cloud.IsNotFound(err) {
 		return err
 	}

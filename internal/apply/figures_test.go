@@ -53,8 +53,10 @@ func TestRecordedPairsSettle(t *testing.T) {
 
 func settles(t *testing.T, typ *schema.Type, declared, read *document.Node) *world {
 	w := newWorld(t, sandbox.Options{
-		Schemas: func(name string) (*schema.Type, error) { return schema.Parse(fmt.Sprintf(acceptsAnything, name), schema.Folder) },
-		Read:    func(_, _ string, _ *document.Node) *document.Node { return read.Clone() },
+		Schemas: func(name string) (*schema.Type, error) {
+			return schema.Parse(fmt.Sprintf(acceptsAnything, name), schema.Folder)
+		},
+		Read: func(_, _ string, _ *document.Node) *document.Node { return read.Clone() },
 	})
 	w.opts.Account = "111111111111"
 	for _, want := range []string{":create", ":none"} {

@@ -3,7 +3,6 @@ package apply
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
@@ -35,11 +34,10 @@ func (s *Step) prepare(ctx context.Context) error {
 	if err := s.locate(ctx); err != nil || s.d.teardown {
 		return err
 	}
-	if s.findings = append(s.findings, s.validate()...); s.findings.Err() != nil {
-		return nil
+	if s.findings = append(s.findings, s.validate()...); s.findings.Count(diag.Error) == 0 {
+		s.Plan = s.compute()
+		s.judge()
 	}
-	s.Plan = s.compute()
-	s.judge()
 	return nil
 }
 
@@ -85,8 +83,10 @@ func (s *Step) locate(ctx context.Context) error {
 		s.Identifier = ""
 	case adopting || s.d.desired.single():
 		s.entry = record.Entry{Type: s.Type.Name, Identifier: s.Identifier}
-		if holder != nil {
-			s.entry, s.renames = holder.entry, holder
+		if s.renames = holder; holder != nil && holder.inDoubt() {
+			s.entry.Sent = holder.entry.Pending.Sent
+		} else if holder != nil {
+			s.entry = holder.entry
 		}
 		s.adopted = true
 	case holder != nil && !holder.retained() && !s.d.teardown:
@@ -133,7 +133,10 @@ func (s *Step) unowned(holder *Step) {
 // droppedHolder finds the dropped step, if any, whose resource s has just read.
 func (d *Deployment) droppedHolder(s *Step) *Step {
 	for _, other := range d.Steps {
-		if other.dropped && other.live != nil && other.Identifier == s.Identifier && other.Type.Name == s.Type.Name {
+		if !other.dropped || other.entry.Type != s.Type.Name {
+			continue
+		}
+		if other.live != nil && other.Identifier == s.Identifier || other.inDoubt() && other.pendingName() == s.Identifier {
 			return other
 		}
 	}
@@ -180,6 +183,8 @@ func (s *Step) compute() *plan.Plan {
 	in := s.input()
 	if in.Tracked {
 		in.Changed = s.changedWriteOnly()
+		// Sending the others without it is the only way to take a write-only value away.
+		in.Resend = in.Resend || len(s.droppedWriteOnly()) > 0
 	}
 	s.accepted = nil
 	return plan.Compute(in)
@@ -207,10 +212,8 @@ func (s *Step) judge() {
 }
 
 func (s *Step) explain() {
-	for _, pointer := range slices.Sorted(maps.Keys(s.entry.Sent.Hashes)) {
-		if p, _ := document.ParsePointer(pointer); s.live != nil && s.request.Find(p) == nil && s.request.Find(p[:max(len(p)-1, 0)]) != nil {
-			s.Plan.Warnings = append(s.Plan.Warnings, p.String()+" is no longer given, but it is write-only, so no patch can remove it; AWS may keep it or reset it")
-		}
+	for _, p := range s.droppedWriteOnly() {
+		s.Plan.Warnings = append(s.Plan.Warnings, p.String()+" is no longer given, but it is write-only, so an update can only leave it out; AWS may keep it or reset it")
 	}
 	switch {
 	case s.refusal != nil:
@@ -245,10 +248,10 @@ func (s *Step) mustBeReplaced() bool {
 		}
 		return state
 	})
-	hopeful.validate()
+	_ = hopeful.validate() // a fault is told when the value is known
 	// A resource that is made again under its old name most likely gets its old attributes.
 	sameAgain := slices.ContainsFunc(s.after, func(other *Step) bool { return other.live == nil }) && !slices.ContainsFunc(s.after, (*Step).isNew)
-	return slices.ContainsFunc(hopeful.compute().Changes, func(c plan.Change) bool { return c.Forces && !(c.Unknown && sameAgain) })
+	return slices.ContainsFunc(hopeful.compute().Changes, func(c plan.Change) bool { return c.Forces && (!c.Unknown || !sameAgain) })
 }
 
 // isNew reports whether the resource will have an identifier that it has not had before.

@@ -152,7 +152,9 @@ func (s *Step) create(ctx context.Context) error {
 
 // catchUp takes a resource that an earlier run created to the state that this one's create was approved with.
 func (s *Step) catchUp(ctx context.Context) error {
-	s.validate()
+	if err := s.validate().Err(); err != nil {
+		return err
+	}
 	if s.Plan = s.compute(); s.Plan.Action == plan.ActionReplace {
 		return s.replacement("an earlier run created it with another " + strings.Join(s.Plan.Replacing(), ", "))
 	}

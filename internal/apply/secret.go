@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -186,6 +187,18 @@ func (s *Step) ignored(p document.Path) bool {
 }
 
 func everyValue(document.Path) bool { return true }
+
+// droppedWriteOnly lists the write-only values that were sent, could be changed, and are no longer given.
+func (s *Step) droppedWriteOnly() []document.Path {
+	var dropped []document.Path
+	for _, pointer := range slices.Sorted(maps.Keys(s.entry.Sent.Hashes)) {
+		p, _ := document.ParsePointer(pointer)
+		if s.live != nil && len(p) > 0 && s.request.Find(p) == nil && s.request.Find(p[:len(p)-1]) != nil && !s.Type.CreateOnly.Covers(p) {
+			dropped = append(dropped, p)
+		}
+	}
+	return dropped
+}
 
 // changedWriteOnly lists the write-only values that differ from
 // what AWS was last given. In doubt a value is sent again, but forces no replacement.

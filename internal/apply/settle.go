@@ -133,4 +133,3 @@ func isDefault(t *schema.Type, p document.Path, n *document.Node) bool {
 	shape := t.Root().At(p)
 	return shape != nil && document.Equal(shape.Node.Get("default"), n)
 }
-

@@ -52,7 +52,7 @@ func (s *Step) traced(ctx context.Context, token string) error {
 		s.createFailed(r, leftover)
 	case r.Identifier == "":
 		return s.untraceable("the service did not say what it made")
-	default:
+	case !s.d.accountsFor(r): // else it has since been adopted under another name
 		s.Identifier = r.Identifier
 	}
 	return nil

@@ -37,8 +37,8 @@ func acquire(path string) (*lock, error) {
 			return nil, &Error{fmt.Sprintf("the record %s is locked by another run of ccctl", path), "wait for that run to end"}
 		}
 		// The run before may have removed the file between our opening and locking it.
-		held, err := l.file.Stat()
-		if named, _ := os.Stat(l.file.Path()); err != nil || named != nil && os.SameFile(held, named) {
+		held, _ := l.file.Stat()
+		if named, _ := os.Stat(l.file.Path()); held == nil || named != nil && os.SameFile(held, named) {
 			return l, nil
 		}
 		l.file.Close()

@@ -198,7 +198,12 @@ func TestCheck(t *testing.T) {
 func FuzzTemplate(f *testing.F) {
 	f.Add(header + `!Join ["", [!Select [0, !Cidr [10.0.0.0/8, 2, 8]], !Sub ["${A}", {A: !GetAtt Bucket.Arn}], !If [Dev, !FindInMap [Sizes, dev, Count], !Base64 x]]]`)
 	bucket := testenv.Type(f, "AWS::S3::Bucket")
-	lookup := func(string, diag.Range) (*schema.Type, diag.List) { return bucket, nil }
+	lookup := func(name string, at diag.Range) (*schema.Type, diag.List) {
+		if !schema.IsTypeName(name) {
+			return nil, diag.List{diag.Errorf(at, "unknown type")}
+		}
+		return bucket, nil
+	}
 	f.Fuzz(func(t *testing.T, text string) {
 		docs, _ := document.Parse("fuzz.yaml", []byte(text))
 		if len(docs) == 0 || !docs[0].Is(document.Object) {
@@ -209,6 +214,6 @@ func FuzzTemplate(f *testing.F) {
 		if checked.Err() != nil && problems.Err() == nil {
 			t.Errorf("apply accepts what validate refuses: %v", checked)
 		}
-		tmpl.Bind(inputs(nil))
+		_, _ = tmpl.Bind(inputs(nil)) // which must not panic
 	})
 }

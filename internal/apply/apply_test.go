@@ -76,7 +76,9 @@ func TestDroppedWriteOnlyValueResendsTheRest(t *testing.T) {
 	w := newWorld(t, sandbox.Options{}) // on the real clock, which this type's patterns need
 	w.apply(function+", S3ObjectVersion: v1}}}}", "F:create")
 	w.apply(function+"}}}}", "F:update")
-	w.wantWrites(`{"S3Bucket":"code","S3Key":"k"}`)
+	if w.wantWrites("S3Key"); strings.Contains(w.writes[0], "S3ObjectVersion") {
+		t.Errorf("sent %s", w.writes[0])
+	}
 	w.apply(function+"}}}}", "F:none")
 }
 

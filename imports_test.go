@@ -1,0 +1,40 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestImportsGoOneWay(t *testing.T) {
+	pure := strings.Fields(`schemas/pack schemas diag document javaregex schema quirks manifest template assign
+		validate plan explain schemadiff iampolicy`)
+	order := slices.Concat(pure, strings.Fields(`schemasrc catalog sandbox/store sandbox/invent sandbox cloud inventory
+		record apply complete render cmd ccctl gendocs schemas/gen testenv`))
+	onlyImporter := map[string]string{"github.com/aws/": "cloud", "github.com/charmbracelet/lipgloss": "render"}
+	short := func(path string) string { return strings.TrimPrefix(strings.TrimPrefix(path, "ccctl/"), "internal/") }
+
+	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(out)) {
+		paths := strings.Fields(line)
+		name := short(paths[0])
+		if !slices.Contains(order, name) {
+			t.Errorf("%s has no place in the order", name)
+		}
+		for _, path := range paths[1:] {
+			wrong := strings.HasPrefix(path, "ccctl/") && slices.Index(order, short(path)) > slices.Index(order, name) ||
+				slices.Contains(pure, name) && slices.Contains([]string{"os", "os/exec", "net", "net/http", "log"}, path) ||
+				strings.HasPrefix(name, "sandbox") && short(path) == "plan"
+			for prefix, owner := range onlyImporter {
+				wrong = wrong || strings.HasPrefix(path, prefix) && name != owner
+			}
+			if wrong {
+				t.Errorf("%s must not import %s", name, path)
+			}
+		}
+	}
+}

@@ -1,0 +1,86 @@
+//go:build unix
+
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// example is one command of a page, with what the page says about its result.
+type example struct {
+	command, exit string
+	shown         []string
+}
+
+// examplesOf reads a page's sh blocks, where every line is a command, and its
+// console blocks, where a command follows "$ " and its output follows it.
+func examplesOf(t *testing.T, page string) []example {
+	t.Helper()
+	text, err := os.ReadFile(page)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var examples []example
+	for _, block := range regexp.MustCompile("(?s)```(sh|console)\n(.*?)\n```").FindAllStringSubmatch(string(text), -1) {
+		for line := range strings.SplitSeq(block[2], "\n") {
+			command, prompted := strings.CutPrefix(line, "$ ")
+			if !prompted && block[1] == "console" {
+				last := &examples[len(examples)-1]
+				last.shown = append(last.shown, line)
+				continue
+			}
+			// ccctl is already built, and these tests are what go test runs.
+			if command = strings.Replace(command, "go run .", "ccctl", 1); !strings.HasPrefix(command, "go ") {
+				_, exit, _ := strings.Cut(command, "# exits ")
+				examples = append(examples, example{command: command, exit: cmp.Or(exit, "0")})
+			}
+		}
+	}
+	return examples
+}
+
+func TestTheManualsExamplesWork(t *testing.T) {
+	for _, page := range []string{"README.md", "docs/walkthrough.md"} {
+		t.Run(page, func(t *testing.T) {
+			t.Parallel()
+			examples, dir := examplesOf(t, page), t.TempDir()
+			if err := os.CopyFS(filepath.Join(dir, "examples"), os.DirFS("examples")); err != nil || len(examples) == 0 {
+				t.Fatal(len(examples), err)
+			}
+			script := "set -o pipefail; rm -f examples/*.json\n" // records left by trying the examples
+			for _, e := range examples {
+				script += fmt.Sprintf("%s\nprintf '\\0%%s\\0' $?\n", e.command)
+			}
+			shell := exec.Command("bash", "-c", script)
+			shell.Dir, shell.Env = dir, append(offline(dir), "PATH="+os.Getenv("PATH"), "AWS_ACCESS_KEY_ID=", "AWS_REGION=", "AWS_DEFAULT_REGION=")
+			out, err := shell.CombinedOutput()
+			results := strings.Split(string(out), "\x00")
+			if err != nil || len(results) != 2*len(examples)+1 {
+				t.Fatalf("%v\n%s", err, out)
+			}
+			for i, e := range examples {
+				if output, exit := results[2*i], results[2*i+1]; exit != e.exit || !shows(output, e.shown) {
+					t.Errorf("%s\nexited %s and printed\n%s", e.command, exit, output)
+				}
+			}
+		})
+	}
+}
+
+// shows reports whether output has these lines in this order, with "..." standing for any text.
+func shows(output string, lines []string) bool {
+	pattern := "(?m)"
+	for _, line := range lines {
+		if line != "..." {
+			pattern += "(?s:.*)^" + strings.ReplaceAll(regexp.QuoteMeta(line), `\.\.\.`, ".*") + "$"
+		}
+	}
+	return regexp.MustCompile(pattern).MatchString(output)
+}

@@ -67,8 +67,8 @@ func runEdit(e *env, opts editOptions, typeArg, id string) error {
 		return err
 	}
 	e.report(err)
-	e.out.Message(render.EscapeLines(fmt.Sprintf("your edit is kept in %s; to send it, with --prune if you deleted lines:\n  %s\n",
-		d.path, e.commandLine(client, "update", in.Schema.Name, state.Identifier, "-f", d.path))))
+	retry := strings.Replace(e.commandLine(client, "update", in.Schema.Name, state.Identifier), "update", "update -f "+shellQuote(d.path), 1)
+	e.out.Message(render.EscapeLines(fmt.Sprintf("your edit is kept in %s; to send it, with --prune if you deleted lines:\n  %s\n", d.path, retry)))
 	return reported(e.exitCode(err))
 }
 

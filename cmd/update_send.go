@@ -2,7 +2,6 @@ package cmd
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"ccctl/internal/cloud"
@@ -37,9 +36,6 @@ func (e *env) carryOut(client *cloud.Client, u update, flags *writeFlags) error 
 	if p.Action == plan.ActionNone {
 		e.warnUnsent(u)
 		return e.out.Print(render.Resource{Type: t.Name, Identifier: p.Identifier, Properties: u.state.Live}, render.View{})
-	}
-	if e.flags.output.Quiet && !asking {
-		e.warnOfChanges(p)
 	}
 	if asking {
 		if err := e.confirm(client, "update "+t.Name+" "+p.Identifier); err != nil {
@@ -81,13 +77,6 @@ func (e *env) warnUnsent(u update) {
 		e.out.Warnf("nothing was sent: write-only values cannot be compared (%s); --resend would send them", names)
 	} else {
 		e.out.Warnf("nothing was sent: write-only values cannot be compared (%s), and these cannot be updated in place", names)
-	}
-}
-
-// warnOfChanges gives what the diff would have marked, when --quiet hides the diff.
-func (e *env) warnOfChanges(p *plan.Plan) {
-	if slices.ContainsFunc(p.Changes, func(c plan.Change) bool { return c.Conditional }) {
-		e.out.Warnf("a conditionally create-only value changes, so the service may refuse")
 	}
 }
 

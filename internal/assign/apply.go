@@ -55,6 +55,9 @@ type applier struct {
 func (a *applier) enter(n, live *document.Node, s *schema.Shape, at document.Path, rest document.Selector, whole bool) (*document.Node, error) {
 	if len(rest) == 0 {
 		a.Written = append(a.Written, at)
+		if s == nil && a.t.IsTags(at[:len(at)-1]) {
+			s = &schema.Shape{Types: []string{"string"}} // some schemas call their tags just an object
+		}
 		return a.edit.value(s, at)
 	}
 	tags := a.t.IsTags(at)

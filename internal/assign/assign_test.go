@@ -63,6 +63,7 @@ func TestCreate(t *testing.T) {
 		`Tags.env=1 ; Tags.env=2`:         `{"Tags":[{"Key":"env","Value":"2"}]}`,
 		`Rules[Id=a].Days=3`:              `{"Rules":[{"Id":"a","Days":3}]}`,
 		`Policy={"A":1}`:                  `{"Policy":{"A":1}}`,
+		`Part.Tags.n=1`:                   `{"Part":{"Tags":{"n":"1"}}}`,
 		`Name=a ; unset Name`:             `{}`,
 		"file Name=null\n":                `{"Name":"null"}`,
 		"file Name=a\nb\n":                `{"Name":"a\nb\n"}`,

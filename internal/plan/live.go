@@ -36,9 +36,13 @@ func Excuse(t *schema.Type, findings diag.List, desired, live *document.Node) di
 		return nil
 	}
 	live, _ = t.Root().Conform(live, nil)
+	root := newModel(t).root
 	var kept diag.List
 	for _, f := range findings {
 		p, err := document.ParsePointer(f.Path)
+		if root.inOwnedTag(desired, p) {
+			continue // it is never sent
+		}
 		if value := desired.Find(p); err == nil && value != nil && !value.HasUnknown() && holdsAt(live, p, value) {
 			if f.Severity == diag.Warning {
 				continue

@@ -3,6 +3,7 @@ package plan
 import (
 	"encoding/json"
 	"strings"
+	"sync"
 	"testing"
 
 	"ccctl/internal/diag"
@@ -262,6 +263,43 @@ func TestOnlyAWSsOwnWordPlansAReplacement(t *testing.T) {
 		if string(p.Action) != c.action || len(p.Replacing()) != 1 || (p.Body() != "") != sends || (len(p.Warnings) == 1) != sends {
 			t.Errorf("%s from the %s: %s %q %v", c.desired, c.t.Origin, p.Action, p.Body(), p.Warnings)
 		}
+	}
+}
+
+func TestAConditionallyCreateOnlyChangeIsSentWithAWarning(t *testing.T) {
+	p := Compute(widgetInput(t, "Class: a", "Class: b"))
+	expect(t, "plan", bare(p.Body())+strings.Join(p.Warnings, "|"),
+		"[{op:add,path:/Class,value:b}]the service may refuse to change Class in place (conditionally create-only)")
+}
+
+func TestPlansMayBeMadeSideBySide(t *testing.T) {
+	var group sync.WaitGroup
+	for range 8 {
+		in := widgetInput(t, "Domain: a.b", "Domain: A.B")
+		group.Go(func() { expect(t, "transform", changesOf(Compute(in)), "") })
+	}
+	group.Wait()
+}
+
+func TestTheDataFileCannotHideAChange(t *testing.T) {
+	const key = "arn:aws:kms:us-east-1:123456789012:key/"
+	for _, c := range [][4]string{
+		{"AWS::RDS::DBInstance", "{EngineVersion: '16.10'}", "{EngineVersion: '16'}", "none"},
+		{"AWS::RDS::DBInstance", "{EngineVersion: '16.10'}", "{EngineVersion: '16.1'}", "update"},
+		{"AWS::EFS::FileSystem", "{KmsKeyId: '" + key + "a'}", "{KmsKeyId: alias/data}", "none"},
+		{"AWS::EFS::FileSystem", "{KmsKeyId: '" + key + "a'}", "{KmsKeyId: '" + key + "b'}", "replace"},
+		{"AWS::Cognito::UserPool", "{Schema: [{Name: sub}, {Name: 'custom:a'}]}", "{Schema: [{Name: a}]}", "none"},
+		{"AWS::Cognito::UserPool", "{Schema: [{Name: sub}, {Name: 'custom:a'}]}", "{Schema: []}", "update"},
+		{"AWS::DynamoDB::Table", "{KeySchema: [{AttributeName: a}, {AttributeName: b}]}", "{KeySchema: [{AttributeName: b}, {AttributeName: a}]}", "update"},
+		{"AWS::Lambda::Function", "{ImageConfig: {Command: [a, b]}}", "{ImageConfig: {Command: [b, a]}}", "update"},
+		{"AWS::Lambda::Function", "{Environment: {Variables: {}}}", "{Environment: {Variables: {Description: ''}}}", "update"},
+		{"AWS::CloudFront::Distribution", "{DistributionConfig: {CacheBehaviors: [{PathPattern: a}, {PathPattern: b}]}}",
+			"{DistributionConfig: {CacheBehaviors: [{PathPattern: b}, {PathPattern: a}]}}", "update"},
+		{"AWS::AutoScaling::AutoScalingGroup", "{Tags: [{Key: AmazonECSManaged, Value: ''}]}", "{Tags: []}", "none"},
+		{"AWS::SQS::Queue", "{Tags: [{Key: AmazonECSManaged, Value: ''}]}", "{Tags: []}", "update"},
+	} {
+		p := Compute(Input{Type: snapshotType(t, c[0]), Live: testenv.Doc(t, c[1]), Desired: testenv.Doc(t, c[2])})
+		expect(t, c[0]+" "+c[2], string(p.Action), c[3])
 	}
 }
 

@@ -22,6 +22,19 @@ func (s *site) tagKey(n *document.Node) string {
 	return n.Get(key).Scalar()
 }
 
+// inOwnedTag reports whether a path of n leads to or into a tag that is AWS's own.
+func (s *site) inOwnedTag(n *document.Node, p document.Path) bool {
+	if len(p) == 0 || n == nil {
+		return false
+	}
+	next := s.itemSite()
+	if !n.Is(document.List) {
+		next = s.memberSite(p[0])
+	}
+	n = n.Find(p[:1])
+	return next.isOwnedTag(n) || next.inOwnedTag(n, p[1:])
+}
+
 func (s *site) holdsOwnedTag(tags *document.Node) bool {
 	return slices.ContainsFunc(tags.Items, s.itemSite().isOwnedTag) ||
 		slices.ContainsFunc(tags.Fields, func(f document.Field) bool { return s.ownsTag(f.Key) })

@@ -119,7 +119,12 @@ func (w *walker) transformed(at *cursor, desired *document.Node) []result {
 	return results
 }
 
+// evaluating is held during any evaluation: the library keeps state in its shared built-in functions.
+var evaluating sync.Mutex
+
 func (t *transform) evaluate(scope any) (n *document.Node) {
+	evaluating.Lock()
+	defer evaluating.Unlock()
 	defer func() {
 		if recover() != nil { // the library panics on some expressions
 			n = nil

@@ -75,7 +75,17 @@ func (p *Plan) decide(t *schema.Type) {
 		p.Changes[i].Forces = p.Changes[i].Forces || immutable
 	}
 	p.Action = ActionUpdate
-	switch forcing := p.Replacing(); {
+	forcing := p.Replacing()
+	var doubtful []string
+	for _, c := range p.Changes {
+		if c.Conditional && len(forcing) == 0 {
+			doubtful = append(doubtful, c.Label)
+		}
+	}
+	if doubtful != nil {
+		p.warn("the service may refuse to change %s in place (conditionally create-only)", sentence(doubtful))
+	}
+	switch {
 	case len(forcing) == 0 && !immutable:
 	case t.Origin != schema.Snapshot:
 		p.Action = ActionReplace

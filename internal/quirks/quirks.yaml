@@ -512,6 +512,12 @@
     "*": Tags/*/Value
 
 - rule: omitted
+  with: ""
+  why: An empty pattern matches every event, as no pattern does.
+  at:
+    AWS::Logs::*: /FilterPattern
+
+- rule: omitted
   with: {}
   why: These are maps with free keys that the schema calls just objects, and an empty one is not returned.
   at:
@@ -523,6 +529,7 @@
   why: The read leaves this switch out when it is off.
   at:
     AWS::DynamoDB::*: SSESpecification/SSEEnabled TimeToLiveSpecification/Enabled
+    AWS::ECS::Service: Alarms/Enable Alarms/Rollback
     AWS::SQS::Queue: /FifoQueue /ContentBasedDeduplication
     AWS::SNS::Topic: /FifoTopic /ContentBasedDeduplication
 

@@ -20,7 +20,7 @@ func (w *planWriter) change(c plan.Change) {
 	} else if after == nil {
 		sign, paint = "-", w.palette.Removed
 	}
-	head := "  " + paint(sign+" "+Escape(c.Label)+":")
+	head := w.label(sign, paint, Escape(c.Label)+":")
 	was, becomes := valueLines(before), valueLines(after)
 	remarks := w.remarks(c)
 
@@ -38,12 +38,28 @@ func (w *planWriter) change(c plan.Change) {
 	}
 }
 
+// label writes the first lines of a path that is too long for one, broken before dots, and returns the last.
+func (w *planWriter) label(sign string, paint Paint, text string) string {
+	line := sign + " "
+	for i, part := range strings.Split(text, ".") {
+		if i > 0 {
+			part = "." + part
+		}
+		if i > 0 && w.width > 0 && !w.fits("  "+line+part) {
+			w.WriteString("  " + paint(line) + "\n")
+			line = "    "
+		}
+		line += part
+	}
+	return "  " + paint(line)
+}
+
 func (w *planWriter) remarks(c plan.Change) string {
 	var all []string
 	if c.Forces {
 		all = append(all, w.palette.Error("(forces replacement)"))
 	} else if c.Conditional {
-		all = append(all, w.palette.Warning("(the service may refuse: conditionally create-only)"))
+		all = append(all, w.palette.Warning("(may need a replacement)"))
 	}
 	if c.Note != "" {
 		all = append(all, w.palette.Faint("("+Escape(c.Note)+")"))

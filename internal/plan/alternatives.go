@@ -100,8 +100,14 @@ type contest struct {
 func (s *site) contests(desired, live *document.Node) []contest {
 	var all []contest
 	standing := func(name string) bool { return desired.Get(name) == nil && !s.memberSite(name).blank(live.Get(name)) }
+	var groups [][]string
 	for _, e := range s.facts.Of(quirks.Alternatives) {
-		names := e.Words()
+		groups = append(groups, e.Words())
+	}
+	if s.shape != nil && s.shape.Node.Get("maxProperties").Scalar() == "1" {
+		groups = append(groups, nil)
+	}
+	for _, names := range groups {
 		if len(names) == 0 {
 			names = s.shape.Names()
 		}

@@ -39,7 +39,19 @@ func (w *walker) pair(at *cursor, wanted, have []entry, ordered bool) []int {
 	return p.partner
 }
 
+// pairRest pairs the items that differ.
 func (w *walker) pairRest(at *cursor, p *pairing, wanted, have []*document.Node, ordered bool) {
+	// An item that only asks for a member's removal is for the live item that has all the rest.
+	stripped := make([]*document.Node, len(wanted))
+	for i, item := range wanted {
+		if p.partner[i] < 0 && hasNull(item) && !w.ignored[item] {
+			stripped[i] = at.itemSite().without(item, func(_ *site, n *document.Node) bool { return n.Is(document.Null) })
+			if len(scalars(stripped[i])) == 0 {
+				stripped[i] = nil
+			}
+		}
+	}
+	w.match(at, p, stripped, have, false)
 	restWanted, restHave := p.rest(wanted, have)
 	if len(restWanted) == 0 || len(restHave) == 0 {
 		return

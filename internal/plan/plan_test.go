@@ -127,6 +127,7 @@ func TestChanges(t *testing.T) {
 		{"Grants: [{Who: a, Read: true, Write: true}, {Who: a, Write: false}]", "Grants: [{Who: a}, {Who: a, Read: true}]", ""},
 		{"Grants: [{Who: a, Read: true}, {Who: a}]", "Grants: [{Who: a}]", "Grants[0]: {Who:a,Read:true} > null"},
 		{"Grants: [{Who: a, Read: true}]", "Grants: [{Who: b}]", "Grants[1]: null > {Who:b}; Grants[0]: {Who:a,Read:true} > null"},
+		{"Grants: [{Who: a, Read: true, Write: true}]", "Grants: [{Who: a, Write: null}]", "Grants[0].Write: true > null"},
 		{"Rules: [{Id: a, Days: 1, State: on}]", "Rules: [{Id: a, Days: 2}]", "Rules[Id=a].Days: 1 > 2"},
 		{"Rules: [{Id: a, Days: 1}]", "Rules: [{Id: b}]", "Rules[Id=b]: null > {Id:b}; Rules[Id=a]: {Id:a,Days:1} > null"},
 		{"Rules: [{Id: a}, {Id: b, Days: 1}]", "Rules: [{Id: b}, {Id: a}]", "Rules: [{Id:a},{Id:b,Days:1}] > [{Id:b,Days:1},{Id:a}]"},
@@ -270,6 +271,16 @@ func TestAConditionallyCreateOnlyChangeIsSentWithAWarning(t *testing.T) {
 	p := Compute(widgetInput(t, "Class: a", "Class: b"))
 	expect(t, "plan", bare(p.Body())+strings.Join(p.Warnings, "|"),
 		"[{op:add,path:/Class,value:b}]the service may refuse to change Class in place (conditionally create-only)")
+}
+
+func TestSchemaKeywordsOfAnObject(t *testing.T) {
+	in := widgetInput(t, "Steps: [{Run: a}]", "Steps: [{Retries: 1}]")
+	in.Type = widgetType(t, schema.Folder, "properties: {Run:", "maxProperties: 1, properties: {Run:")
+	expect(t, "one member at most", changesOf(Compute(in)), "Steps[0].Retries: null > 1; Steps[0].Run: a > null")
+
+	in = widgetInput(t, "Steps: [{Run: a}]", "Steps: [{Retries: 1}, {Retries: 2}]")
+	in.Type = widgetType(t, schema.Folder, "properties: {Run:", "required: [Run], properties: {Run:")
+	expect(t, "required", strings.Join(Compute(in).Warnings, "|"), "Steps[1] lacks Run, which is required, so the service may refuse it")
 }
 
 func TestPlansMayBeMadeSideBySide(t *testing.T) {

@@ -250,6 +250,7 @@ func (w *walker) contents(at *cursor, n *document.Node) *document.Node {
 			out.Items = append(out.Items, item)
 		}
 	}
+	w.noteIncomplete(at, n)
 	twins := at.copiesIn(n)
 	for _, f := range n.Fields {
 		if slices.Contains(twins, f.Key) {
@@ -260,6 +261,18 @@ func (w *walker) contents(at *cursor, n *document.Node) *document.Node {
 		}
 	}
 	return &out
+}
+
+// noteIncomplete warns of a new object that lacks a required member, which has no live one to come from.
+func (w *walker) noteIncomplete(at *cursor, n *document.Node) {
+	if !n.Is(document.Object) || at.shape == nil {
+		return
+	}
+	for _, name := range at.shape.Required {
+		if s := at.memberSite(name); !given(n, name) && !s.readOnly && s.writeOnly == at.writeOnly {
+			w.held = append(w.held, at.label()+" lacks "+name+", which is required, so the service may refuse it")
+		}
+	}
 }
 
 // change records a difference.

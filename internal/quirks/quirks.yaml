@@ -157,6 +157,12 @@
   at:
     AWS::KinesisAnalyticsV2::Application: CodeContent
 
+- rule: alternatives
+  why: Each of these is exactly one kind of step or action, and the schema allows several.
+  at:
+    AWS::Logs::Transformer: /TransformerConfig/*
+    AWS::IoT::TopicRule: Actions/* ErrorAction
+
 - rule: twin
   why: WAF returns the search string in both forms and refuses a statement that has both.
   with: SearchString SearchStringBase64

@@ -146,6 +146,7 @@ func TestLimits(t *testing.T) {
 		"text bomb":       {bomb(strings.Repeat("x", 10_000), "[%s]"), "16 MiB"},
 		"JSON nodes":      {"[" + strings.Repeat("1,", MaxNodes) + "1]", "million nodes"},
 		"YAML flow nodes": {"a: [" + strings.Repeat("x,", 4*MaxNodes) + "]", "million nodes"},
+		"one request":     {"a:\n" + strings.Repeat("- x\n", MaxRequest), "262,144 characters"},
 		"YAML list nodes": {strings.Repeat("- x\n", 2*MaxNodes), "million nodes"},
 	} {
 		if _, problems := Parse("f", []byte(c.text)); len(problems) != 1 || !strings.Contains(problems[0].Message, c.want) {
@@ -155,6 +156,14 @@ func TestLimits(t *testing.T) {
 	for _, text := range []string{nested(MaxDepth), "a: " + nested(MaxDepth-1), "a: |\n" + strings.Repeat(" - ,\n", MaxNodes+1)} {
 		if _, problems := Parse("f", []byte(text)); problems != nil {
 			t.Errorf("%.20q is within the limits, but gave %v", text, problems)
+		}
+	}
+}
+
+func TestNodesInBracketsAreCountedBeforeParsing(t *testing.T) {
+	for text, nodes := range map[string]int{"- {k: a, v: b}\n": 3, "a: [[b], ['c',], [ ]]": 6, `{"a": [{"b": 1}]}`: 3} {
+		if text += "\n# a comment"; !overNodes(text, nodes-1) || overNodes(text, nodes) {
+			t.Errorf("%q does not count as %d nodes below its root", text, nodes)
 		}
 	}
 }

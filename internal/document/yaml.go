@@ -24,6 +24,9 @@ func parseYAML(src *diag.Source) ([]*Node, diag.List) {
 	if overNodes(src.Text, MaxNodes) {
 		return nil, diag.List{tooManyNodes(diag.Range{Source: src})}
 	}
+	if overRequest(src.Text) {
+		return nil, diag.List{diag.Errorf(diag.Range{Source: src}, "the file has more values than fit in the service's limit of 262,144 characters a request")}
+	}
 	r := yamlReader{src: src, lines: strings.Split(src.Text, "\n"), sizes: map[*yaml.Node]size{}}
 	// The library refuses this directive, and the typing is ours in any case.
 	text := strings.ReplaceAll("\n"+src.Text, "\n%YAML 1.2\n", "\n%YAML 1.1\n")[1:]

@@ -17,6 +17,13 @@ func overNodes(text string, limit int) bool {
 	return c.left < 0
 }
 
+// overRequest reports whether YAML text is sure to be one resource with more
+// values than a request has characters, which is no use parsing.
+func overRequest(text string) bool {
+	several := strings.Contains(text, "\n---") || strings.Contains(text, "Resources") || strings.Count(text, "Properties") > 1
+	return !several && overNodes(text, MaxRequest)
+}
+
 type nodeCounter struct {
 	rest   string
 	left   int // nodes, until the limit
@@ -74,22 +81,29 @@ func (c *nodeCounter) key() bool {
 	return c.indicator(":")
 }
 
-// flow counts the commas between brackets, each of which ends a node.
+// flow counts the entries between brackets, at the comma or bracket that ends each.
 func (c *nodeCounter) flow() {
-	for depth := 0; c.rest != "" && c.left >= 0; {
+	for depth, inEntry := 0, false; c.rest != "" && c.left >= 0; {
 		switch c.rest[0] {
 		case '[', '{':
-			depth++
+			depth, inEntry = depth+1, false
 		case ']', '}':
-			depth--
+			if inEntry {
+				c.left--
+			}
+			depth, inEntry = depth-1, true
 		case ',':
-			c.left--
+			c.left, inEntry = c.left-1, false
 		case '"', '\'':
 			c.skipQuoted()
+			inEntry = true
 			continue
 		case '#':
 			c.skipLine()
 			continue
+		case ' ', '\t', '\n':
+		default:
+			inEntry = true
 		}
 		if c.rest = c.rest[1:]; depth == 0 {
 			return

@@ -30,6 +30,7 @@ func TestExcerpt(t *testing.T) {
 	for _, c := range []struct{ got, want string }{
 		{plain, "é: secret, b: |wrong| # note"},
 		{excerpt(at, false), "é: " + Mask + ", b: |wrong| # note"},
+		{excerpt(Range{source, 2, 6, 2}, false), "é: " + Mask + "||, b: wrong # note"},
 		{excerpt(at, true), plain},
 		{excerpt(Range{source, 1, 4, 99}, false), "fir|st|"},
 		{excerpt(Range{source, 1, 99, 1}, false), "first||"},

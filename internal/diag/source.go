@@ -50,7 +50,7 @@ func (r Range) Excerpt(showSecrets bool) (before, inside, after string, ok bool)
 		if showSecrets {
 			return string(line.text[from:to])
 		}
-		return masked(line.text[from:to], line.secret[from:to])
+		return line.masked(from, to)
 	}
 	from, to := r.bounds(len(line.text))
 	return part(max(from-longest, 0), from), part(from, to), part(to, len(line.text)), ok
@@ -83,13 +83,14 @@ func (r Range) bounds(length int) (from, to int) {
 	return from, min(from+max(int(r.Width), 1), length)
 }
 
-func masked(text []rune, secret []bool) string {
+// masked gives a part of the line, with one mask where each secret starts.
+func (l shownLine) masked(from, to int) string {
 	var b strings.Builder
-	for i, c := range text {
+	for i := from; i < to; i++ {
 		switch {
-		case !secret[i]:
-			b.WriteRune(c)
-		case i == 0 || !secret[i-1]:
+		case !l.secret[i]:
+			b.WriteRune(l.text[i])
+		case i == 0 || !l.secret[i-1]:
 			b.WriteString(Mask)
 		}
 	}

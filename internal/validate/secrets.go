@@ -2,6 +2,7 @@ package validate
 
 import (
 	"maps"
+	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -28,7 +29,12 @@ func HideByName(findings diag.List, given *schema.Type, lookup func(name string)
 	for _, f := range findings {
 		if number := f.At.Line; number > 0 && int(number) <= len(lines) && !done[number] {
 			done[number] = true
-			hideAfterName(diag.Range{Source: source, Line: number}, lines[number-1], names)
+			at, line := diag.Range{Source: source, Line: number}, lines[number-1]
+			if continuesSecret(lines[:number], names) {
+				hideFrom(at, line, strings.TrimLeft(line[len(keyOf(line)):], " \t"))
+			} else if value, found := afterName(line, names); found {
+				hideFrom(at, line, value)
+			}
 		}
 	}
 }
@@ -64,16 +70,49 @@ func secretNames(t *schema.Type) map[string]bool {
 	return names
 }
 
-func hideAfterName(at diag.Range, line string, names map[string]bool) {
+// afterName returns the rest of a line, from the value of the first of names in it.
+func afterName(line string, names map[string]bool) (value string, found bool) {
 	for rest := line; rest != ""; {
 		rest = strings.TrimLeftFunc(rest, func(r rune) bool { return !isWordChar(r) })
 		after := strings.TrimLeftFunc(rest, isWordChar)
 		word := rest[:len(rest)-len(after)]
 		if rest = after; names[strings.ToLower(word)] {
-			value := strings.TrimLeft(strings.TrimPrefix(strings.TrimLeft(rest, `"'”’ `), ":"), " \t")
-			at.Column, at.Width = int32(utf8.RuneCountInString(line[:len(line)-len(value)]))+1, int32(len(value))
-			at.Hide()
-			return
+			return strings.TrimLeft(strings.TrimPrefix(strings.TrimLeft(rest, `"'”’ `), ":"), " \t"), true
 		}
 	}
+	return "", false
+}
+
+// continuesSecret reports whether the last of lines may be part of a secret that
+// starts above it: it is indented under one, or follows one with no key of its
+// own, as a pasted certificate does.
+func continuesSecret(lines []string, names map[string]bool) bool {
+	const farthest = 500 // lines back, since each of a thousand findings looks
+	depth := math.MaxInt
+	for i := len(lines) - 1; i >= max(len(lines)-farthest, 0) && depth > 0; i-- {
+		key := keyOf(lines[i])
+		indent := key[:len(key)-len(strings.TrimLeft(key, " \t-"))]
+		if width := len(indent) + 7*strings.Count(indent, "\t"); key != "" && width < depth {
+			if _, secret := afterName(key, names); secret && i < len(lines)-1 {
+				return true
+			}
+			depth = width
+		}
+	}
+	return false
+}
+
+// keyOf is the start of a line as far as the colon after its key, or "".
+func keyOf(line string) string {
+	key, rest, found := strings.Cut(line, ":")
+	if !found || rest != "" && rest[0] != ' ' && !strings.HasSuffix(key, `"`) {
+		return ""
+	}
+	return key + ":"
+}
+
+// hideFrom hides value, which is the end of the line.
+func hideFrom(at diag.Range, line, value string) {
+	at.Column, at.Width = int32(utf8.RuneCountInString(line[:len(line)-len(value)]))+1, int32(len(value))
+	at.Hide()
 }

@@ -109,6 +109,7 @@ func (e *env) check(in input, opts validate.Options, needs ...schema.Operation) 
 
 func (e *env) checkQuietly(in input, opts validate.Options) validate.Checked {
 	opts.At, opts.ShowSecrets = in.At, e.out.ShowSecrets()
+	opts.Offline = opts.Offline || e.flags.sandbox // whose registry has only the schemas at hand
 	return validate.Properties(in.Schema, in.Properties, opts)
 }
 

@@ -161,7 +161,7 @@ func (e *env) validateDocument(doc *document.Node, given *schema.Type) diag.List
 		t, problems := e.typeInFile(r.Type, r.TypeAt)
 		if findings = append(findings, problems...); t != nil {
 			findings = append(findings, lackingHandlers(t, r.TypeAt)...)
-			findings = append(findings, e.checkQuietly(input{r, t}, validate.Options{}).Findings...)
+			findings = append(findings, e.checkQuietly(input{r, t}, validate.Options{Offline: true}).Findings...)
 		}
 	}
 	return findings
@@ -171,7 +171,7 @@ func (e *env) validateTemplate(doc *document.Node) diag.List {
 	resources, findings := template.Check(doc, e.typeInFile)
 	for _, r := range resources {
 		in := input{manifest.Resource{Properties: r.Properties, At: r.At}, r.Type}
-		findings = append(findings, e.checkQuietly(in, validate.Options{}).Findings...)
+		findings = append(findings, e.checkQuietly(in, validate.Options{Offline: true}).Findings...)
 	}
 	return template.Tidy(findings)
 }

@@ -52,6 +52,15 @@ type Finding struct {
 	Message    string
 	Suggestion string // only the right name, value or pointer
 	Hint       string // the next step, for people
+	Aside      string // a way past an error that many share, so a report gives it once
+}
+
+// Hints gives the hint and, while the finding is an error, the aside, one a line.
+func (f Finding) Hints() string {
+	if f.Severity != Error {
+		return f.Hint
+	}
+	return strings.TrimSpace(f.Hint + "\n" + f.Aside)
 }
 
 // Errorf makes an error finding.
@@ -99,7 +108,7 @@ func (f Finding) MarshalJSON() ([]byte, error) {
 		Message      string
 		Suggestion   string
 		Hint         string `json:",omitempty"`
-	}{f.At.File(), f.At.Line, f.At.Column, f.Path, f.Severity, f.Message, f.Suggestion, f.Hint})
+	}{f.At.File(), f.At.Line, f.At.Column, f.Path, f.Severity, f.Message, f.Suggestion, f.Hints()})
 }
 
 // List is a set of findings. As an error it means invalid input.

@@ -24,6 +24,7 @@ func (p *Printer) FindingsAsData(findings diag.List) error {
 
 func (p *Printer) findings(findings diag.List, palette Palette, width int) string {
 	var b strings.Builder
+	said := map[string]bool{}
 	for _, f := range findings {
 		paint := palette.Error
 		if f.Severity == diag.Warning {
@@ -34,7 +35,11 @@ func (p *Printer) findings(findings diag.List, palette Palette, width int) strin
 		}
 		b.WriteString(paint(string(f.Severity)+":") + " " + Escape(f.Message) + "\n")
 		b.WriteString(p.excerpt(f.At, palette, paint, width))
-		b.WriteString(hintLines(palette, f.Hint))
+		if said[f.Aside] {
+			f.Aside = ""
+		}
+		said[f.Aside] = f.Severity == diag.Error
+		b.WriteString(hintLines(palette, f.Hints()))
 	}
 	return b.String()
 }

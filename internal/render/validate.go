@@ -47,7 +47,7 @@ func annotations(findings diag.List) string {
 		if f.At.Line > 0 {
 			fmt.Fprintf(&b, ",line=%d,col=%d", f.At.Line, f.At.Column)
 		}
-		fmt.Fprintf(&b, "::%s\n", Escape(data.Replace(strings.TrimSpace(f.Message+"\n"+f.Hint))))
+		fmt.Fprintf(&b, "::%s\n", Escape(data.Replace(strings.TrimSpace(f.Message+"\n"+f.Hints()))))
 	}
 	return b.String()
 }

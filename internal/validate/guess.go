@@ -13,6 +13,7 @@ import (
 type guess struct {
 	path  document.Path
 	moved bool // the name is right and the level is wrong
+	fills bool // that member is missing and always required, so the key is no new property
 	cost  int  // the lower, the likelier
 }
 
@@ -51,8 +52,9 @@ func (s *subject) guessAll(violations []Violation) map[int]guess {
 		}
 		for _, g := range candidates {
 			g.cost += s.doubt(v, g.path)
-			if wanted[g.path.Pointer()] {
+			if last := len(g.path) - 1; wanted[g.path.Pointer()] {
 				g.cost -= gainRequired
+				g.fills = s.shape.At(g.path[:last]).Requires(g.path[last])
 			}
 			if best, ok := guesses[i]; !ok || g.cost < best.cost {
 				guesses[i] = g
@@ -122,7 +124,8 @@ func (s *subject) homes(v Violation) []guess {
 		}
 		seen[at.shape] = seen[at.shape] || at.value == nil
 		if at.shape.Declared(v.Key) != nil && !slices.Equal(at.path, parent) && at.value.Get(v.Key) == nil {
-			guesses = append(guesses, guess{at.path.Key(v.Key), true, costMove + costPerLevel*levelsApart(parent, at.path) + costNewObject*at.absent})
+			guesses = append(guesses, guess{path: at.path.Key(v.Key), moved: true,
+				cost: costMove + costPerLevel*levelsApart(parent, at.path) + costNewObject*at.absent})
 		}
 		enter := func(shape *schema.Shape, step string, value *document.Node) {
 			next := spot{shape, value, at.path.Key(step), at.absent}
@@ -205,16 +208,15 @@ func (s *subject) unknownKey(v Violation, g guess) diag.Finding {
 		return diag.Errorf(v.field.At, "%s cannot have %s together with its other properties", s.name(parent), v.Key).
 			WithHint("it belongs to another alternative; see: %s", s.explainCommand(parent))
 	case g.path == nil:
-		return s.mayBeNewer(f.WithHint("see what it takes with: %s", s.explainCommand(parent)))
+		f = f.WithHint("see what it takes with: %s", s.explainCommand(parent))
+	case g.moved && len(g.path) > 1:
+		f = f.WithSuggestion(g.path.Pointer()).WithHint("it belongs under %s: move it there", g.path[:len(g.path)-1])
 	case g.moved:
-		f.Suggestion = g.path.Pointer()
-		if home := g.path[:len(g.path)-1]; len(home) > 0 {
-			return s.mayBeNewer(f.WithHint("it belongs under %s: move it there", home))
-		}
-		return s.mayBeNewer(f.WithHint("it belongs at the top level of the properties: move it there"))
+		f = f.WithSuggestion(g.path.Pointer()).WithHint("it belongs at the top level of the properties: move it there")
+	default:
+		f = f.WithSuggestion(g.path[len(g.path)-1])
 	}
-	right := g.path[len(g.path)-1]
-	if f = f.WithSuggestion(right); diag.Distance(v.Key, right) == 0 {
+	if g.fills || g.path != nil && !g.moved && diag.Distance(v.Key, f.Suggestion) == 0 {
 		return f
 	}
 	return s.mayBeNewer(f)

@@ -126,12 +126,14 @@ func (s *subject) explainCommand(p document.Path) string {
 
 // mayBeNewer adds the way out for what AWS may have added since the schema was saved.
 func (s *subject) mayBeNewer(f diag.Finding) diag.Finding {
-	switch s.t.Origin {
-	case schema.Snapshot:
-		f.Hint += "\nif it is newer than the built-in schema snapshot, run ccctl schema update, or send it with --no-validate"
-	case schema.Download:
-		f.Hint += "\nif it is newer than the downloaded schemas, run ccctl schema update, or send it with --no-validate"
+	saved := "the saved schemas"
+	switch {
+	case s.t.Origin == schema.Folder, s.t.Origin == schema.Described && !s.opts.Offline:
+		return f
+	case s.t.Origin == schema.Snapshot:
+		saved = "the built-in schema snapshot"
 	}
+	f.Aside = "if it is newer than " + saved + ", run ccctl schema update, or send it with --no-validate"
 	return f
 }
 

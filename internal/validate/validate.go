@@ -23,6 +23,8 @@ type Options struct {
 	QuietReadOnly bool
 	// ShowSecrets lets messages quote write-only values.
 	ShowSecrets bool
+	// Offline says that AWS was not asked about the schema, so even a registry's copy may be old.
+	Offline bool
 	// At is where a finding about the whole document points, such as its Properties key.
 	At diag.Range
 }

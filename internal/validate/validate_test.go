@@ -244,9 +244,14 @@ func TestSecretsAreHiddenInFilesThatDoNotParse(t *testing.T) {
 func TestOnlySavedSchemasMayBeOutOfDate(t *testing.T) {
 	for origin, want := range map[schema.Origin]bool{schema.Snapshot: true, schema.Download: true, schema.Described: false, schema.Folder: false} {
 		for _, f := range Properties(widget(t, origin), doc(t, `{Name: a, Brand: 1, Mode: WARP}`), Options{}).Findings {
-			if got := strings.Contains(f.Hint, "schema update") && strings.Contains(f.Hint, "--no-validate"); got != want {
-				t.Errorf("%s: %s: hint %q", origin, f, f.Hint)
+			if got := strings.Contains(f.Aside, "schema update") && strings.Contains(f.Aside, "--no-validate"); got != want {
+				t.Errorf("%s: %s: aside %q", origin, f, f.Aside)
 			}
+		}
+	}
+	for text, want := range map[string]bool{`{Name: a, Brand: 1}`: true, `{Nme: a}`: false, `{name: a}`: false} {
+		if f := Properties(widget(t, schema.Described), doc(t, text), Options{Offline: true}).Findings[0]; (f.Aside != "") != want {
+			t.Errorf("%s, offline: aside %q", text, f.Aside)
 		}
 	}
 }

@@ -92,7 +92,7 @@ func (e *env) typeInput(typeArg string, skipChecks bool) (input, error) {
 func (e *env) inputType(name string, skipChecks bool) (*schema.Type, error) {
 	t, err := e.currentType(name)
 	unknown, ok := errors.AsType[*catalog.UnknownError](err)
-	if !ok || !skipChecks || unknown.Asked || !schema.IsTypeName(name) {
+	if !ok || !skipChecks || unknown.Settled || !schema.IsTypeName(name) {
 		return t, err
 	}
 	return schema.Parse(fmt.Sprintf(`{"typeName": %q, "properties": {}}`, name), schema.Snapshot)

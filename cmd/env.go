@@ -29,6 +29,7 @@ type env struct {
 	catalog func() (*catalog.Catalog, error)
 
 	started     bool // the flags and arguments were accepted
+	validates   bool // the command checks properties, so --no-validate is worth naming
 	stdinIsData bool // so a question must go to the terminal itself
 	warnStale   sync.Once
 }

@@ -53,50 +53,61 @@ func (e *env) offlineType(name string) (*schema.Type, error) {
 		return nil, err
 	}
 	t, err := c.Load(name)
-	if _, unknown := errors.AsType[*catalog.UnknownError](err); err != nil && !unknown {
-		return nil, usagef("%w", err)
+	return t, e.typeError(err, false)
+}
+
+// typeError fits an error of the catalog to this command. settled is as in catalog.UnknownError.
+func (e *env) typeError(err error, settled bool) error {
+	if unknown, ok := errors.AsType[*catalog.UnknownError](err); ok {
+		return &catalog.UnknownError{Name: unknown.Name, Suggestion: unknown.Suggestion, Settled: settled, Skippable: e.validates}
 	}
-	return t, err
+	if err != nil {
+		return usagef("%w", err)
+	}
+	return nil
 }
 
 // currentType returns the schema to validate or plan with against the service.
 // If it cannot be refreshed, it warns once and gives what there is. An unknown
 // type gives a *catalog.UnknownError, whose Finding can place it in a file.
 func (e *env) currentType(name string) (*schema.Type, error) {
-	t, refreshErr := e.refreshType(name)
-	if refreshErr == nil || e.ctx.Err() != nil {
-		return t, e.ctx.Err()
-	}
-	t, err := e.offlineType(name)
-	if unknown, ok := errors.AsType[*catalog.UnknownError](err); ok && cloud.CodeOf(refreshErr) == cloud.CodeTypeNotFound {
-		// The sandbox knows only what the snapshot does.
-		return nil, &catalog.UnknownError{Name: unknown.Name, Suggestion: unknown.Suggestion, Asked: !e.flags.sandbox}
-	}
-	if cloud.KindOf(refreshErr) == 0 && err != nil {
-		return nil, err
-	}
-	e.warnStale.Do(func() {
-		using := "the copy at hand"
-		if t == nil {
-			using = "the types at hand"
-		} else if t.Origin == schema.Snapshot {
-			using = "the embedded snapshot"
-		}
-		if cloud.IsFatal(refreshErr) { // the same error ends the command, in full
-			e.out.Warnf("could not refresh the schema; using %s", using)
-		} else {
-			e.out.Warnf("could not refresh the schema; using %s\n%v", using, refreshErr)
-		}
-	})
-	return t, err
-}
-
-func (e *env) refreshType(name string) (*schema.Type, error) {
 	c, err := e.catalog()
 	if err != nil {
 		return nil, err
 	}
-	return c.Refresh(e.ctx, name, registry{e})
+	t, refreshErr := c.Refresh(e.ctx, name, registry{e})
+	if refreshErr == nil || e.ctx.Err() != nil {
+		return t, e.ctx.Err()
+	}
+	t, err = c.Fallback(e.ctx, name, registry{e})
+	_, unknown := errors.AsType[*catalog.UnknownError](err)
+	_, notAsked := errors.AsType[*catalog.UnknownError](refreshErr)
+	switch {
+	case notAsked:
+		return nil, e.typeError(refreshErr, true)
+	case unknown && cloud.CodeOf(refreshErr) == cloud.CodeTypeNotFound:
+		return nil, e.typeError(err, !e.flags.sandbox) // the sandbox knows only the types at hand
+	case unknown || err == nil:
+		e.warnStale.Do(func() { e.warnNotRefreshed(t, refreshErr) })
+	}
+	return t, e.typeError(err, false)
+}
+
+// warnNotRefreshed says what is used in place of the registry's schema. t is nil if there is nothing.
+func (e *env) warnNotRefreshed(t *schema.Type, cause error) {
+	if t == nil {
+		e.out.Warnf("could not ask the registry about the type\n%v", cause)
+		return
+	}
+	using := "the copy at hand"
+	if t.Origin == schema.Snapshot {
+		using = "the embedded snapshot"
+	}
+	if cloud.IsFatal(cause) { // the same error ends the command, in full
+		e.out.Warnf("could not refresh the schema; using %s", using)
+	} else {
+		e.out.Warnf("could not refresh the schema; using %s\n%v", using, cause)
+	}
 }
 
 // typeName returns the exact name of a TYPE, for a call that needs no schema.
@@ -112,7 +123,7 @@ func (e *env) typeName(name string) (string, error) {
 	}
 	// Someone who may not describe a private type may still be allowed to use it.
 	if unknown, ok := errors.AsType[*catalog.UnknownError](err); ok && unknown.Suggestion == "" && schema.IsTypeName(name) {
-		if _, err := e.refreshType(name); cloud.KindOf(err) == cloud.Denied && !cloud.IsFatal(err) {
+		if _, err := c.Refresh(e.ctx, name, registry{e}); cloud.KindOf(err) == cloud.Denied && !cloud.IsFatal(err) {
 			return name, nil
 		}
 	}

@@ -114,7 +114,7 @@ func (e *env) start(c *cobra.Command) error {
 	case e.flags.concurrency < 1:
 		return usagef("--concurrency must be at least 1")
 	}
-	e.started = true
+	e.started, e.validates = true, c.Name() == "validate" || c.Flags().Lookup("no-validate") != nil
 	return nil
 }
 

@@ -3,6 +3,7 @@ package catalog
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -129,13 +130,14 @@ type Registry interface {
 
 // Refresh returns a schema fit to plan a live write: the user's own, a cached
 // one under a day old, or the registry's. It asks once for each type. On an
-// error, Load still gives what there is.
+// error, Fallback gives what there is.
 func (c *Catalog) Refresh(ctx context.Context, name string, registry Registry) (*schema.Type, error) {
 	exact, err := c.Resolve(name)
-	if err != nil {
-		if exact = Normalize(name); !schema.IsTypeName(exact) {
-			return nil, err
-		}
+	if unknown, ok := errors.AsType[*UnknownError](err); ok {
+		exact = c.registryName(unknown)
+	}
+	if exact == "" {
+		return nil, err
 	}
 	return c.refreshed.get(exact, func() (*schema.Type, error) {
 		if t, err := c.folder.load(exact); t != nil || err != nil {
@@ -161,13 +163,32 @@ func (c *Catalog) Refresh(ctx context.Context, name string, registry Registry) (
 	})
 }
 
+// Fallback is Load for a live command whose Refresh failed. It passes over the
+// private types of other accounts, when the registry can say whose this one is.
+func (c *Catalog) Fallback(ctx context.Context, name string, registry Registry) (*schema.Type, error) {
+	kept := c.cache()
+	if !kept.holdsPrivate(Normalize(name)) {
+		return c.Load(name)
+	}
+	account, err := registry.Account(ctx)
+	if err != nil {
+		return c.Load(name)
+	}
+	own := &Catalog{opts: c.opts, folder: c.folder, snapshot: c.snapshot, download: c.download,
+		cache: func() *cache { return &cache{kept.dir, account} }}
+	return own.Load(name)
+}
+
+func (c *cache) holdsPrivate(name string) bool {
+	return schema.IsTypeName(name) && slices.ContainsFunc(c.files(fileName(name)), func(file string) bool { return path.Dir(file) != public })
+}
+
 // lookup asks whose account this is only when some account has the type cached.
 func (c *cache) lookup(ctx context.Context, name string, registry Registry) *schema.Type {
-	files := c.files(fileName(name))
-	if len(files) == 0 {
+	if c == nil {
 		return nil
 	}
-	if slices.ContainsFunc(files, func(file string) bool { return path.Dir(file) != public }) {
+	if c.holdsPrivate(name) {
 		if account, err := registry.Account(ctx); err == nil {
 			if t := c.fresh(account, name); t != nil {
 				return t

@@ -108,7 +108,7 @@ func (c *Catalog) Resolve(name string) (string, error) {
 // Normalize writes s3/bucket or S3.Bucket in the three-part form. Letter case is left alone.
 func Normalize(name string) string {
 	name = strings.ReplaceAll(strings.ReplaceAll(name, "/", "::"), ".", "::")
-	if strings.Count(name, "::") == 1 && !strings.HasPrefix(strings.ToUpper(name), "AWS::") {
+	if strings.Count(name, "::") == 1 && !isAWS(name) {
 		return "AWS::" + name
 	}
 	return name

@@ -127,6 +127,31 @@ func TestAPrivateTypeBelongsToItsAccount(t *testing.T) {
 	}
 }
 
+func TestAFailedRefreshNeverBorrowsAnotherAccountsType(t *testing.T) {
+	const widget = "Acme::Shop::Widget"
+	opts, r := Options{CacheDir: t.TempDir()}, &fakeRegistry{scope: Scope{Region: "us-east-1"}, private: true, account: "111111111111"}
+	must(run(t, opts, r).Refresh(t.Context(), widget, r))
+	must(run(t, opts, r).Fallback(t.Context(), widget, r))
+	r.account = "222222222222"
+	_, err := run(t, opts, r).Fallback(t.Context(), widget, r)
+	if unknown, ok := errors.AsType[*UnknownError](err); !ok || unknown.Suggestion != "" {
+		t.Errorf("got %#v", err)
+	}
+}
+
+func TestTheRegistryIsAskedForTheLikeliestSpelling(t *testing.T) {
+	for name, want := range map[string]string{
+		"ec2/zebra": "AWS::EC2::Zebra", "aws::brandnew::Thing": "AWS::Brandnew::Thing", "acme/shop/widget": "acme::shop::widget",
+		"S3/Buckets": "AWS::S3::Buckets", "s3/buckit": "", "bucket": "",
+	} {
+		r := &fakeRegistry{}
+		typ, err := run(t, Options{}, r).Refresh(t.Context(), name, r)
+		if want == "" && (err == nil || r.calls > 0) || want != "" && (err != nil || typ.Name != want) {
+			t.Errorf("%s gave %v, %v after %d calls; want %q", name, typ, err, r.calls, want)
+		}
+	}
+}
+
 func TestTheFolderWinsAndThenTheNewest(t *testing.T) {
 	opts, r := Options{CacheDir: t.TempDir()}, &fakeRegistry{scope: Scope{Region: "us-east-1"}}
 	want := func(origin schema.Origin) {

@@ -79,25 +79,80 @@ func Match(pattern, typeName string) bool {
 type UnknownError struct {
 	Name       string // as the user wrote it
 	Suggestion string // the nearest type, or ""
-	// Asked is set when the account's registry has said so too.
-	Asked bool
+	// Settled is set when no newer schemas would know it: the account's registry
+	// has said so too, or it is a slip for a type at hand.
+	Settled bool
+	// Skippable is set when --no-validate would leave the type to the service.
+	Skippable bool
 }
 
 func (e *UnknownError) Error() string { return fmt.Sprintf("unknown type %q", e.Name) }
 
 // Finding words the error for the place where the name was written.
 func (e *UnknownError) Finding(at diag.Range) diag.Finding {
-	f := diag.Errorf(at, "%s", e.Error())
-	hints := []string{"find it with ccctl types PATTERN"}
+	f := diag.Errorf(at, "%s", e.Error()).WithHint("find it with ccctl types PATTERN")
+	full := Normalize(e.Name)
 	if e.Suggestion != "" {
 		f = f.WithSuggestion(e.Suggestion)
-		hints[0] = f.Hint
 	}
-	if !e.Asked && schema.IsTypeName(Normalize(e.Name)) {
-		hints = append(hints, "it may be newer than the snapshot: ccctl schema update fetches today's types, and --no-validate skips local checks")
+	if !schema.IsTypeName(full) {
+		return f
 	}
-	return f.WithHint("%s", strings.Join(hints, "\n"))
+	if !e.isSlip() && !isCapitalised(full) {
+		f.Hint += "\nwrite a private or brand-new type in its exact letter case, like Acme::Shop::Widget"
+	}
+	switch {
+	case isAWS(full), e.isSlip():
+	case e.Settled:
+		f.Hint += "\na private or third-party type must be registered or activated in this account and region"
+	default:
+		f.Hint += "\nfor a private or third-party type, give its schema with --schema-dir, or use it once in its account"
+	}
+	if !e.Settled {
+		f.Aside = "if it is newer than the built-in schema snapshot, run ccctl schema update"
+		if e.Skippable {
+			f.Aside += ", or send it with --no-validate"
+		}
+	}
+	return f
 }
+
+func (e *UnknownError) isSlip() bool {
+	return e.Suggestion != "" && diag.Distance(Normalize(e.Name), e.Suggestion) <= 2
+}
+
+func isAWS(name string) bool { return strings.HasPrefix(strings.ToUpper(name), "AWS::") }
+
+// isCapitalised reports whether each part starts as those of AWS's own types do.
+func isCapitalised(name string) bool {
+	return !slices.ContainsFunc(strings.Split(name, "::"), func(part string) bool { return part[0] >= 'a' })
+}
+
+// registryName is the best spelling of a type that is not at hand, since the
+// registry is not known to forgive letter case. It is "" for a name that is not
+// worth asking about: one that is no type's, or a loosely written slip.
+func (c *Catalog) registryName(unknown *UnknownError) string {
+	full := Normalize(unknown.Name)
+	switch {
+	case !schema.IsTypeName(full):
+		return ""
+	case !isAWS(full):
+		return full
+	case unknown.isSlip() && !isCapitalised(full):
+		return ""
+	}
+	parts := strings.Split(full, "::")
+	service := "AWS::" + capitalised(parts[1]) + "::"
+	for _, name := range c.Names() {
+		if len(name) > len(service) && strings.EqualFold(name[:len(service)], service) {
+			service = name[:len(service)]
+			break
+		}
+	}
+	return service + capitalised(parts[2])
+}
+
+func capitalised(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
 
 func (c *Catalog) unknown(name string) *UnknownError {
 	return &UnknownError{Name: name, Suggestion: suggest(Normalize(name), c.Names())}

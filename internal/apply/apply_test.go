@@ -293,6 +293,27 @@ func TestCreateInDoubt(t *testing.T) {
 	}
 }
 
+func TestCreateInDoubtMayHaveChangedSince(t *testing.T) {
+	inWorld(t, upperNote(), func(w *world) {
+		text := things("A: {Note: a, Size: 1, Password: p}")
+		w.loseCreate(text, true)
+		w.drift("Size", document.NewInt(2))
+		w.apply(text, "A:create")
+		w.wantWrites("CreateResource", `"/Size","value":1`)
+		w.wantSaid("Size back as", false)
+		w.apply(text, "A:none")
+	})
+	inWorld(t, sandbox.Options{}, func(w *world) {
+		text := things("A: {}", "B: {Parent: !Ref A}")
+		w.loseCreate(text, true)
+		w.deleteOutside("Test::Shop::Thing", w.things()[0].Identifier)
+		w.fail(text, "may have been deleted since")
+		w.wantWrites("CreateResource {}")
+		time.Sleep(readLag)
+		w.apply(text, "A:create B:create")
+	})
+}
+
 func TestCreateInDoubtLeavesAStrangerAlone(t *testing.T) {
 	inWorld(t, sandbox.Options{}, func(w *world) {
 		w.loseCreate(things("A: {}"), false)

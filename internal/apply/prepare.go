@@ -219,7 +219,7 @@ func (s *Step) explain() {
 	case s.refusal != nil:
 		s.note("it already exists, and needs --adopt " + s.Name)
 	case s.inDoubt():
-		s.note("an earlier run may have sent this create; its token is used again, so there will be no duplicate")
+		s.note("an earlier run may have sent this create; its token is used again, so there is no duplicate, and what differs is then updated")
 	case s.renames != nil:
 		s.note("it was " + s.renames.Name + " in the record")
 	case s.succeeds != nil:

@@ -139,10 +139,13 @@ func (s *Step) create(ctx context.Context) error {
 	s.change(func(e *record.Entry) { e.Identifier = s.Identifier })
 	sent := s.entry.Pending.Sent
 	switch read := s.readBack(ctx); {
-	case earlier && !read:
-		return errorf(Stopped, "%s was created by an earlier run, from other properties, and cannot be read yet", s).withHint("run apply again")
+	case inDoubt && !read:
+		return errorf(Stopped, "%s cannot be read; if an earlier run created it, it may have been deleted since", s).withHint("run apply again")
 	case earlier:
 		s.settle(sent, unmasked(sent.Properties), nil, succeededEarlier)
+		return s.catchUp(ctx)
+	case inDoubt: // the answer does not say whether the request is new
+		s.settle(sent, s.request, nil, succeededEarlier)
 		return s.catchUp(ctx)
 	case read:
 		s.settle(sent, s.request, nil, succeeded)
@@ -152,6 +155,8 @@ func (s *Step) create(ctx context.Context) error {
 
 // catchUp takes a resource that an earlier run created to the state that this one's create was approved with.
 func (s *Step) catchUp(ctx context.Context) error {
+	approved := s.Plan
+	defer func() { s.Plan = approved }()
 	if err := s.validate().Err(); err != nil {
 		return err
 	}

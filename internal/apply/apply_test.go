@@ -109,6 +109,22 @@ func TestWhatDidNotTakeStaysADifference(t *testing.T) {
 	})
 }
 
+func TestStaleReadIsWaitedOut(t *testing.T) {
+	var fresh time.Time
+	inWorld(t, reading("Note", func(n *document.Node) *document.Node {
+		if time.Now().Before(fresh) {
+			return document.NewString("A")
+		}
+		return document.NewString(strings.ToUpper(n.Get("Note").Scalar()))
+	}), func(w *world) {
+		w.apply(things("A: {Note: a}"), "A:create")
+		fresh = time.Now().Add(3 * time.Second)
+		w.apply(things("A: {Note: b}"), "A:update")
+		w.wantSaid("did not take", false)
+		w.apply(things("A: {Note: b}"), "A:none")
+	})
+}
+
 func TestNoEchoStaysOutOfTheRecordAndThePlan(t *testing.T) {
 	inWorld(t, upperNote(), func(w *world) {
 		text := things(`A: {Note: !Sub "is ${Secret}", Settings: [{Name: open, Value: visible}, {Name: key, Value: !Base64 {Ref: Secret}}]}`, `B: {Note: !GetAtt A.Note}`)

@@ -15,8 +15,12 @@ import (
 	"ccctl/internal/template"
 )
 
-// staleRead is how long to wait before reading again when an update seems not to have taken.
-const staleRead = 500 * time.Millisecond
+// When an update seems not to have taken, the read may be stale. It is repeated
+// after staleRead, and then after twice as long each time.
+const (
+	staleRead  = 500 * time.Millisecond
+	staleReads = 3
+)
 
 // Run carries out the plan, which must have no refusals. failed hears of each
 // step that fails, as it happens. The error is only that of saving the record.
@@ -179,13 +183,15 @@ func (s *Step) update(ctx context.Context) error {
 	if _, _, err := s.send(w, sent, s.secrecy().masked(s.relevant(before))); err != nil {
 		return err // what a failed request did is read by the next run
 	}
-	if !s.readBack(ctx) {
-		return nil
+	for n := 0; s.readBack(ctx); n++ {
+		if _, notTaken := plan.Settle(s.afterWrite(s.request, before), s.live); len(notTaken) == 0 || n == staleReads {
+			s.settle(sent, s.request, before, succeeded)
+			break
+		}
+		if sleep(ctx, staleRead<<n) != nil {
+			break // the write stays pending, for the next run to settle
+		}
 	}
-	if _, notTaken := plan.Settle(s.afterWrite(s.request, before), s.live); len(notTaken) > 0 && sleep(ctx, staleRead) == nil && !s.readBack(ctx) {
-		return nil
-	}
-	s.settle(sent, s.request, before, succeeded)
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"testing"
@@ -105,7 +106,18 @@ func TestWhatDidNotTakeStaysADifference(t *testing.T) {
 		for _, edited := range []string{"A: {Size: 2}", "A: {Size: 2}", "A: {}", "A: {}"} {
 			w.apply(things(edited), "A:update")
 			w.wantSaid("Size did not take", true)
+			w.wantSaid("write the value in the file", edited == "A: {}")
 		}
+		w.apply(things("A: {Size: 1}"), "A:none")
+	})
+}
+
+func TestDeletedLineMayFallBackToADefault(t *testing.T) {
+	inWorld(t, reading("Size", func(n *document.Node) *document.Node { return cmp.Or(n.Get("Size"), document.NewInt(5)) }), func(w *world) {
+		w.apply(things("A: {Size: 7}"), "A:create")
+		w.apply(things("A: {}"), "A:update")
+		w.wantSaid("AWS fills in Size as 5", true)
+		w.apply(things("A: {}"), "A:none")
 	})
 }
 

@@ -71,8 +71,12 @@ func (s *Step) respellings(in plan.Input, how ending) []record.Respelling {
 			keep(known)
 		case found:
 			keep(s.newRespelling(r, true))
-		case how != unsure && (r.Sent != nil || !isDefault(s.Type, pathOf(r), r.Read)):
+		case how == unsure:
+		case r.Sent != nil:
 			s.d.opts.Report.Warnf("%s: %s did not take: it reads as it did before, and stays a difference", s, r.Label)
+		case !isDefault(s.Type, pathOf(r), r.Read):
+			s.d.opts.Report.Warnf("%s: the removal of %s did not take: it reads as it did before, and stays a difference\n"+
+				"AWS ignores the removal, or this is its default; write the value in the file to settle it", s, r.Label)
 		}
 	}
 	if in.Desired.HasUnknown() || len(in.Ignore) > 0 { // not everything was compared
@@ -113,7 +117,10 @@ func (s *Step) newRespelling(r plan.Respelling, accepted bool) record.Respelling
 			sent, read = diag.Mask, diag.Mask
 		}
 	}
-	if stored.Doubted = !accepted; accepted {
+	switch stored.Doubted = !accepted; {
+	case accepted && r.Sent == nil:
+		s.d.opts.Report.Warnf("%s: AWS fills in %s as %s, which the file does not give; from now on that is no difference", s, r.Label, read)
+	case accepted:
 		s.d.opts.Report.Warnf("%s: AWS gives %s back as %s, not %s; from now on that counts as the same", s, r.Label, read, sent)
 	}
 	return stored

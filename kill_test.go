@@ -126,6 +126,9 @@ func (k *killer) want(version string) {
 func TestApplySurvivesKill(t *testing.T) {
 	const empty = "Resources: {}"
 	v1, v2 := killTemplate("v1"), killTemplate("v2")
+	// A create that held a secret cannot be traced once the template drops it.
+	open, _, _ := strings.Cut(v1, ", SecretString")
+	open += "}"
 	for _, c := range []struct {
 		name          string
 		moments       int
@@ -135,7 +138,7 @@ func TestApplySurvivesKill(t *testing.T) {
 	}{
 		{"create, same", 12, "", [2]string{"apply", v1}, [2]string{"apply", v1}, "v1"},
 		{"create, edited", 12, "", [2]string{"apply", v1}, [2]string{"apply", v2}, "v2"},
-		{"create, dropped", 12, "", [2]string{"apply", v1}, [2]string{"apply", empty}, ""},
+		{"create, dropped", 12, "", [2]string{"apply", open}, [2]string{"apply", empty}, ""},
 		{"create, deleted", 12, "", [2]string{"apply", v1}, [2]string{"delete", v1}, ""},
 		{"update, reverted", 16, v1, [2]string{"apply", v2}, [2]string{"apply", v1}, "v1"},
 		{"delete, applied", 12, v1, [2]string{"delete", v1}, [2]string{"apply", v1}, "v1"},

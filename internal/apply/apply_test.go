@@ -308,7 +308,7 @@ func TestCreateInDoubt(t *testing.T) {
 	})
 	for _, arrives := range []bool{false, true} {
 		inWorld(t, sandbox.Options{}, func(w *world) {
-			w.loseCreate(first, arrives)
+			w.loseCreate(things("A: {Note: a}"), arrives)
 			w.fail(things(), "no longer in the file")
 			w.opts.AllowDelete = true
 			if w.apply(things(), "A:delete"); !arrives {
@@ -351,6 +351,39 @@ func TestCreateInDoubtLeavesAStrangerAlone(t *testing.T) {
 		if all := w.things(); err != nil || len(all) != 1 || all[0].Identifier != stranger.Identifier {
 			t.Errorf("the things are %v (%v)", all, err)
 		}
+	})
+}
+
+func TestCreateInDoubtIsNeverRepeatedWithMadeUpSecrets(t *testing.T) {
+	text := things("A: {Password: real-one, Note: !Ref Secret}")
+	inWorld(t, sandbox.Options{}, func(w *world) {
+		w.loseCreate(text, true)
+		id := w.things()[0].Identifier
+		w.opts.AllowDelete = true
+		w.fail(things(), "for "+id)
+		w.wantWrites()
+		w.opts.Adopt = map[string]string{"A": id}
+		w.apply(things(), "A:delete")
+		w.wantWrites("DeleteResource " + id)
+	})
+	inWorld(t, sandbox.Options{}, func(w *world) {
+		w.loseCreate(text, true)
+		if _, err := w.run(w.desired(text), PrepareDelete); err != nil {
+			t.Fatal(err)
+		}
+		w.wantWrites(`{"Password":"real-one","Note":"unset-secret"}`, "DeleteResource")
+	})
+}
+
+func TestCreateInDoubtIsNotRepeatedForARequestThatLeftNothing(t *testing.T) {
+	inWorld(t, sandbox.Options{}, func(w *world) {
+		w.apply(things("Gone: {}"), "Gone:create")
+		w.opts.AllowDelete = true
+		w.apply(things(), "Gone:delete")
+		w.loseCreate(things("A: {}"), false)
+		time.Sleep(readLag)
+		w.apply(things(), "A:delete")
+		w.wantWrites()
 	})
 }
 

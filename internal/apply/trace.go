@@ -1,16 +1,15 @@
 package apply
 
 import (
+	"cmp"
 	"context"
-	"crypto/rand"
+	"fmt"
 	"slices"
 	"time"
 
 	"ccctl/internal/cloud"
-	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/record"
-	"ccctl/internal/schema"
 )
 
 const (
@@ -18,29 +17,48 @@ const (
 	clockSkew = 15 * time.Minute
 	// arrival is how long a request gets to show up in the service's listing.
 	arrival = time.Second
+
+	suspectsShown = 5
 )
 
 // trace finds what a create in doubt made, for a resource that is no longer
 // wanted. Only sending its token again proves whose a resource is, and that
-// creates one if the first never arrived; so the listing is asked first.
+// creates one if the first never arrived. So the listing is asked first, and
+// nothing but the user's own values is ever sent.
 func (s *Step) trace(ctx context.Context) error {
 	pending := s.entry.Pending
-	if possible, err := s.mayHaveArrived(ctx); err != nil || !possible {
+	suspects, listed := s.suspects(ctx)
+	if ctx.Err() != nil || listed && len(suspects) == 0 {
+		return ctx.Err()
+	}
+	body := s.pendingBody()
+	if body.HasUnknown() {
+		err := s.untraceable("its request cannot be repeated, as the record does not hold its write-only or NoEcho values")
+		for _, r := range suspects[:min(len(suspects), suspectsShown)] {
+			err.Message += fmt.Sprintf("\nit may be request %s, for %s", r.RequestToken, cmp.Or(r.Identifier, "a resource with no identifier yet"))
+		}
 		return err
 	}
-	sent := record.Sent{Properties: pending.Sent.Properties, Hashes: doubted(s.Type, pending.Sent.Hashes, nil)}
-	for _, body := range standIns(s.Type, sent.Properties) {
-		// With NoWait, a first request that failed is not submitted again.
-		w := cloud.Write{Operation: cloud.Create, Body: body, ClientToken: pending.ClientToken, Replay: true, NoWait: true}
-		r, _, err := s.send(w, sent, nil)
-		if r.RequestToken != "" {
-			return s.traced(ctx, r.RequestToken)
-		}
-		if cloud.CodeOf(err) != cloud.CodeValidation {
-			return err
-		}
+	// With NoWait, a first request that failed is not submitted again.
+	w := cloud.Write{Operation: cloud.Create, Body: body.JSON(), ClientToken: pending.ClientToken, Replay: true, NoWait: true}
+	r, _, err := s.send(w, record.Sent{Properties: pending.Sent.Properties, Hashes: doubted(s.Type, pending.Sent.Hashes, nil)}, nil)
+	if r.RequestToken == "" {
+		return err
 	}
-	return s.untraceable("its request cannot be repeated, as the record does not hold its secret values")
+	return s.traced(ctx, r.RequestToken)
+}
+
+// pendingBody is the pending create's desired state, with the secrets that the file still gives.
+func (s *Step) pendingBody() *document.Node {
+	body := unmasked(s.entry.Pending.Sent.Properties)
+	body.Walk(func(p document.Path, n *document.Node) bool {
+		if given := s.resolved.Properties.Find(p); n.Is(document.Unknown) && given != nil && s.resolved.Type.Name == s.Type.Name {
+			*n = *given
+			return false
+		}
+		return true
+	})
+	return body
 }
 
 func (s *Step) traced(ctx context.Context, token string) error {
@@ -58,25 +76,39 @@ func (s *Step) traced(ctx context.Context, token string) error {
 	return nil
 }
 
-// mayHaveArrived reports whether the service lists a request that could be the pending create.
-func (s *Step) mayHaveArrived(ctx context.Context) (bool, error) {
+// suspects lists the requests that could be the pending create. listed is false if the service would not say.
+func (s *Step) suspects(ctx context.Context) (suspects []cloud.Request, listed bool) {
 	started := s.entry.Pending.Started
-	if err := sleep(ctx, min(time.Until(started.Add(arrival)), arrival)); err != nil {
-		return false, err
+	if sleep(ctx, min(time.Until(started.Add(arrival)), arrival)) != nil {
+		return nil, false
 	}
 	name := s.pendingName()
 	for page, err := range s.d.opts.Client.ListRequests(ctx, cloud.RequestFilter{}) {
-		if err != nil { // with no listing, anything is possible
-			return true, ctx.Err()
+		if err != nil {
+			return suspects, false
 		}
-		if slices.ContainsFunc(page, func(r cloud.Request) bool {
-			return r.Type == s.Type.Name && r.Operation != cloud.Update && r.Operation != cloud.Delete &&
-				(r.Time.IsZero() || r.Time.After(started.Add(-clockSkew))) && (r.Identifier == name || !s.d.accountsFor(r))
-		}) {
-			return true, nil
+		for _, r := range page {
+			if r.Type == s.Type.Name && r.Operation != cloud.Update && r.Operation != cloud.Delete &&
+				(r.Time.IsZero() || r.Time.After(started.Add(-clockSkew))) && (r.Identifier == name || !s.d.accountsFor(r)) && s.mayRemain(ctx, r) {
+				suspects = append(suspects, r)
+			}
 		}
 	}
-	return false, nil
+	return suspects, true
+}
+
+// mayRemain is false for a create that is known to have left nothing.
+func (s *Step) mayRemain(ctx context.Context, r cloud.Request) bool {
+	switch {
+	case !r.Status.Final():
+		return true
+	case r.Identifier == "" || r.ErrorCode == cloud.CodeAlreadyExists:
+		return r.Status == cloud.StatusSuccess
+	case r.Time.IsZero() || time.Since(r.Time) < readLag:
+		return true
+	}
+	_, err := s.d.opts.Client.Get(ctx, r.Type, r.Identifier)
+	return !cloud.IsNotFound(err)
 }
 
 // accountsFor reports whether a request made a resource that the record holds.
@@ -85,41 +117,6 @@ func (d *Deployment) accountsFor(r cloud.Request) bool {
 		e := d.opts.Record.Entry(name)
 		return e.Type == r.Type && e.Identifier == r.Identifier
 	})
-}
-
-// standIns gives desired states with which to repeat a create. Any that the service
-// accepts draws out the first request, so secrets are made up, and then left out.
-func standIns(t *schema.Type, sent *document.Node) []string {
-	madeUp, without := sent.Clone(), sent.Clone()
-	madeUp.Walk(func(p document.Path, n *document.Node) bool {
-		if n.Scalar() == diag.Mask {
-			*n = *standIn(t.Root().At(p))
-		}
-		return true
-	})
-	isMask := func(n *document.Node) bool { return n.Scalar() == diag.Mask }
-	without.Walk(func(_ document.Path, n *document.Node) bool {
-		n.Items = slices.DeleteFunc(n.Items, isMask)
-		n.Fields = slices.DeleteFunc(n.Fields, func(f document.Field) bool { return isMask(f.Value) })
-		return true
-	})
-	return slices.Compact([]string{madeUp.JSON(), without.JSON()})
-}
-
-func standIn(shape *schema.Shape) *document.Node {
-	switch {
-	case len(shape.Enum()) > 0:
-		return shape.Enum()[0].Clone()
-	case shape.Wants("string") || len(shape.TypeNames()) == 0:
-		return document.NewString("Aa1" + rand.Text())
-	case shape.Wants("boolean"):
-		return document.NewBool(false)
-	case shape.Wants("array"):
-		return document.NewList()
-	case shape.Wants("object"):
-		return document.NewObject()
-	}
-	return document.NewInt(1)
 }
 
 func sleep(ctx context.Context, d time.Duration) error {

@@ -60,15 +60,6 @@ func ListModel(t *schema.Type, model *document.Node, opts Options) Checked {
 	return s.check(model)
 }
 
-// Explain words violations of model, as Violations gave them, for the user.
-// Write-only values are not quoted.
-func Explain(t *schema.Type, model *document.Node, violations []Violation) diag.List {
-	s := newSubject(t, t.Root(), t.Document, Options{})
-	s.root = orEmpty(model)
-	s.explain(violations)
-	return s.findings
-}
-
 // subject is one document on its way through typing, checking and wording.
 type subject struct {
 	t            *schema.Type

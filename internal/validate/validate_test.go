@@ -270,8 +270,8 @@ func TestViolationsConvertNothing(t *testing.T) {
 		t.Error(diff)
 	}
 	model := doc(t, `{Name: a, Size: 1e9999999}`)
-	if got := summary(Explain(typ, model, Violations(typ, model))); !strings.Contains(got, "at most 400 digits") {
-		t.Errorf("a huge number gave %q", got)
+	if got := Violations(typ, model); len(got) != 1 || got[0].Keyword != "maximum" {
+		t.Errorf("a huge number gave %v", got)
 	}
 }
 
@@ -319,8 +319,9 @@ func FuzzSchema(f *testing.F) {
 		if err != nil || valueErr != nil {
 			return
 		}
+		Violations(typ, model) // must not panic on what Properties would have retyped
 		for _, findings := range []diag.List{
-			Properties(typ, model, Options{}).Findings, Properties(typ, model, Options{Partial: true}).Findings, Explain(typ, model, Violations(typ, model)),
+			Properties(typ, model, Options{}).Findings, Properties(typ, model, Options{Partial: true}).Findings,
 		} {
 			for _, finding := range findings {
 				if _, err := document.ParsePointer(finding.Path); err != nil || finding.Message == "" {

@@ -79,9 +79,6 @@ func between(low, high string) string {
 }
 
 func numberRange(place *document.Node) string {
-	if place == nil {
-		return fmt.Sprintf("a number of at most %d digits", document.MaxDigits)
-	}
 	if place.Get("exclusiveMinimum") == nil && place.Get("exclusiveMaximum") == nil {
 		return between(bound(place, "minimum"), bound(place, "maximum"))
 	}

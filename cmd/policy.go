@@ -72,6 +72,9 @@ func runPolicy(e *env, opts policyOptions) error {
 	if size := len(doc.JSON()); size > iampolicy.MaxManagedSize {
 		e.out.Warnf("the policy has %d characters, and a managed policy takes %d; split it by statement", size, iampolicy.MaxManagedSize)
 	}
+	if slices.ContainsFunc(types, func(t *schema.Type) bool { return t.Origin == schema.Snapshot && t.HandlersKnown() }) {
+		e.out.Notef("handlers may need more than the snapshot says; ccctl schema update brings today's permissions")
+	}
 	e.out.Notef(`this narrows actions, not resources: replace "Resource": "*" where you can`)
 	return nil
 }
@@ -79,6 +82,9 @@ func runPolicy(e *env, opts policyOptions) error {
 func parseOperations(names []string) ([]schema.Operation, error) {
 	if names == nil {
 		return schema.AllOperations(), nil
+	}
+	if len(names) == 0 {
+		return nil, usagef("--ops is empty")
 	}
 	var operations []schema.Operation
 	for _, name := range names {

@@ -36,6 +36,9 @@ func runInit(e *env, typeArg string, all bool) error {
 	if e.flags.output.Query == "" && (e.out.Format() == render.Default || e.out.Format() == render.YAML) {
 		return e.out.Data(render.EscapeLines(text))
 	}
+	if all {
+		text = explain.Skeleton(t)
+	}
 	docs, problems := document.Parse("starter", []byte(text))
 	if problems != nil {
 		return problems

@@ -100,6 +100,7 @@ func TestFaultsNameTheirCause(t *testing.T) {
 		"```yaml\na: 1\n```":       "f:1:1: the file starts with a Markdown code fence",
 		"a: 1\n<<<<<<< HEAD\nb: 1": "f:2:1: the file has a merge conflict",
 		`a: "\ud83d\ude00"`:        "f:1:7: in YAML an escape is a whole character",
+		"a: {} # c\n # b\n  c: 1":  "f:3:3: this is indented under a value that is already complete",
 		"a: *":                     "f:1:4: YAML reads * as the start of an alias",
 		"a: {{ name }}":            "f:1:5: a key must be text",
 		"a: 1\nb:2\nc: 3":          "f:2:1: this key has no colon",

@@ -119,6 +119,8 @@ func (r *yamlReader) syntaxError(err error) diag.Finding {
 		}
 	}
 	switch {
+	case r.followsEmptyBrackets(load.Mark.Line):
+		return diag.Errorf(at, "this is indented under a value that is already complete").WithHint("remove the {} or [] above it")
 	case says("mapping values are not allowed"):
 		return diag.Errorf(at, "a key cannot start here").
 			WithHint(`check the indentation and the colon on the line before, or quote a value that holds ": "`)
@@ -128,4 +130,17 @@ func (r *yamlReader) syntaxError(err error) diag.Finding {
 		return diag.Errorf(at, "this does not line up with what comes before it").WithHint("check the indentation and the quotes")
 	}
 	return diag.Errorf(at, "invalid YAML: %s", message)
+}
+
+// followsEmptyBrackets reports whether a line is indented under a "Name: {}", as
+// when a starter file's first optional property is uncommented.
+func (r *yamlReader) followsEmptyBrackets(number int) bool {
+	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
+	for above := number - 1; above > 0; above-- {
+		code, _, _ := strings.Cut(r.line(above), "#")
+		if code = strings.TrimRight(code, " "); code != "" {
+			return (strings.HasSuffix(code, " {}") || strings.HasSuffix(code, " []")) && indent(code) < indent(r.line(number))
+		}
+	}
+	return false
 }

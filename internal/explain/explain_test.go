@@ -43,6 +43,17 @@ func TestValidateNamesExactlyAStartersPlaceholders(t *testing.T) {
 	}
 }
 
+func TestASkeletonHoldsEveryProperty(t *testing.T) {
+	for _, typ := range testenv.EveryType(t) {
+		properties := testenv.Doc(t, Skeleton(typ)).Get("Properties")
+		for _, name := range typ.Root().Names() {
+			if p := (document.Path{name}); typ.IsInput(p) && !typ.Deprecated.Has(p) && properties.Get(name) == nil {
+				t.Errorf("%s lacks %s", typ.Name, name)
+			}
+		}
+	}
+}
+
 func TestCommentedPropertiesWorkOnceUncommented(t *testing.T) {
 	text := Starter(testenv.Type(t, "AWS::KinesisAnalyticsV2::Application"), true)
 	properties := testenv.Doc(t, strings.ReplaceAll(text, "\n  # ", "\n  ")).Get("Properties")

@@ -36,6 +36,13 @@ func Starter(t *schema.Type, all bool) string {
 	return strings.Join(append(lines, prefixed("  ", members)...), "\n") + "\n"
 }
 
+// Skeleton is the starter with every property written out, for formats that have no comments.
+func Skeleton(t *schema.Type) string {
+	w := starter{t: t, all: true, listed: map[string]document.Path{}}
+	inline, members := w.object(t.Root(), nil, true)
+	return strings.Join(append([]string{"Type: " + t.Name, entry("Properties:", inline, nil)}, prefixed("  ", members)...), "\n")
+}
+
 type starter struct {
 	t      *schema.Type
 	all    bool

@@ -48,9 +48,12 @@ func download(ctx context.Context, url string, progress func(done, total int64))
 		if progress != nil {
 			progress(int64(data.Len()), response.ContentLength)
 		}
-		if errors.Is(err, io.EOF) {
+		switch {
+		case errors.Is(err, io.EOF):
 			return data.Bytes(), nil
-		} else if err != nil {
+		case errors.Is(err, io.ErrUnexpectedEOF):
+			return nil, fmt.Errorf("cannot download %s: it was cut short after %d bytes", url, data.Len())
+		case err != nil:
 			return nil, fmt.Errorf("cannot download %s: %w", url, err)
 		}
 	}

@@ -75,7 +75,9 @@ func open(ctx context.Context, source string, progress func(done, total int64)) 
 	} else {
 		data, err = os.ReadFile(source)
 	}
-	if err != nil {
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, fmt.Errorf("cannot read %s: %w", source, cause.Err)
+	} else if err != nil {
 		return nil, err
 	}
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))

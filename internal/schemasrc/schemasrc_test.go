@@ -54,7 +54,7 @@ func TestDownloads(t *testing.T) {
 		{send(good, 0), ""},
 		{http.NotFound, "404"},
 		{send([]byte("<html>"), 0), "not a zip"},
-		{send(good[:50], len(good)), "unexpected EOF"},
+		{send(good[:50], len(good)), "cut short after 50 bytes"},
 		{send(good, maxZipSize+1), "limit of 64 MiB"},
 		{endless, "limit of 64 MiB"},
 		{send(zipOf(t, "readme.txt", ""), 0), "no resource schemas"},

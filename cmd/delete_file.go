@@ -44,7 +44,7 @@ func addDeleteFileFlags(e *env, c *cobra.Command) func(deleteOptions, []string) 
 			return usagef("--no-wait and --client-token do not apply to a template, whose deletes wait for each other and keep their tokens in the record")
 		}
 		// The entry stays, and the next run finds the resource gone.
-		if id, err := e.recordedIdentifier(flags, opts.file, file.Resources[0].Schema); err != nil {
+		if id, err := e.recordedIdentifier(flags, opts.file, file.Resources[0]); err != nil {
 			return err
 		} else if id != "" {
 			file.Resources[0].Identifier = id

@@ -104,7 +104,11 @@ func (e *env) prepareDeployment(r deploymentRequest) (d deployment, err error) {
 		return d, err
 	}
 	d.client, _ = e.client() // bindRecord has connected
-	d.single = r.file.Template == nil
+	if d.single = r.file.Template == nil; d.single && len(r.forget) == 0 {
+		if err = e.checkSameResource(d.record, r.file.Resources[0]); err != nil {
+			return d, err
+		}
+	}
 	if opts.Ignore, err = r.ignored(desired.Types()...); err != nil {
 		return d, err
 	}

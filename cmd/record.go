@@ -10,8 +10,8 @@ import (
 	"unicode/utf8"
 
 	"ccctl/internal/apply"
+	"ccctl/internal/cloud"
 	"ccctl/internal/record"
-	"ccctl/internal/schema"
 	"ccctl/internal/template"
 )
 
@@ -110,7 +110,7 @@ func (e *env) hasRecord(r deploymentRequest) (bool, error) {
 }
 
 // recordedIdentifier is the identifier that apply remembers for a file of one resource, or "".
-func (e *env) recordedIdentifier(f deploymentFlags, path string, t *schema.Type) (string, error) {
+func (e *env) recordedIdentifier(f deploymentFlags, path string, in input) (string, error) {
 	at, err := e.recordPath(f, path)
 	if err != nil || at == "" {
 		return "", err
@@ -120,13 +120,32 @@ func (e *env) recordedIdentifier(f deploymentFlags, path string, t *schema.Type)
 		return "", explainRecord(err)
 	}
 	entry := rec.Entry(apply.SingleName)
-	if entry.Type != t.Name {
+	if entry.Type != in.Schema.Name {
 		return "", nil
 	}
 	if _, err := e.bindRecord(rec, f, path); err != nil {
 		return "", err
 	}
-	return entry.Identifier, nil
+	return entry.Identifier, e.checkSameResource(rec, in)
+}
+
+// checkSameResource refuses a file whose Identifier names another resource than
+// its record does, as when get has been run into it again.
+func (e *env) checkSameResource(rec *record.Record, in input) error {
+	entry := rec.Entry(apply.SingleName)
+	if in.Identifier == "" || entry.Identifier == "" || in.Identifier == entry.Identifier || entry.Type != in.Schema.Name {
+		return nil
+	}
+	client, _ := e.client() // bindRecord has connected
+	named, err := client.Get(e.ctx, entry.Type, in.Identifier)
+	switch {
+	case cloud.IsNotFound(err): // apply made the recorded one in its place
+		return nil
+	case err != nil || named.Identifier == entry.Identifier:
+		return err
+	}
+	return usagef("the file's Identifier is %s, but its record %s has %s", in.Identifier, rec.Path, entry.Identifier).
+		withHint("correct the Identifier, or let %s go with: ccctl apply -f FILE --forget %s", entry.Identifier, apply.SingleName)
 }
 
 func explainRecord(err error) error {

@@ -101,7 +101,7 @@ func runUpdate(e *env, opts updateOptions) error {
 	faults := e.checkQuietly(early, opts.partial()).Findings
 	id := opts.id
 	if id == "" {
-		if id, err = e.recordedIdentifier(deploymentFlags{}, opts.file, in.Schema); err != nil {
+		if id, err = e.recordedIdentifier(deploymentFlags{}, opts.file, in); err != nil {
 			return faultsFirst(faults, err)
 		}
 	}

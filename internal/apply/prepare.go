@@ -278,6 +278,8 @@ func (s *Step) replacement(why string) *Error {
 	}
 	if !s.d.desired.single() {
 		ways = append(ways, "to make the new one first, rename "+s.Name+" under Resources and apply with --allow-delete")
+	} else if s.named != s.Identifier {
+		ways = append(ways, "to make a new one and leave this one as it is, add --forget "+s.Name)
 	}
 	return err.withHint("%s", strings.Join(ways, "\n"))
 }

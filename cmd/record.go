@@ -81,8 +81,10 @@ func (e *env) bindRecord(rec *record.Record, f deploymentFlags, path string) (te
 		return template.Inputs{}, err
 	}
 	identity, err := client.Identity(e.ctx)
-	if err != nil {
+	if err != nil && (rec.Account() != "" || !lacksSTS(client, err)) {
 		return template.Inputs{}, err
+	} else if err != nil {
+		e.out.Warnf("the endpoint does not say which account this is, so the record is bound only to the endpoint and region")
 	}
 	if isStream(path) {
 		path = rec.Path
@@ -90,6 +92,12 @@ func (e *env) bindRecord(rec *record.Record, f deploymentFlags, path string) (te
 	name := cmp.Or(string(f.name), rec.Name(), defaultName(path))
 	err = rec.Bind(record.Place{Name: name, Account: identity.Account, Region: client.Region(), Endpoint: client.Endpoint()})
 	return template.Inputs{StackName: name, Account: identity.Account, Region: client.Region(), Partition: cmp.Or(identity.Partition, "aws")}, explainRecord(err)
+}
+
+// lacksSTS reports whether err is the answer of an emulator that serves only Cloud Control.
+func lacksSTS(client *cloud.Client, err error) bool {
+	failure, ok := errors.AsType[*cloud.Error](err)
+	return ok && client.Endpoint() != "" && failure.Kind == cloud.Failed && failure.Code != cloud.CodeUnreachable
 }
 
 // hasRecord reports whether diff and delete -f go by a record: always for a

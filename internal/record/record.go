@@ -114,6 +114,9 @@ func (r *Record) Close() {
 // Name is the name of the deployment, or "" for a new record.
 func (r *Record) Name() string { return r.contents.Name }
 
+// Account is "" for a new record, and for one whose endpoint did not tell.
+func (r *Record) Account() string { return r.contents.Account }
+
 // Bind ties the record to a place, and refuses any other once it holds a resource.
 func (r *Record) Bind(p Place) error {
 	r.mu.Lock()
@@ -122,7 +125,7 @@ func (r *Record) Bind(p Place) error {
 	was := r.contents.Place
 	for _, part := range [][3]string{
 		{"endpoint", cmp.Or(was.Endpoint, "AWS"), cmp.Or(p.Endpoint, "AWS")},
-		{"account", was.Account, p.Account},
+		{"account", cmp.Or(was.Account, p.Account), p.Account},
 		{"region", was.Region, p.Region},
 		{"name", was.Name, p.Name},
 	} {

@@ -29,6 +29,8 @@ type Bound struct {
 
 	values   map[string]*document.Node
 	switched map[string]truth // the Condition of each resource
+	// connected means that a pseudo parameter with no value will never have one.
+	connected bool
 }
 
 // State is what is known of a resource that others refer to.
@@ -48,7 +50,7 @@ type States func(name string) State
 // Bind gives the template its parameters and decides its conditions. Its findings
 // are all that can be told before any resource is read.
 func (t *Template) Bind(in Inputs) (*Bound, diag.List) {
-	b := &Bound{Template: t, values: pseudoValues(in), switched: map[string]truth{}}
+	b := &Bound{Template: t, values: pseudoValues(in), switched: map[string]truth{}, connected: in.Region != "" && !in.Partial}
 	problems := b.bindParameters(in)
 	e := newEvaluator(b, nil)
 	for _, r := range t.Resources {

@@ -44,6 +44,8 @@ func (e *evaluator) ref(name string, at diag.Range) *document.Node {
 	n := e.values[name].Clone()
 	switch {
 	case n != nil:
+	case p == nil && e.connected:
+		return e.report(diag.Errorf(at, "%s has no value, as the endpoint does not say which account this is", name).WithHint("make it a parameter"))
 	case p != nil && p.list, name == "AWS::NotificationARNs":
 		n = e.promise(document.List)
 	default:

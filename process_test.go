@@ -219,3 +219,17 @@ func peakKilobytes(pid int64) int64 {
 	n, _ := strconv.ParseInt(strings.TrimSpace(size), 10, 64)
 	return n
 }
+
+func TestTypesKeepsItsOperationsAtEightyColumns(t *testing.T) {
+	c := exec.Command("ccctl", "types")
+	c.Env = offline(t.TempDir())
+	terminal, err := pty.StartWithSize(c, &pty.Winsize{Rows: 24, Cols: 80})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer terminal.Close()
+	shown, _ := io.ReadAll(terminal) // it ends in an error when the command closes its side
+	if err := c.Wait(); err != nil || !regexp.MustCompile(`AWS::Logs::LogStream +CR-DL\r`).Match(shown) {
+		t.Errorf("%v; it began %.300q", err, shown)
+	}
+}

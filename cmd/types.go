@@ -17,7 +17,8 @@ func newTypes(e *env) *cobra.Command {
 		Use:   "types [PATTERN]",
 		Short: "Find resource types and their operations",
 		Long: `List resource types with the operations that Cloud Control supports. PATTERN is
-a part of the name or a glob, in any letter case. No network is used.`,
+a part of the name or a glob, in any letter case. A narrow terminal shows create,
+read, update, delete and list as CRUDL. No network is used.`,
 		Example: `  ccctl types kinesis
   ccctl types 'AWS::EC2::*Gateway'
   ccctl types -o id | wc -l`,
@@ -39,7 +40,7 @@ func runTypes(e *env, pattern string) error {
 	if len(types) == 0 {
 		e.out.Notef("no type matches %q%s", pattern, nearestService(c, pattern))
 	}
-	err = e.out.Print(types, render.View{IDField: "Type", Table: func() render.Table { return typesTable(types) }})
+	err = e.out.Print(types, render.View{IDField: "Type", Table: func() render.Table { return typesTable(types, e.out.Width()) }})
 	if e.out.ForPeople() && slices.ContainsFunc(types, func(t catalog.Info) bool { return t.Operations == nil }) {
 		e.out.Notef("the snapshot does not know every type's operations; ccctl schema update does")
 	}
@@ -57,13 +58,33 @@ func nearestService(c *catalog.Catalog, pattern string) string {
 	return ""
 }
 
-func typesTable(types []catalog.Info) render.Table {
+// typesTable gives operations by their initials on a terminal too narrow for their names.
+func typesTable(types []catalog.Info, width int) render.Table {
 	if len(types) == 0 {
 		return render.Table{}
 	}
-	t := render.Table{Headers: []string{"TYPE", "OPERATIONS"}, Whole: []int{0}}
+	longest := slices.MaxFunc(types, func(a, b catalog.Info) int { return len(a.Type) - len(b.Type) })
+	narrow := width > 0 && len(longest.Type+"  "+schema.DescribeOperations(schema.AllOperations())) > width
+	t := render.Table{Headers: []string{"TYPE", "OPERATIONS"}, Whole: []int{0, 1}}
 	for _, info := range types {
-		t.Rows = append(t.Rows, []string{info.Type, schema.DescribeOperations(info.Operations)})
+		operations := schema.DescribeOperations(info.Operations)
+		if narrow && info.Operations != nil {
+			operations = initials(info.Operations)
+		}
+		t.Rows = append(t.Rows, []string{info.Type, operations})
 	}
 	return t
+}
+
+// initials writes CRUDL, with a dash for each operation that is missing.
+func initials(operations []schema.Operation) string {
+	var letters []byte
+	for _, op := range schema.AllOperations() {
+		letter := byte('-')
+		if slices.Contains(operations, op) {
+			letter = op[0]
+		}
+		letters = append(letters, letter)
+	}
+	return strings.ToUpper(string(letters))
 }

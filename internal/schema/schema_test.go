@@ -20,7 +20,7 @@ const widget = `{
   },
   "properties": {
     "Text": {"type": "string"}, "Count": {"type": "integer"}, "Ratio": {"type": "number"}, "On": {"type": "boolean"},
-    "Port": {"type": ["integer", "string"]}, "Level": {"enum": [1, 2]}, "Free": {"type": "object"},
+    "Port": {"type": ["integer", "string"]}, "Level": {"enum": [1, 2]}, "Release": {"const": "1.0"}, "Free": {"type": "object"},
     "Empty": {"type": "object", "additionalProperties": false},
     "Labels": {"type": "object", "patternProperties": {".+": {"type": "string"}}},
     "Either": {"oneOf": [{"properties": {"A": {"type": "string"}}}, {"properties": {"B": {"type": "integer"}}}]},
@@ -59,6 +59,7 @@ func TestTheSchemaTypesEachScalar(t *testing.T) {
 		`On: "no"`:                      `{"On":"no"}`,
 		"Port: 80":                      `{"Port":80}`,
 		"Port: 1.10":                    `{"Port":"1.10"}`,
+		"Release: 1.0":                  `{"Release":"1.0"}`,
 		`Level: "2"`:                    `{"Level":2}`,
 		"Labels: {a: 1, Ref: b}":        `{"Labels":{"a":"1","Ref":"b"}}`,
 		`Either: {A: 1, B: "2"}`:        `{"Either":{"A":"1","B":2}}`,

@@ -142,7 +142,7 @@ func (s *Shape) Requires(name string) bool {
 }
 
 // TypeNames lists the JSON Schema types that may stand here; none means any.
-// An enum with no type gives the types of its values.
+// An enum or a const with no type gives the types of its values.
 func (s *Shape) TypeNames() []string {
 	if s != nil && len(s.Types) > 0 {
 		return s.Types
@@ -151,7 +151,7 @@ func (s *Shape) TypeNames() []string {
 	for _, v := range s.Variants() {
 		own := v.Types
 		if len(own) == 0 {
-			for _, value := range v.Node.Get("enum").Elements() {
+			for _, value := range append(slices.Clip(v.Node.Get("enum").Elements()), v.Node.Get("const")) {
 				if value.IsScalar() {
 					own = append(own, value.Kind.String())
 				}

@@ -72,6 +72,16 @@ func TestWriteOnlyIsSentOnlyWhenChanged(t *testing.T) {
 	})
 }
 
+func TestDroppedCreateOnlySecretIsRemembered(t *testing.T) {
+	inWorld(t, sandbox.Options{}, func(w *world) {
+		w.apply(things("A: {Seed: one}"), "A:create")
+		w.apply(things("A: {}"), "A:none")
+		w.apply(things("A: {Note: n}"), "A:update")
+		w.fail(things("A: {Note: n, Seed: two}"), "needs a replacement")
+		w.apply(things("A: {Note: n, Seed: one}"), "A:none")
+	})
+}
+
 func TestDroppedWriteOnlyValueResendsTheRest(t *testing.T) {
 	const function = "Resources: {F: {Type: AWS::Lambda::Function, Properties: {Role: 'arn:aws:iam::123456789012:role/r', Code: {S3Bucket: code, S3Key: k"
 	w := newWorld(t, sandbox.Options{}) // on the real clock, which this type's patterns need

@@ -153,11 +153,14 @@ func writeOnlyValues(t *schema.Type, properties *document.Node) []document.Path 
 // sealed is the step's request as the record holds it. Values for which hashed
 // says no get an empty hash.
 func (s *Step) sealed(hashed func(document.Path) bool) record.Sent {
-	sent := record.Sent{Properties: s.secrecy().masked(s.request)}
-	for _, p := range writeOnlyValues(s.Type, s.request) {
-		if sent.Hashes == nil {
-			sent.Hashes = map[string]string{}
+	sent := record.Sent{Properties: s.secrecy().masked(s.request), Hashes: map[string]string{}}
+	// AWS keeps a create-only value whose line is deleted, so putting it back is no change.
+	for pointer, hash := range s.entry.Sent.Hashes {
+		if p, _ := document.ParsePointer(pointer); s.live != nil && s.Type.CreateOnly.Covers(p) {
+			sent.Hashes[pointer] = hash
 		}
+	}
+	for _, p := range writeOnlyValues(s.Type, s.request) {
 		hash, value := "", s.request.Find(p)
 		if s.ignored(p) {
 			hash = s.entry.Sent.Hashes[p.Pointer()]
@@ -165,6 +168,9 @@ func (s *Step) sealed(hashed func(document.Path) bool) record.Sent {
 			hash = s.d.opts.Record.Hash(value.Canonical())
 		}
 		sent.Hashes[p.Pointer()] = hash
+	}
+	if len(sent.Hashes) == 0 {
+		sent.Hashes = nil // as it reads from the record, which is then not written for nothing
 	}
 	return sent
 }

@@ -129,6 +129,8 @@ type Step struct {
 	named string
 	// adopted means that the record gains a resource that exists, and created that this run made it.
 	adopted, created bool
+	// watched means that an earlier run's request was seen to end, so nobody has changed its result since.
+	watched bool
 	// renames and succeeds are the dropped step with the same identifier: its resource is kept, or deleted first.
 	renames, succeeds *Step
 	// accepted lists the record's respellings that the plan relied on.

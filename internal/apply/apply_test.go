@@ -434,6 +434,20 @@ func TestExpiredTokenStops(t *testing.T) {
 	}
 }
 
+func TestRequestSeenToEndIsNotSentAgainForARespelling(t *testing.T) {
+	opts := upperNote()
+	opts.Delay = time.Minute
+	inWorld(t, opts, func(w *world) {
+		for _, text := range []string{things("A: {Note: a}"), things("A: {Note: b}")} {
+			w.opts.Timeout = time.Second
+			w.fail(text, "timed out")
+			w.opts.Timeout = 0
+			w.apply(text, "A:none")
+			w.wantSaid("Note back as", true)
+		}
+	})
+}
+
 func TestTimedOutRequestIsFollowedByTheNextRun(t *testing.T) {
 	for wait, want := range map[time.Duration]string{0: "", 8 * 24 * time.Hour: "its token has expired"} {
 		inWorld(t, sandbox.Options{Delay: time.Minute}, func(w *world) {

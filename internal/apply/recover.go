@@ -90,6 +90,7 @@ func (s *Step) await(ctx context.Context, token string) (cloud.Request, cloud.Le
 		return r, cloud.NothingLeft, nil
 	case !r.Status.Final():
 		opts.Report.Notef("%s: waiting for request %s of an earlier run", s, token)
+		s.watched = true
 	}
 	ctx, cancel := context.WithTimeout(ctx, s.timeout(cmp.Or(r.Operation, cloud.Create)))
 	defer cancel()
@@ -149,7 +150,7 @@ func (s *Step) recoverCreated(ctx context.Context, r cloud.Request) error {
 	case err != nil:
 		return err
 	case s.live != nil:
-		s.settle(pending.Sent, unmasked(pending.Sent.Properties), nil, succeededEarlier)
+		s.settle(pending.Sent, unmasked(pending.Sent.Properties), nil, s.earlierSuccess())
 	case recent:
 		return errorf(Stopped, "%s was just created as %s, but cannot be read yet", s, s.Identifier).
 			withHint("run again in two minutes, or with --forget %s if it has been deleted", s.Name)
@@ -157,6 +158,13 @@ func (s *Step) recoverCreated(ctx context.Context, r cloud.Request) error {
 		s.change(func(e *record.Entry) { e.Pending = nil })
 	}
 	return nil
+}
+
+func (s *Step) earlierSuccess() ending {
+	if s.watched {
+		return succeeded
+	}
+	return succeededEarlier
 }
 
 // pendingName is the identifier that the pending create chose, if it did.
@@ -223,7 +231,7 @@ func (s *Step) recoverChange(ctx context.Context) error {
 	}
 	how := failed
 	if r.Status == cloud.StatusSuccess && pending.RequestToken != "" {
-		how = succeededEarlier
+		how = s.earlierSuccess()
 	} else if r.Status == "" || r.Status == cloud.StatusSuccess {
 		how = unsure
 	}

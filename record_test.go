@@ -43,6 +43,7 @@ func TestApplyAtAnEndpointWithoutSTS(t *testing.T) {
 	defer server.Close()
 	dir, withAccount := t.TempDir(), oneVPC+"Outputs: {Account: {Value: !Ref AWS::AccountId}}"
 	applyExits(t, dir, server.URL, withAccount, 2, "AWS::AccountId has no value")
+	applyExits(t, dir, server.URL, oneVPC, 1, "check --account", "--account", sandbox.DefaultAccount, "--dry-run")
 	applyExits(t, dir, server.URL, oneVPC, 0, "bound only to the endpoint and region")
 	applyExits(t, dir, server.URL, oneVPC, 0, "no changes Vpc")
 

@@ -81,7 +81,7 @@ func (e *env) bindRecord(rec *record.Record, f deploymentFlags, path string) (te
 		return template.Inputs{}, err
 	}
 	identity, err := client.Identity(e.ctx)
-	if err != nil && (rec.Account() != "" || !lacksSTS(client, err)) {
+	if err != nil && (rec.Account() != "" || e.flags.account != "" || !lacksSTS(client, err)) {
 		return template.Inputs{}, err
 	} else if err != nil {
 		e.out.Warnf("the endpoint does not say which account this is, so the record is bound only to the endpoint and region")

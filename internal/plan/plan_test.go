@@ -292,28 +292,6 @@ func TestPlansMayBeMadeSideBySide(t *testing.T) {
 	group.Wait()
 }
 
-func TestTheDataFileCannotHideAChange(t *testing.T) {
-	const key = "arn:aws:kms:us-east-1:123456789012:key/"
-	for _, c := range [][4]string{
-		{"AWS::RDS::DBInstance", "{EngineVersion: '16.10'}", "{EngineVersion: '16'}", "none"},
-		{"AWS::RDS::DBInstance", "{EngineVersion: '16.10'}", "{EngineVersion: '16.1'}", "update"},
-		{"AWS::EFS::FileSystem", "{KmsKeyId: '" + key + "a'}", "{KmsKeyId: alias/data}", "none"},
-		{"AWS::EFS::FileSystem", "{KmsKeyId: '" + key + "a'}", "{KmsKeyId: '" + key + "b'}", "replace"},
-		{"AWS::Cognito::UserPool", "{Schema: [{Name: sub}, {Name: 'custom:a'}]}", "{Schema: [{Name: a}]}", "none"},
-		{"AWS::Cognito::UserPool", "{Schema: [{Name: sub}, {Name: 'custom:a'}]}", "{Schema: []}", "update"},
-		{"AWS::DynamoDB::Table", "{KeySchema: [{AttributeName: a}, {AttributeName: b}]}", "{KeySchema: [{AttributeName: b}, {AttributeName: a}]}", "update"},
-		{"AWS::Lambda::Function", "{ImageConfig: {Command: [a, b]}}", "{ImageConfig: {Command: [b, a]}}", "update"},
-		{"AWS::Lambda::Function", "{Environment: {Variables: {}}}", "{Environment: {Variables: {Description: ''}}}", "update"},
-		{"AWS::CloudFront::Distribution", "{DistributionConfig: {CacheBehaviors: [{PathPattern: a}, {PathPattern: b}]}}",
-			"{DistributionConfig: {CacheBehaviors: [{PathPattern: b}, {PathPattern: a}]}}", "update"},
-		{"AWS::AutoScaling::AutoScalingGroup", "{Tags: [{Key: AmazonECSManaged, Value: ''}]}", "{Tags: []}", "none"},
-		{"AWS::SQS::Queue", "{Tags: [{Key: AmazonECSManaged, Value: ''}]}", "{Tags: []}", "update"},
-	} {
-		p := Compute(Input{Type: snapshotType(t, c[0]), Live: testenv.Doc(t, c[1]), Desired: testenv.Doc(t, c[2])})
-		expect(t, c[0]+" "+c[2], string(p.Action), c[3])
-	}
-}
-
 func TestSecretsAreMaskedByText(t *testing.T) {
 	in := widgetInput(t, "Note: old-secret, Layers: [a, older]", "Note: x-hunter2, Layers: [a, hunter2]")
 	in.Secrets = []string{"hunter2"}

@@ -105,8 +105,9 @@ func (w *walker) transformed(at *cursor, desired *document.Node) []result {
 		scope := overlay(holder.desired, holder.live)
 		if t.fromRoot {
 			scope = overlay(w.in.Desired, w.in.Live)
-		} else if members, ok := scope.(map[string]any); ok && holder != at {
-			members[holder.step] = overlay(desired, nil) // a transform of each item names the list
+		} else if members, ok := scope.(map[string]any); ok {
+			// The value itself takes nothing from the live one. A transform of each item names the list.
+			members[holder.step] = overlay(desired, nil)
 		}
 		value := t.evaluate(scope)
 		if inner := value.Get(at.name()); inner != nil && desired.Get(at.name()) == nil {

@@ -1,0 +1,32 @@
+package plan
+
+import (
+	"testing"
+
+	"ccctl/internal/testenv"
+)
+
+// TestKnownSpellingsHideNoChange takes a type, a live state, a desired state and the action.
+func TestKnownSpellingsHideNoChange(t *testing.T) {
+	const key = "arn:aws:kms:us-east-1:123456789012:key/"
+	for _, c := range [][4]string{
+		{"AWS::RDS::DBInstance", "{EngineVersion: '16.10'}", "{EngineVersion: '16'}", "none"},
+		{"AWS::RDS::DBInstance", "{EngineVersion: '16.10'}", "{EngineVersion: '16.1'}", "update"},
+		{"AWS::EFS::FileSystem", "{KmsKeyId: '" + key + "a'}", "{KmsKeyId: alias/data}", "none"},
+		{"AWS::EFS::FileSystem", "{KmsKeyId: '" + key + "a'}", "{KmsKeyId: '" + key + "b'}", "replace"},
+		{"AWS::Cognito::UserPool", "{Schema: [{Name: sub}, {Name: 'custom:a'}]}", "{Schema: [{Name: a}]}", "none"},
+		{"AWS::Cognito::UserPool", "{Schema: [{Name: sub}, {Name: 'custom:a'}]}", "{Schema: []}", "update"},
+		{"AWS::DynamoDB::Table", "{KeySchema: [{AttributeName: a}, {AttributeName: b}]}", "{KeySchema: [{AttributeName: b}, {AttributeName: a}]}", "update"},
+		{"AWS::Lambda::Function", "{ImageConfig: {Command: [a, b]}}", "{ImageConfig: {Command: [b, a]}}", "update"},
+		{"AWS::Lambda::Function", "{Environment: {Variables: {}}}", "{Environment: {Variables: {Description: ''}}}", "update"},
+		{"AWS::CloudFront::Distribution", "{DistributionConfig: {CacheBehaviors: [{PathPattern: a}, {PathPattern: b}]}}",
+			"{DistributionConfig: {CacheBehaviors: [{PathPattern: b}, {PathPattern: a}]}}", "update"},
+		{"AWS::AutoScaling::AutoScalingGroup", "{Tags: [{Key: AmazonECSManaged, Value: ''}]}", "{Tags: []}", "none"},
+		{"AWS::SQS::Queue", "{Tags: [{Key: AmazonECSManaged, Value: ''}]}", "{Tags: []}", "update"},
+		{"AWS::Events::EventBusPolicy", "{StatementId: s, Statement: {Sid: s, Effect: Allow}}", "{Statement: {Effect: Allow}}", "none"},
+		{"AWS::Events::EventBusPolicy", "{StatementId: s, Statement: {Sid: s, Effect: Allow, Condition: {Bool: {a: b}}}}", "{Statement: {Effect: Allow}}", "update"},
+	} {
+		in := Input{Type: snapshotType(t, c[0]), Live: testenv.Doc(t, c[1]), Desired: testenv.Doc(t, c[2]), Account: "123456789012", Region: "us-east-1"}
+		expect(t, c[0]+" "+c[2]+" over "+c[1], string(Compute(in).Action), c[3])
+	}
+}

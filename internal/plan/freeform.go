@@ -17,11 +17,12 @@ func (s *site) sameDocument(desired, live *document.Node) bool {
 	if s.free {
 		a, b = withoutNulls(a), withoutNulls(b)
 	}
-	var defaults *document.Node
+	// AWS turns the scalars of an object into text, but leaves those of a text as they are.
+	rules := jsonRules{typed: slices.Contains(s.spellings, "typed") || !s.free && desired.IsScalar() && live.IsScalar()}
 	for _, e := range s.facts.Of(quirks.Defaults) {
-		defaults = e.With
+		rules.defaults = e.With
 	}
-	return sameJSON(normalJSON(a), normalJSON(b), defaults)
+	return rules.same(normalJSON(a), normalJSON(b))
 }
 
 // asDocument gives the list or object that n is or spells. Against a value, text may be YAML too.
@@ -60,20 +61,25 @@ func withoutNulls(n *document.Node) *document.Node {
 	return document.NewObject(slices.DeleteFunc(slices.Clone(n.Fields), isNull)...)
 }
 
-// sameJSON is equality with sameScalar. Live objects may also have the members of defaults.
-func sameJSON(desired, live, defaults *document.Node) bool {
+// jsonRules say how two documents may differ and still be the same.
+type jsonRules struct {
+	typed    bool           // 7 is not "7"
+	defaults *document.Node // members that live objects may have besides
+}
+
+func (r jsonRules) same(desired, live *document.Node) bool {
 	switch {
-	case desired == nil || live == nil:
+	case desired == nil || live == nil || r.typed && desired.Kind != live.Kind:
 		return false
 	case desired.IsScalar() || desired.Kind != live.Kind:
 		return sameScalar(desired, live)
 	case desired.Is(document.List):
-		return slices.EqualFunc(desired.Items, live.Items, func(a, b *document.Node) bool { return sameJSON(a, b, defaults) })
+		return slices.EqualFunc(desired.Items, live.Items, r.same)
 	}
 	wanted, have := lookup(desired), lookup(live)
-	return !slices.ContainsFunc(desired.Fields, func(f document.Field) bool { return !sameJSON(f.Value, have(f.Key), defaults) }) &&
+	return !slices.ContainsFunc(desired.Fields, func(f document.Field) bool { return !r.same(f.Value, have(f.Key)) }) &&
 		!slices.ContainsFunc(live.Fields, func(f document.Field) bool {
-			return wanted(f.Key) == nil && !document.Equal(f.Value, defaults.Get(f.Key))
+			return wanted(f.Key) == nil && !document.Equal(f.Value, r.defaults.Get(f.Key))
 		})
 }
 

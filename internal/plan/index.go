@@ -67,7 +67,7 @@ func (s *site) term(n *document.Node) term {
 	return term{s, strings.ToLower(document.CanonicalNumber(text))}
 }
 
-// fingerprint is the same for any two documents that sameJSON takes as equal.
+// fingerprint is the same for any two documents that sameDocument takes as equal.
 func fingerprint(n *document.Node) string {
 	parts := make([]string, 0, len(n.Items)+len(n.Fields))
 	for _, item := range n.Items {

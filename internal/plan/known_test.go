@@ -25,6 +25,11 @@ func TestKnownSpellingsHideNoChange(t *testing.T) {
 		{"AWS::SQS::Queue", "{Tags: [{Key: AmazonECSManaged, Value: ''}]}", "{Tags: []}", "update"},
 		{"AWS::Events::EventBusPolicy", "{StatementId: s, Statement: {Sid: s, Effect: Allow}}", "{Statement: {Effect: Allow}}", "none"},
 		{"AWS::Events::EventBusPolicy", "{StatementId: s, Statement: {Sid: s, Effect: Allow, Condition: {Bool: {a: b}}}}", "{Statement: {Effect: Allow}}", "update"},
+		{"AWS::Events::Rule", "{EventPattern: {detail: {code: [7]}}}", "{EventPattern: {detail: {code: ['7']}}}", "update"},
+		{"AWS::Events::Rule", "{EventPattern: {detail: {code: [7]}}}", `{EventPattern: '{"detail": {"code": [7]}}'}`, "none"},
+		{"AWS::StepFunctions::StateMachine", `{DefinitionString: '{"Result": true}'}`, `{DefinitionString: '{"Result": "true"}'}`, "update"},
+		{"AWS::StepFunctions::StateMachine", `{DefinitionString: '{"Result": 1.0}'}`, `{DefinitionString: '{"Result":1}'}`, "none"},
+		{"AWS::Logs::ResourcePolicy", `{PolicyDocument: '{"Effect": "Deny", "Condition": {"a": "true"}}'}`, `{PolicyDocument: '{"Effect": "Deny", "Condition": {"a": true}}'}`, "none"},
 	} {
 		in := Input{Type: snapshotType(t, c[0]), Live: testenv.Doc(t, c[1]), Desired: testenv.Doc(t, c[2]), Account: "123456789012", Region: "us-east-1"}
 		expect(t, c[0]+" "+c[2]+" over "+c[1], string(Compute(in).Action), c[3])

@@ -10,7 +10,7 @@
 #   key           The members that tell the items of a list apart.
 #   padded        AWS fills the list with defaults, so it merges by key.
 #   added         AWS adds the items whose key member has one of these values.
-#   spelling      any-case, trailing-dot, trimmed, network, version or latest.
+#   spelling      any-case, trailing-dot, trimmed, network, version, latest, or typed (7 is not "7").
 #   omitted       A value that means the same as no value.
 #   defaults      Members that AWS adds to the objects of free-form JSON.
 #   transform     Stands in for the schema's propertyTransform; "" turns it off.
@@ -502,6 +502,13 @@
   at:
     AWS::ECS::Service: /PlatformVersion
     AWS::ECS::TaskSet: /PlatformVersion
+
+- rule: spelling
+  with: typed
+  why: A pattern that has the number 7 does not match an event that has the text "7", and the services keep the type.
+  at:
+    AWS::Events::*: /EventPattern
+    AWS::SNS::Subscription: /FilterPolicy
 
 # Values that are the same as none
 

@@ -29,7 +29,7 @@ func TestEntriesAreWellFormed(t *testing.T) {
 		case Omitted:
 			sound = e.With != nil
 		case Spelling:
-			sound = slices.Contains([]string{"any-case", "trailing-dot", "trimmed", "network", "version", "latest"}, e.With.Scalar())
+			sound = slices.Contains([]string{"any-case", "trailing-dot", "trimmed", "network", "version", "latest", "typed"}, e.With.Scalar())
 		case Transform:
 			sound = e.With.Is(document.String)
 			for text := range strings.SplitSeq(e.With.Text, "$OR") {
@@ -95,7 +95,7 @@ func suits(e Entry, s *schema.Shape) bool {
 	case Alternatives, Twin:
 		return len(s.Names()) > 1 && declares(s, e.Words())
 	case Spelling:
-		return s.Wants("string")
+		return s.Wants("string") || s.IsFreeForm()
 	}
 	return true
 }

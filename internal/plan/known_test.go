@@ -30,6 +30,8 @@ func TestKnownSpellingsHideNoChange(t *testing.T) {
 		{"AWS::StepFunctions::StateMachine", `{DefinitionString: '{"Result": true}'}`, `{DefinitionString: '{"Result": "true"}'}`, "update"},
 		{"AWS::StepFunctions::StateMachine", `{DefinitionString: '{"Result": 1.0}'}`, `{DefinitionString: '{"Result":1}'}`, "none"},
 		{"AWS::Logs::ResourcePolicy", `{PolicyDocument: '{"Effect": "Deny", "Condition": {"a": "true"}}'}`, `{PolicyDocument: '{"Effect": "Deny", "Condition": {"a": true}}'}`, "none"},
+		{"AWS::Lambda::Function", "{ImageConfig: {Command: [q]}}", "{ImageConfig: {Command: ['arn:aws:sqs:us-east-1:123456789012:q']}}", "update"},
+		{"AWS::CloudFront::Distribution", "{DistributionConfig: {Origins: [{Id: a, OriginCustomHeaders: [{HeaderName: h, HeaderValue: b}]}]}}", "{DistributionConfig: {Origins: [{Id: a, OriginCustomHeaders: [{HeaderName: h, HeaderValue: 'arn:aws:s3:::b'}]}]}}", "update"},
 	} {
 		in := Input{Type: snapshotType(t, c[0]), Live: testenv.Doc(t, c[1]), Desired: testenv.Doc(t, c[2]), Account: "123456789012", Region: "us-east-1"}
 		expect(t, c[0]+" "+c[2]+" over "+c[1], string(Compute(in).Action), c[3])

@@ -70,12 +70,18 @@ func (s *site) memberSite(name string) *site {
 	declared := s.shape.Declared(name) != nil
 	child := s.newSite(name, s.shape.Member(name), declared)
 	child.required = s.shape.Requires(name)
-	child.verbatim = s.verbatim && s.above != nil && s.above.tags || s.tags || !declared || name == "Value" || name == "Description"
+	child.verbatim = s.verbatim && s.above != nil && s.above.tags || s.tags || !declared || holdsOwnText(name)
 	if s.members == nil {
 		s.members = map[string]*site{}
 	}
 	s.members[name] = child
 	return child
+}
+
+// holdsOwnText knows by its name a property whose text AWS only stores, matches or hands to a program.
+func holdsOwnText(name string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(name, "s"), "Value") ||
+		slices.Contains([]string{"Description", "Command", "EntryPoint", "Args", "ContainerArguments", "SearchString"}, name)
 }
 
 func (s *site) itemSite() *site {

@@ -117,7 +117,7 @@ func (w *walker) filters(all index, at *cursor, item *document.Node) []postings 
 func (w *walker) leaves(at *cursor, n *document.Node, see func(*cursor, *document.Node)) {
 	switch {
 	case !w.says(at.site, n) || at.has(quirks.Defaults) || at.has(quirks.Twin) && len(at.copiesIn(n)) > 0:
-	case slices.Contains(at.spellings, "version") || slices.Contains(at.spellings, "latest"):
+	case slices.Contains(at.spellings, "version"):
 	case at.free || n.IsScalar():
 		if !w.shelters(n) {
 			see(at, n)

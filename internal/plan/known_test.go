@@ -9,6 +9,7 @@ import (
 // TestKnownSpellingsHideNoChange takes a type, a live state, a desired state and the action.
 func TestKnownSpellingsHideNoChange(t *testing.T) {
 	const key = "arn:aws:kms:us-east-1:123456789012:key/"
+	const selector = "{IncludeManagementEvents: true, ReadWriteType: All, DataResources: [], ExcludeManagementEventSources: []}"
 	for _, c := range [][4]string{
 		{"AWS::RDS::DBInstance", "{EngineVersion: '16.10'}", "{EngineVersion: '16'}", "none"},
 		{"AWS::RDS::DBInstance", "{EngineVersion: '16.10'}", "{EngineVersion: '16.1'}", "update"},
@@ -32,6 +33,14 @@ func TestKnownSpellingsHideNoChange(t *testing.T) {
 		{"AWS::Logs::ResourcePolicy", `{PolicyDocument: '{"Effect": "Deny", "Condition": {"a": "true"}}'}`, `{PolicyDocument: '{"Effect": "Deny", "Condition": {"a": true}}'}`, "none"},
 		{"AWS::Lambda::Function", "{ImageConfig: {Command: [q]}}", "{ImageConfig: {Command: ['arn:aws:sqs:us-east-1:123456789012:q']}}", "update"},
 		{"AWS::CloudFront::Distribution", "{DistributionConfig: {Origins: [{Id: a, OriginCustomHeaders: [{HeaderName: h, HeaderValue: b}]}]}}", "{DistributionConfig: {Origins: [{Id: a, OriginCustomHeaders: [{HeaderName: h, HeaderValue: 'arn:aws:s3:::b'}]}]}}", "update"},
+		{"AWS::ECS::Service", "{PlatformVersion: 1.4.0}", "{PlatformVersion: LATEST}", "none"},
+		{"AWS::ECS::Service", "{PlatformVersion: 1.3.0}", "{PlatformVersion: LATEST}", "update"},
+		{"AWS::DMS::Endpoint", "{ExtraConnectionAttributes: 'a=1;b=10;'}", "{ExtraConnectionAttributes: b=10}", "none"},
+		{"AWS::DMS::Endpoint", "{ExtraConnectionAttributes: 'a=1;b=10;'}", "{ExtraConnectionAttributes: 'a=1;'}", "none"},
+		{"AWS::DMS::Endpoint", "{ExtraConnectionAttributes: 'a=1;b=10;'}", "{ExtraConnectionAttributes: b=1}", "update"},
+		{"AWS::CloudTrail::Trail", "{EventSelectors: [" + selector + "]}", "{EventSelectors: []}", "none"},
+		{"AWS::CloudTrail::Trail", "{EventSelectors: [{IncludeManagementEvents: true, ReadWriteType: All, DataResources: [{Type: t}]}]}", "{EventSelectors: []}", "update"},
+		{"AWS::CloudTrail::Trail", "{AdvancedEventSelectors: [{Name: a}]}", "{EventSelectors: [" + selector + "]}", "update"},
 	} {
 		in := Input{Type: snapshotType(t, c[0]), Live: testenv.Doc(t, c[1]), Desired: testenv.Doc(t, c[2]), Account: "123456789012", Region: "us-east-1"}
 		expect(t, c[0]+" "+c[2]+" over "+c[1], string(Compute(in).Action), c[3])

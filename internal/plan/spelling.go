@@ -106,9 +106,6 @@ func canonicalRate(text string) string {
 
 // resolves reports whether live is the exact version that AWS chose for a looser one.
 func (s *site) resolves(desired, live string) bool {
-	if slices.Contains(s.spellings, "latest") && desired == "LATEST" {
-		return live != "" && live[0] >= '0' && live[0] <= '9'
-	}
 	return slices.Contains(s.spellings, "version") && desired != "" && strings.HasPrefix(live, strings.TrimSuffix(desired, ".x")+".")
 }
 

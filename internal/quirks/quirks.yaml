@@ -10,7 +10,7 @@
 #   key           The members that tell the items of a list apart.
 #   padded        AWS fills the list with defaults, so it merges by key.
 #   added         AWS adds the items whose key member has one of these values.
-#   spelling      any-case, trailing-dot, trimmed, network, version, latest, or typed (7 is not "7").
+#   spelling      any-case, trailing-dot, trimmed, network, version, or typed (7 is not "7").
 #   omitted       A value that means the same as no value.
 #   defaults      Members that AWS adds to the objects of free-form JSON.
 #   transform     Stands in for the schema's propertyTransform; "" turns it off.
@@ -21,7 +21,7 @@
 # A hidden change is worse than a false difference: add only what cannot make
 # two different settings look equal.
 
-# Faulty transforms
+# Faulty and missing transforms
 
 - rule: transform
   why: The schema's expression misspells icmp, so it turns every ICMP type into -1.
@@ -79,6 +79,27 @@
   with: '$replace(AccessString, " +", " -@all +", 1)'
   at:
     AWS::ElastiCache::User: /AccessString
+
+- rule: transform
+  why: The schema's pattern takes an attribute for any longer one that starts or ends like it.
+  with: '"(.*;)? *" & ExtraConnectionAttributes & ($substring(ExtraConnectionAttributes, -1) = ";" ? ".*" : "(;.*)?")'
+  at:
+    AWS::DMS::Endpoint: /ExtraConnectionAttributes
+
+- rule: transform
+  why: The read gives the version that LATEST stands for. A service on an older one has yet to move.
+  with: 'PlatformVersion = "LATEST" ? "1.4.0"'
+  at:
+    AWS::ECS::Service: /PlatformVersion
+    AWS::ECS::TaskSet: /PlatformVersion
+
+- rule: transform
+  why: A trail with no selectors logs all management events, and reads back with the selector that says so.
+  with: >-
+    $count(EventSelectors) = 0 ?
+    [{"IncludeManagementEvents": true, "ReadWriteType": "All", "DataResources": [], "ExcludeManagementEventSources": []}]
+  at:
+    AWS::CloudTrail::Trail: /EventSelectors
 
 # Alternatives, and values that AWS refuses to take back
 
@@ -497,13 +518,6 @@
     "*": /EngineVersion
 
 - rule: spelling
-  with: latest
-  why: The service returns the version that LATEST stood for at the time.
-  at:
-    AWS::ECS::Service: /PlatformVersion
-    AWS::ECS::TaskSet: /PlatformVersion
-
-- rule: spelling
   with: typed
   why: A pattern that has the number 7 does not match an event that has the text "7", and the services keep the type.
   at:
@@ -545,12 +559,6 @@
     AWS::ECS::Service: Alarms/Enable Alarms/Rollback
     AWS::SQS::Queue: /FifoQueue /ContentBasedDeduplication
     AWS::SNS::Topic: /FifoTopic /ContentBasedDeduplication
-
-- rule: omitted
-  with: [{IncludeManagementEvents: true, ReadWriteType: All, DataResources: [], ExcludeManagementEventSources: []}]
-  why: A trail with no selectors logs all management events, and reads back with the selector that says so.
-  at:
-    AWS::CloudTrail::Trail: /EventSelectors
 
 - rule: defaults
   with: {Type: REGULAR}

@@ -29,7 +29,7 @@ func TestEntriesAreWellFormed(t *testing.T) {
 		case Omitted:
 			sound = e.With != nil
 		case Spelling:
-			sound = slices.Contains([]string{"any-case", "trailing-dot", "trimmed", "network", "version", "latest", "typed"}, e.With.Scalar())
+			sound = slices.Contains([]string{"any-case", "trailing-dot", "trimmed", "network", "version", "typed"}, e.With.Scalar())
 		case Transform:
 			sound = e.With.Is(document.String)
 			for text := range strings.SplitSeq(e.With.Text, "$OR") {

@@ -41,6 +41,8 @@ func TestKnownSpellingsHideNoChange(t *testing.T) {
 		{"AWS::CloudTrail::Trail", "{EventSelectors: [" + selector + "]}", "{EventSelectors: []}", "none"},
 		{"AWS::CloudTrail::Trail", "{EventSelectors: [{IncludeManagementEvents: true, ReadWriteType: All, DataResources: [{Type: t}]}]}", "{EventSelectors: []}", "update"},
 		{"AWS::CloudTrail::Trail", "{AdvancedEventSelectors: [{Name: a}]}", "{EventSelectors: [" + selector + "]}", "update"},
+		{"AWS::AppSync::Resolver", "{PipelineConfig: {Functions: [authorize, write]}}", "{PipelineConfig: {Functions: [write, authorize]}}", "update"},
+		{"AWS::Logs::Transformer", "{TransformerConfig: [{ParseJSON: {}}, {ParseVPC: {}}]}", "{TransformerConfig: [{ParseVPC: {}}, {ParseJSON: {}}]}", "update"},
 	} {
 		in := Input{Type: snapshotType(t, c[0]), Live: testenv.Doc(t, c[1]), Desired: testenv.Doc(t, c[2]), Account: "123456789012", Region: "us-east-1"}
 		expect(t, c[0]+" "+c[2]+" over "+c[1], string(Compute(in).Action), c[3])

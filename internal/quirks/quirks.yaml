@@ -205,12 +205,17 @@
 # Lists whose order counts
 
 - rule: ordered
-  why: The schema marks these unordered, but a command, its arguments and the columns of a record are read in order.
+  why: The schema marks these unordered, but commands, pipelines, columns, behaviours and name servers are taken in order.
   at:
+    AWS::AppSync::Resolver: /PipelineConfig/Functions
+    AWS::ECS::TaskDefinition: DnsServers DnsSearchDomains
+    AWS::IoTAnalytics::Datastore: SchemaDefinition/Columns
+    AWS::IoTEvents::DetectorModel: Actions
+    AWS::Lightsail::Distribution: /CacheBehaviors
     AWS::Lightsail::Container: Command
     AWS::SageMaker::ProcessingJob: ContainerArguments ContainerEntrypoint
     AWS::KinesisAnalyticsV2::Application: RecordColumns
-    AWS::Logs::Transformer: Csv/Columns
+    AWS::Logs::Transformer: /TransformerConfig Csv/Columns
     AWS::SSMContacts::Plan: /Stages
 
 - rule: ordered
@@ -312,10 +317,8 @@
     AWS::S3::Bucket: /IntelligentTieringConfigurations
     AWS::Backup::BackupPlan: BackupPlanRule
     AWS::Lambda::Url: AllowHeaders AllowMethods AllowOrigins ExposeHeaders
-    AWS::MemoryDB::ACL: /UserNames
     AWS::Batch::JobDefinition: Environment
     AWS::Neptune::DBCluster: /AvailabilityZones /VpcSecurityGroupIds /EnableCloudwatchLogsExports /AssociatedRoles
-    AWS::MWAA::Environment: SecurityGroupIds SubnetIds
     AWS::Events::Rule: SecurityGroups Subnets
 
 - rule: set
@@ -474,7 +477,6 @@
     AWS::WAFv2::*: SingleHeader/Name SingleQueryArgument/Name
     AWS::ApiGatewayV2::Api: AllowHeaders/* ExposeHeaders/*
     AWS::Lambda::Url: AllowHeaders/* ExposeHeaders/*
-    AWS::ElasticLoadBalancingV2::ListenerRule: HttpHeaderName
 
 - rule: spelling
   with: any-case

@@ -18,6 +18,7 @@ type transform struct {
 	compiled func() (*jsonata.Expr, error)
 	fromRoot bool // its names start at the root, not among the value's siblings
 	pattern  bool // it builds a regular expression
+	account  bool // it reads $account
 }
 
 func (s *site) findTransforms() []*transform {
@@ -39,6 +40,7 @@ func (s *site) findTransforms() []*transform {
 			compiled: sync.OnceValues(func() (*jsonata.Expr, error) { return jsonata.Compile(escapeLineBreaks(text)) }),
 			fromRoot: len(s.pattern) > 1 && !slices.Contains(s.pattern, "*") && strings.Contains(text, s.pattern[0]+"."),
 			pattern:  buildsPattern(text),
+			account:  strings.Contains(text, "$account"),
 		})
 	}
 	return all
@@ -109,12 +111,13 @@ func (w *walker) transformed(at *cursor, desired *document.Node) []result {
 			// The value itself takes nothing from the live one. A transform of each item names the list.
 			members[holder.step] = overlay(desired, nil)
 		}
-		value := t.evaluate(scope)
+		value := t.evaluate(scope, map[string]any{"account": w.in.Account, "region": w.in.Region})
 		if inner := value.Get(at.name()); inner != nil && desired.Get(at.name()) == nil {
 			value = inner // it gave the whole object that holds the value
 		}
 		if value != nil && !value.Is(document.Null) {
 			results = append(results, result{value, t.pattern})
+			w.out.WantsAccount = w.out.WantsAccount || t.account && w.in.Account == ""
 		}
 	}
 	return results
@@ -123,7 +126,7 @@ func (w *walker) transformed(at *cursor, desired *document.Node) []result {
 // evaluating is held during any evaluation: the library keeps state in its shared built-in functions.
 var evaluating sync.Mutex
 
-func (t *transform) evaluate(scope any) (n *document.Node) {
+func (t *transform) evaluate(scope any, variables map[string]any) (n *document.Node) {
 	evaluating.Lock()
 	defer evaluating.Unlock()
 	defer func() {
@@ -132,7 +135,7 @@ func (t *transform) evaluate(scope any) (n *document.Node) {
 		}
 	}()
 	expression, err := t.compiled()
-	if err != nil {
+	if err != nil || expression.RegisterVars(variables) != nil {
 		return nil
 	}
 	value, err := expression.Eval(scope)

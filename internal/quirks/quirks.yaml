@@ -13,7 +13,7 @@
 #   spelling      any-case, trailing-dot, trimmed, network, version, or typed (7 is not "7").
 #   omitted       A value that means the same as no value.
 #   defaults      Members that AWS adds to the objects of free-form JSON.
-#   transform     Stands in for the schema's propertyTransform; "" turns it off.
+#   transform     Stands in for the schema's propertyTransform; "" turns it off. It may read $account and $region.
 #   alternatives  Members of which one stands at a time; all of them when there is no list.
 #   twin          AWS returns the second member beside the first and refuses both together.
 #   owned-tags    Tag keys, or prefixes, that a service puts on resources.
@@ -100,6 +100,15 @@
     [{"IncludeManagementEvents": true, "ReadWriteType": "All", "DataResources": [], "ExcludeManagementEventSources": []}]
   at:
     AWS::CloudTrail::Trail: /EventSelectors
+
+- rule: transform
+  why: API Gateway writes out the short form execute-api:/ as the ARN of the API itself.
+  with: >-
+    $contains($string(Policy), '"execute-api:/') ? $replace($string(Policy), '"execute-api:/',
+    '"arn:aws' & ($contains($region, 'cn-') ? '-cn' : $contains($region, '-gov-') ? '-us-gov' : '') &
+    ':execute-api:' & $region & ':' & $account & ':' & RestApiId & '/')
+  at:
+    AWS::ApiGateway::RestApi: /Policy
 
 # Alternatives, and values that AWS refuses to take back
 

@@ -47,6 +47,9 @@ func TestKnownSpellingsHideNoChange(t *testing.T) {
 		{"AWS::ApiGateway::RestApi", `{RestApiId: a1, Policy: '{"Effect": "Allow", "Resource": "arn:aws:execute-api:us-east-1:123456789012:a1/*"}'}`, "{Policy: {Effect: Allow, Resource: ['execute-api:/prod/*']}}", "update"},
 		{"AWS::ApiGateway::RestApi", `{RestApiId: a1, Policy: '{"Effect": "Allow", "Resource": "arn:aws:execute-api:us-east-1:123456789012:b2/*"}'}`, "{Policy: {Effect: Allow, Resource: ['execute-api:/*']}}", "update"},
 		{"AWS::ApiGateway::RestApi", `{RestApiId: a1, Policy: '{"Effect": "Allow", "Resource": "arn:aws:execute-api:us-east-1:999999999999:a1/*"}'}`, "{Policy: {Effect: Allow, Resource: ['execute-api:/*']}}", "update"},
+		{"AWS::ApiGateway::Stage", "{AccessLogSetting: {DestinationArn: 'arn:aws:logs:us-east-1:123456789012:log-group:g'}}", "{AccessLogSetting: {DestinationArn: 'arn:aws:logs:us-east-1:123456789012:log-group:g:*'}}", "none"},
+		{"AWS::ApiGateway::Stage", "{AccessLogSetting: {DestinationArn: 'arn:aws:logs:us-east-1:123456789012:log-group:g'}}", "{AccessLogSetting: {DestinationArn: 'arn:aws:logs:us-east-1:123456789012:log-group:g*'}}", "update"},
+		{"AWS::ApiGateway::Stage", "{AccessLogSetting: {DestinationArn: 'arn:aws:logs:us-east-1:123456789012:log-group:g:log-stream'}}", "{AccessLogSetting: {DestinationArn: 'arn:aws:logs:us-east-1:123456789012:log-group:g:log-stream:*'}}", "update"},
 	} {
 		in := Input{Type: snapshotType(t, c[0]), Live: testenv.Doc(t, c[1]), Desired: testenv.Doc(t, c[2]), Account: "123456789012", Region: "us-east-1"}
 		expect(t, c[0]+" "+c[2]+" over "+c[1], string(Compute(in).Action), c[3])

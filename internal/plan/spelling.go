@@ -81,7 +81,13 @@ func canonicalForm(text string) string {
 		return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
 	case strings.HasPrefix(text, "rate("):
 		return canonicalRate(text)
-	case strings.Count(text, ":") < 2 || strings.HasPrefix(text, "arn:"):
+	case strings.Count(text, ":") < 2:
+		return text
+	}
+	if a, ok := parseARN(text); ok {
+		if a.service == "logs" && strings.Count(a.resource, ":") == 2 {
+			return strings.TrimSuffix(text, ":*") // a log group's ARN is written with and without
+		}
 		return text
 	}
 	if prefix, err := netip.ParsePrefix(text); err == nil {

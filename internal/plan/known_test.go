@@ -50,6 +50,14 @@ func TestKnownSpellingsHideNoChange(t *testing.T) {
 		{"AWS::ApiGateway::Stage", "{AccessLogSetting: {DestinationArn: 'arn:aws:logs:us-east-1:123456789012:log-group:g'}}", "{AccessLogSetting: {DestinationArn: 'arn:aws:logs:us-east-1:123456789012:log-group:g:*'}}", "none"},
 		{"AWS::ApiGateway::Stage", "{AccessLogSetting: {DestinationArn: 'arn:aws:logs:us-east-1:123456789012:log-group:g'}}", "{AccessLogSetting: {DestinationArn: 'arn:aws:logs:us-east-1:123456789012:log-group:g*'}}", "update"},
 		{"AWS::ApiGateway::Stage", "{AccessLogSetting: {DestinationArn: 'arn:aws:logs:us-east-1:123456789012:log-group:g:log-stream'}}", "{AccessLogSetting: {DestinationArn: 'arn:aws:logs:us-east-1:123456789012:log-group:g:log-stream:*'}}", "update"},
+		{"AWS::SES::ConfigurationSetEventDestination", "{EventDestination: {MatchingEventTypes: [RENDERING_FAILURE, SEND]}}", "{EventDestination: {MatchingEventTypes: [send, renderingFailure]}}", "none"},
+		{"AWS::SES::ConfigurationSetEventDestination", "{EventDestination: {MatchingEventTypes: [RENDERING_FAILURE, SEND]}}", "{EventDestination: {MatchingEventTypes: [send, bounce]}}", "update"},
+		{"AWS::ECR::RepositoryCreationTemplate", "{Prefix: a/b}", "{Prefix: a/b/}", "none"},
+		{"AWS::ECS::Service", "{PlacementStrategies: [{Type: binpack, Field: CPU}]}", "{PlacementStrategies: [{Type: binpack, Field: cpu}]}", "none"},
+		{"AWS::ECS::Service", "{PlacementStrategies: [{Type: binpack, Field: CPU}]}", "{PlacementStrategies: [{Type: binpack, Field: memory}]}", "update"},
+		{"AWS::Batch::JobDefinition", "{}", "{RetryStrategy: {}, Timeout: {}}", "none"},
+		{"AWS::DynamoDB::Table", "{}", "{TableClass: STANDARD}", "none"},
+		{"AWS::DynamoDB::Table", "{TableClass: STANDARD_INFREQUENT_ACCESS}", "{TableClass: STANDARD}", "update"},
 	} {
 		in := Input{Type: snapshotType(t, c[0]), Live: testenv.Doc(t, c[1]), Desired: testenv.Doc(t, c[2]), Account: "123456789012", Region: "us-east-1"}
 		expect(t, c[0]+" "+c[2]+" over "+c[1], string(Compute(in).Action), c[3])

@@ -110,6 +110,30 @@
   at:
     AWS::ApiGateway::RestApi: /Policy
 
+- rule: transform
+  why: A prefix is taken to end in a slash, and is stored without one.
+  with: '$replace(Prefix, /\/$/, "")'
+  at:
+    AWS::ECR::RepositoryCreationTemplate: /Prefix
+
+- rule: transform
+  why: SES takes its older names, such as renderingFailure, and returns RENDERING_FAILURE.
+  with: '$uppercase($replace(MatchingEventTypes, /([a-z])([A-Z])/, "$1_$2"))'
+  at:
+    AWS::SES::ConfigurationSetEventDestination: MatchingEventTypes/*
+
+- rule: transform
+  why: SES takes its older names, such as messageTag, and returns MESSAGE_TAG.
+  with: '$uppercase($replace(DimensionValueSource, /([a-z])([A-Z])/, "$1_$2"))'
+  at:
+    AWS::SES::ConfigurationSetEventDestination: DimensionValueSource
+
+- rule: transform
+  why: ECS returns the resources to pack by in upper case, and host under its other name.
+  with: '$lookup({"cpu": "CPU", "memory": "MEMORY", "host": "instanceId"}, Field)'
+  at:
+    AWS::ECS::Service: /PlacementStrategies/*/Field
+
 # Alternatives, and values that AWS refuses to take back
 
 - rule: alternatives
@@ -356,7 +380,7 @@
     AWS::SSM::Association: /Targets/*/Values /CalendarNames
     AWS::SSM::MaintenanceWindowTask: /Targets/*/Values
     AWS::SSM::PatchBaseline: /PatchGroups PatchFilters/*/Values Products
-    AWS::ResourceGroups::Group: ResourceTypeFilters TagFilters/*/Values
+    AWS::ResourceGroups::Group: ResourceTypeFilters TagFilters/*/Values /Resources /Configuration /Configuration/*/Parameters
     AWS::Bedrock::Guardrail: FiltersConfig TopicsConfig WordsConfig ManagedWordListsConfig PiiEntitiesConfig RegexesConfig
     AWS::Budgets::BudgetsAction: /Subscribers Users Groups Roles InstanceIds TargetIds
     AWS::OpenSearchService::Domain: NodeOptions
@@ -368,6 +392,14 @@
     AWS::Glue::Trigger: Conditions
     AWS::Macie::CustomDataIdentifier: /Keywords /IgnoreWords
     AWS::EC2::*: TagSpecifications
+    AWS::ECS::Service: LifecycleStages
+    AWS::BedrockAgentCore::*: Scopes SupportedVersions Required
+    AWS::DocDB::EventSubscription: /SourceIds
+    AWS::GuardDuty::MalwareProtectionPlan: ObjectPrefixes
+    AWS::Inspector::AssessmentTemplate: /RulesPackageArns
+    AWS::ResourceExplorer2::View: /IncludedProperties
+    AWS::SSM::ResourceDataSync: SourceRegions
+    AWS::Synthetics::Group: /ResourceArns
 
 # Keys and padding
 
@@ -457,15 +489,18 @@
       ScheduledActionName EndpointName SubnetGroupName
     AWS::ElastiCache::*: >-
       ClusterName CacheSubnetGroupName CacheParameterGroupName ReplicationGroupId ServerlessCacheName UserGroupId UserId
-      Engine
-    AWS::MemoryDB::*: ClusterName SubnetGroupName ParameterGroupName ACLName Engine MaintenanceWindow
+      UserGroupIds/* UserIds/* Engine
+    AWS::MemoryDB::*: ClusterName SubnetGroupName ParameterGroupName ACLName Engine MaintenanceWindow /UserName /UserNames/*
     AWS::DocDB::*: GlobalClusterIdentifier SourceDBClusterIdentifier SubscriptionName
     AWS::Neptune::*: GlobalClusterIdentifier
-    AWS::RDS::*: GlobalClusterIdentifier SourceDBClusterIdentifier DBInstanceParameterGroupName
+    AWS::RDS::*: >-
+      GlobalClusterIdentifier SourceDBClusterIdentifier DBInstanceParameterGroupName DBClusterIdentifiers/*
+      DBInstanceIdentifiers/*
     AWS::DMS::*: >-
       EndpointIdentifier EndpointType ReplicationConfigIdentifier ReplicationSubnetGroupIdentifier ReplicationSubnetGroupId
       SubscriptionName
     AWS::Glue::Database: /DatabaseName /DatabaseInput/Name
+    AWS::LakeFormation::Tag: /TagKey /TagValues/*
 
 - rule: spelling
   with: any-case
@@ -541,7 +576,7 @@
   with: ""
   why: Most services do not return an empty description, and some return one where there is none.
   at:
-    "*": Description
+    "*": Description AlarmDescription Comment
 
 - rule: omitted
   with: ""
@@ -563,10 +598,27 @@
     AWS::Logs::LogGroup: /DataProtectionPolicy
 
 - rule: omitted
+  with: {}
+  why: These only group optional settings, so an empty one, which generated templates often have, sets nothing.
+  at:
+    AWS::Batch::JobDefinition: /RetryStrategy /Timeout
+    AWS::Cognito::UserPool: /LambdaConfig StringAttributeConstraints NumberAttributeConstraints
+    AWS::ECS::TaskDefinition: LinuxParameters LinuxParameters/Capabilities
+    AWS::IoT::Thing: /AttributePayload
+    AWS::Lambda::Event*: /DestinationConfig
+    AWS::Route53::HostedZone: /HostedZoneConfig
+
+- rule: omitted
+  with: STANDARD
+  why: A table that has never changed its class is described without one.
+  at:
+    AWS::DynamoDB::*: TableClass
+
+- rule: omitted
   with: false
   why: The read leaves this switch out when it is off.
   at:
-    AWS::DynamoDB::*: SSESpecification/SSEEnabled TimeToLiveSpecification/Enabled
+    AWS::DynamoDB::*: SSESpecification/SSEEnabled TimeToLiveSpecification/Enabled ContributorInsightsSpecification/Enabled
     AWS::ECS::Service: Alarms/Enable Alarms/Rollback
     AWS::SQS::Queue: /FifoQueue /ContentBasedDeduplication
     AWS::SNS::Topic: /FifoTopic /ContentBasedDeduplication

@@ -128,6 +128,12 @@ func (s *site) contests(desired, live *document.Node) []contest {
 	return slices.DeleteFunc(all, func(c contest) bool { return len(c.losers) == 0 })
 }
 
+// rulesOut reports whether an object has chosen an alternative to the member.
+func (s *site) rulesOut(n *document.Node, member string) bool {
+	with := document.NewObject(append(slices.Clone(n.Members()), document.Field{Key: member, Value: document.NewBool(true)})...)
+	return slices.ContainsFunc(s.contests(n, with), func(c contest) bool { return len(c.named) > 0 && slices.Contains(c.losers, member) })
+}
+
 // oneOfContest finds the branches that desired fits. A live member loses when
 // it is in none of them, and belongs to a branch that the live object takes.
 func oneOfContest(s *schema.Shape, desired, live *document.Node) contest {

@@ -247,6 +247,16 @@ func TestWriteOnly(t *testing.T) {
 	expect(t, "required", strings.Join(p.Warnings, "|"), unsendable("Seed"))
 }
 
+func TestAWriteOnlyAlternativeToAValueCannotBeReset(t *testing.T) {
+	for live, want := range map[string]bool{"Source: {Bucket: b}": false, "Source: {Depth: 1}": true} {
+		in := widgetInput(t, live, "Size: 2")
+		in.Type = widgetType(t, schema.Folder, "[/properties/Password,", "[/properties/Source/Url,")
+		if names := pointersOf(Compute(in).MayReset); strings.Contains(names, "/Source/Url") != want {
+			t.Errorf("over %s: %s", live, names)
+		}
+	}
+}
+
 func TestOnlyAWSsOwnWordPlansAReplacement(t *testing.T) {
 	for _, c := range []struct {
 		t               *schema.Type

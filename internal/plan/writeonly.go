@@ -102,7 +102,7 @@ func (s *site) lacking(n *document.Node, path document.Path, report func(s *site
 		if value != nil || child.required && n != nil || child.allWriteOnly() {
 			child.lacking(value, path[1:], report)
 		}
-	case value == nil && (child.required || len(n.Members()) == 0 || !s.allWriteOnly()):
+	case value == nil && (child.required || len(n.Members()) == 0 || !s.allWriteOnly() && !s.rulesOut(n, path[0])):
 		report(child, n)
 	}
 }

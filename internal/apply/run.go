@@ -188,9 +188,7 @@ func (s *Step) update(ctx context.Context) error {
 			s.settle(sent, s.request, before, succeeded)
 			break
 		}
-		if sleep(ctx, staleRead<<n) != nil {
-			break // the write stays pending, for the next run to settle
-		}
+		_ = sleep(ctx, staleRead<<n) // an interrupt fails the next read
 	}
 	return nil
 }

@@ -10,7 +10,9 @@ import (
 )
 
 const (
-	hashMethod     = "pbkdf2-sha256"
+	hashMethod = "pbkdf2-sha256"
+	// hashIterations is below what a password store would use, as each run hashes
+	// every write-only value of the template. A record keeps the count that it began with.
 	hashIterations = 100_000
 	// maxIterations keeps a damaged record from hanging a run.
 	maxIterations = 20_000_000

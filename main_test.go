@@ -25,13 +25,14 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"ccctl": main
 //
 //	exits CODE PROGRAM ARGS...   like exec, but wants that exit code
 //	serve FLAGS...               starts ccctl sandbox serve and points AWS_ENDPOINT_URL at it
+//	capture NAME                 puts the last output, less any quotes, in $NAME
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                 filepath.Join("testdata", "script"),
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
 		Setup:               setUpScript,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "serve": serve},
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "serve": serve, "capture": capture},
 		Condition: func(name string) (bool, error) {
 			if name != "corpus" {
 				return false, errors.New("unknown condition " + name)
@@ -71,6 +72,13 @@ func exits(ts *testscript.TestScript, negated bool, args []string) {
 	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("exit code %d, want %s", code, args[0])
 	}
+}
+
+func capture(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) != 1 {
+		ts.Fatalf("usage: capture NAME")
+	}
+	ts.Setenv(args[0], strings.Trim(ts.ReadFile("stdout"), "\"\n"))
 }
 
 func serve(ts *testscript.TestScript, _ bool, args []string) {

@@ -3,6 +3,7 @@ package cmd
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 
 	"ccctl/internal/cloud"
 	"ccctl/internal/document"
+	"ccctl/internal/plan"
 	"ccctl/internal/render"
 	"ccctl/internal/schema"
 )
@@ -119,6 +121,7 @@ func (e *env) send(client *cloud.Client, t *schema.Type, label string, w cloud.W
 	if w.Operation == cloud.Create {
 		w.Expected, _ = t.IdentifierOf(body)
 		expected.Identifier = w.Expected
+		w.Made = func(live cloud.Resource) error { return e.madeBy(client, t, body, live) }
 	}
 	line := e.out.Activity(label + expected.Action())
 	defer line.Clear()
@@ -139,6 +142,30 @@ func (e *env) send(client *cloud.Client, t *schema.Type, label string, w cloud.W
 		err = explainIdentifier(err, t, w.Identifier)
 	}
 	return e.redacted(r), e.explainRequest(client, err)
+}
+
+// madeBy fails unless a resource holds all of a create's body and nothing more.
+// A value that AWS filled in cannot be told from one that another create gave,
+// so only the schema's own defaults pass.
+func (e *env) madeBy(client *cloud.Client, t *schema.Type, body *document.Node, live cloud.Resource) error {
+	resource, err := parseResource(live)
+	if err != nil {
+		return err
+	}
+	p := e.compute(client, &plan.Input{Type: t, Identifier: live.Identifier, Live: resource.Properties, Desired: body, Region: client.Region()})
+	more := slices.DeleteFunc(p.Kept, func(kept plan.Place) bool {
+		value, shape := resource.Properties.Find(kept.Path), t.Root().At(kept.Path)
+		return value.Is(document.List) && len(value.Items) == 0 || shape != nil && document.Equal(value, shape.Node.Get("default"))
+	})
+	switch {
+	case len(p.Changes) > 0:
+		return fmt.Errorf("%s differs in %s", live.Identifier, p.Changes[0].Label)
+	case len(more) > 0:
+		return fmt.Errorf("%s has %s, which this create does not give", live.Identifier, someOf(plan.Labels(more), namesShown))
+	case len(p.NotCompared) > 0:
+		return fmt.Errorf("write-only values cannot be compared (%s)", someOf(plan.Labels(p.NotCompared), namesShown))
+	}
+	return nil
 }
 
 // hideSecrets keeps the write-only values of a request out of messages, and

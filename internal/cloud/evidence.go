@@ -1,10 +1,10 @@
 package cloud
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -39,7 +39,8 @@ func (c *Client) leftover(ctx context.Context, r Request, desired string) Leftov
 
 // namedBy reports whether every part of id is a top-level value of desired.
 func namedBy(desired, id string) bool {
-	properties, _ := decode([]byte(desired)).(map[string]any)
+	var properties map[string]any
+	_ = json.Unmarshal([]byte(desired), &properties) // what is not an object names nothing
 	given := map[string]bool{}
 	for _, v := range properties {
 		if s, ok := v.(string); ok {
@@ -51,31 +52,37 @@ func namedBy(desired, id string) bool {
 
 // resolveConflict returns the request that already holds w's client token, if
 // that request is the same write. The service does not show a request's body,
-// so the proof is its result: the resource holds all that w asks for.
+// so the proof is its result.
 func (c *Client) resolveConflict(ctx context.Context, w *Write, conflict *Error) (Request, *Error) {
-	conflict.Hint = "the client token was used for a different write in the last 36 hours; choose another"
 	_, after, _ := strings.Cut(conflict.Message, "RequestToken ")
 	token, _, _ := strings.Cut(after, " ")
 	if token = strings.Trim(token, `.,'"()`); !validToken(token) {
+		conflict.Hint = "the client token was used in the last 36 hours; before choosing another, look for its request with: ccctl requests"
+		return Request{}, conflict
+	}
+	// Another token would make a second resource if this is the same write after all.
+	unproven := func(why error) (Request, *Error) {
+		if ctx.Err() != nil {
+			conflict.Kind = stopped(ctx).Kind
+		}
+		conflict.Message += "\nthat request may be a different write: " + why.Error()
+		conflict.Hint = "before choosing another token, see what it did with: ccctl wait " + token
 		return Request{}, conflict
 	}
 	r, e := c.status(ctx, token)
-	if e != nil || r.Operation != w.Operation || r.Type != w.Type {
+	switch {
+	case e != nil:
+		return unproven(e)
+	case !w.mayBe(r):
+		conflict.Hint = "the client token was used for a different write in the last 36 hours (" + r.Action() + "); choose another"
 		return Request{}, conflict
-	}
-	if !w.Replay {
-		if id := cmp.Or(w.Identifier, w.Expected); id != "" && r.Identifier != id && (r.Identifier != "" || w.Operation != Create) {
-			return Request{}, conflict
+	case !w.Replay && w.Operation != Delete:
+		w.note("the client token belongs to request %s; checking whether that is the same write", token)
+		if r, e = c.follow(ctx, r, nil); e != nil {
+			return unproven(e)
 		}
-		if w.Operation != Delete {
-			w.note("the client token belongs to request %s; checking whether that is the same write", token)
-			if r, e = c.follow(ctx, r, nil); e != nil || !c.tookEffect(ctx, w, r.Identifier) {
-				if ctx.Err() != nil {
-					conflict.Kind = stopped(ctx).Kind
-					conflict.Hint = "it is not known whether that is the same write; follow it with: ccctl wait " + token
-				}
-				return Request{}, conflict
-			}
+		if err := c.proveSame(ctx, w, r.Identifier); err != nil {
+			return unproven(err)
 		}
 	}
 	if w.Conflicted != nil {
@@ -85,54 +92,35 @@ func (c *Client) resolveConflict(ctx context.Context, w *Write, conflict *Error)
 	return r, nil
 }
 
-// tookEffect reports whether the resource is as w would leave it. A value that
-// cannot be read back, such as a write-only one, makes the answer no.
-func (c *Client) tookEffect(ctx context.Context, w *Write, id string) bool {
+// mayBe reports whether r is w's operation on w's resource, as far as r says.
+func (w *Write) mayBe(r Request) bool {
+	id := cmp.Or(w.Identifier, w.Expected)
+	return r.Operation == w.Operation && r.Type == w.Type &&
+		(w.Replay || id == "" || r.Identifier == id || r.Identifier == "" && w.Operation == Create)
+}
+
+// proveSame fails unless the resource is as w would leave it. A value that
+// cannot be read back, such as a write-only one, makes it fail.
+func (c *Client) proveSame(ctx context.Context, w *Write, id string) error {
 	resource, err := c.ReadBack(ctx, w.Type, id)
-	if err != nil {
-		return false
-	}
-	live := decode([]byte(resource.Properties))
-	if w.Operation == Create {
-		return holds(live, decode([]byte(w.Body)))
+	switch {
+	case err != nil:
+		return err
+	case w.Operation == Create && w.Made == nil:
+		return errors.New("its result was not compared")
+	case w.Operation == Create:
+		return w.Made(resource)
 	}
 	patch, err := jsonpatch.DecodePatch([]byte(w.Body))
 	if err != nil {
-		return false
+		return err
 	}
 	// A test describes the resource before the write.
 	patch = slices.DeleteFunc(patch, func(op jsonpatch.Operation) bool { return op.Kind() == "test" })
-	patched, err := patch.ApplyWithOptions([]byte(resource.Properties), &jsonpatch.ApplyOptions{AllowMissingPathOnRemove: true})
-	return err == nil && holds(live, decode(patched)) && holds(decode(patched), live)
-}
-
-// decode reads JSON with exact numbers. Text that is not JSON gives nil.
-func decode(text []byte) any {
-	d := json.NewDecoder(bytes.NewReader(text))
-	d.UseNumber()
-	var v any
-	if d.Decode(&v) != nil {
-		return nil
+	live := []byte(resource.Properties)
+	patched, err := patch.ApplyWithOptions(live, &jsonpatch.ApplyOptions{AllowMissingPathOnRemove: true})
+	if err != nil || !jsonpatch.Equal(live, patched) {
+		return errors.New("the resource does not read as this patch would leave it")
 	}
-	return v
-}
-
-// holds reports whether have has all that want says, with lists in any order.
-func holds(have, want any) bool {
-	switch want := want.(type) {
-	case map[string]any:
-		object, ok := have.(map[string]any)
-		for key, value := range want {
-			if !holds(object[key], value) {
-				return false
-			}
-		}
-		return ok
-	case []any:
-		list, ok := have.([]any)
-		return ok && len(list) == len(want) && !slices.ContainsFunc(want, func(item any) bool {
-			return !slices.ContainsFunc(list, func(candidate any) bool { return holds(candidate, item) })
-		})
-	}
-	return have == want
+	return nil
 }

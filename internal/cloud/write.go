@@ -34,6 +34,10 @@ type Write struct {
 	// Expected is the identifier that a create's Body determines, if it does. It
 	// lets a token conflict over another resource be refused without waiting.
 	Expected string
+	// Made, for a create whose ClientToken belongs to a request with another body,
+	// gets that request's resource, and says why Body may not be what made it.
+	// Without it such a request is never resumed, except under Replay.
+	Made func(Resource) error
 
 	// ClientToken makes the write safe to repeat. A random one is the default.
 	ClientToken string

@@ -149,14 +149,18 @@ func TestATokenConflictResumesOnlyTheSameWrite(t *testing.T) {
 		w.Body, w.Identifier = strings.Replace(w.Body, old, new, 1), strings.Replace(w.Identifier, old, new, 1)
 		return w
 	}
+	judged := func(w cloud.Write, verdict error) cloud.Write {
+		w.Made = func(cloud.Resource) error { return verdict }
+		return w
+	}
 	for _, tc := range []struct {
 		name          string
 		first, second cloud.Write
 		same          bool
 	}{
-		{"a create, spelt otherwise", createLogs, respelt(createLogs, ",", ", "), true},
-		{"another name", createLogs, respelt(createLogs, "audit", "other"), false},
-		{"another value", createLogs, respelt(createLogs, "7", "30"), false},
+		{"a create that made the same", createLogs, judged(respelt(createLogs, ",", ", "), nil), true},
+		{"a create that made something else", createLogs, judged(respelt(createLogs, "7", "30"), errors.New("it differs")), false},
+		{"a create that nobody can judge", createLogs, respelt(createLogs, ",", ", "), false},
 		{"another type", createLogs, createVPC, false},
 		{"another operation", createLogs, deleteLogs, false},
 		{"an update, spelt otherwise", updateLogs, respelt(updateLogs, "add", "replace"), true},

@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -41,6 +42,7 @@ type sharedFlags struct {
 
 	roleARN, typeVersion, account string
 	concurrency                   int
+	patience                      time.Duration
 	yes                           bool
 }
 
@@ -72,7 +74,7 @@ func (e *env) yesFlag(c *cobra.Command) {
 func (e *env) connect() (*cloud.Client, error) {
 	opts := cloud.Options{
 		Region: e.flags.region, Profile: e.flags.profile, Endpoint: e.flags.endpoint,
-		RoleARN: e.flags.roleARN, TypeVersion: e.flags.typeVersion, Account: e.flags.account,
+		RoleARN: e.flags.roleARN, TypeVersion: e.flags.typeVersion, Account: e.flags.account, Patience: e.flags.patience,
 		MFACode: func() (string, error) { return e.ask("MFA code: ") },
 	}
 	if e.flags.debug {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -115,7 +116,19 @@ func (e *env) start(c *cobra.Command) error {
 		return usagef("--concurrency must be at least 1")
 	}
 	e.started, e.validates = true, c.Name() == "validate" || c.Flags().Lookup("no-validate") != nil
+	e.flags.patience = patienceOf(c)
 	return nil
+}
+
+// patienceOf is how long a call may take under the command's --timeout, or zero.
+// The floor lets a very short timeout still get as far as sending the write.
+func patienceOf(c *cobra.Command) time.Duration {
+	if f := c.Flags().Lookup("timeout"); f != nil && f.Changed {
+		if timeout, ok := f.Value.(*positiveDuration); ok {
+			return max(time.Duration(*timeout), time.Second)
+		}
+	}
+	return 0
 }
 
 func formatsOf(c *cobra.Command) []string {

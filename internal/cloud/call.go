@@ -73,6 +73,11 @@ func (c *Client) call(ctx context.Context, op operation, send func(context.Conte
 // retry calls send, paced by the region's limiter, until it succeeds or the
 // policy is spent. send must be safe to repeat.
 func (c *Client) retry(ctx context.Context, op operation, send func(context.Context) error) *Error {
+	if c.opts.Patience > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, c.opts.Patience)
+		defer cancel()
+	}
 	var seen [faults]int
 	unanswered := false
 	for n := 1; ; n++ {

@@ -159,6 +159,21 @@ func TestAHookThatOnlyWarnsIsPassedOn(t *testing.T) {
 	}
 }
 
+func TestTheSDKWritesNothingOfItsOwn(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		fmt.Fprint(w, `{"ProgressEvent":`)
+		w.(http.Flusher).Flush()
+		<-r.Context().Done()
+	}))
+	defer server.Close()
+	c := exec.Command("ccctl", "wait", "token", "--timeout", "1s", "--endpoint-url", server.URL)
+	c.Env = offline(t.TempDir())
+	if out, _ := c.CombinedOutput(); c.ProcessState.ExitCode() != 7 || strings.Contains(string(out), "SDK") {
+		t.Errorf("exit %d: %s", c.ProcessState.ExitCode(), out)
+	}
+}
+
 func TestListStreamsAndEndsQuietlyWhenThePipeCloses(t *testing.T) {
 	for _, flags := range []string{"-o id", "-o jsonl --details"} {
 		closed := make(chan struct{})

@@ -17,6 +17,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sso"
 	"github.com/aws/aws-sdk-go-v2/service/ssooidc"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
+	"github.com/aws/smithy-go/logging"
 )
 
 const (
@@ -53,6 +54,7 @@ func loadShared(ctx context.Context, opts Options, endpoint *string) (aws.Config
 		return sts.New(client.Options(), func(o *sts.Options) { o.BaseEndpoint = cmp.Or(o.BaseEndpoint, endpoint) })
 	}
 	return config.LoadDefaultConfig(ctx,
+		config.WithLogger(logging.Nop{}), // the SDK would write its own warnings to standard error
 		config.WithRegion(opts.Region),
 		config.WithSharedConfigProfile(opts.Profile),
 		config.WithAssumeRoleCredentialOptions(func(o *stscreds.AssumeRoleOptions) {

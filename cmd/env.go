@@ -46,7 +46,7 @@ type sharedFlags struct {
 	yes                           bool
 }
 
-const defaultConcurrency = 16
+const defaultConcurrency, maxConcurrency = 16, 10000
 
 func newEnv(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) *env {
 	e := &env{ctx: ctx, stdin: stdin, stdout: stdout, stderr: stderr}

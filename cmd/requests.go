@@ -29,7 +29,12 @@ whoever made them. -o id prints their tokens, for wait and cancel.`,
   ccctl requests --status running -o id
   ccctl requests --status failed --operation create --type 'ec2/*' -o json`,
 		Args: takes(0, 0),
-		RunE: func(_ *cobra.Command, _ []string) error { return runRequests(e, opts) },
+		RunE: func(c *cobra.Command, _ []string) error {
+			if c.Flags().Changed("limit") && opts.limit < 1 {
+				return usagef("--limit must be at least 1")
+			}
+			return runRequests(e, opts)
+		},
 	}
 	f := c.Flags()
 	f.StringSliceVar(&opts.statuses, "status", nil, "only these `statuses`: running, success, failed, cancelled, or the service's own")
@@ -77,9 +82,6 @@ func runRequests(e *env, opts requestsOptions) error {
 }
 
 func (opts requestsOptions) filter() (filter cloud.RequestFilter, err error) {
-	if opts.limit < 0 {
-		return filter, usagef("--limit cannot be negative")
-	}
 	for _, word := range opts.operations {
 		op := cloud.Operation(strings.ToUpper(word))
 		if op != cloud.Create && op != cloud.Update && op != cloud.Delete {

@@ -101,7 +101,7 @@ func (e *env) start(c *cobra.Command) error {
 		e.startCompleting(c.Root())
 		return e.readVariables(c)
 	}
-	if err := errors.Join(c.ValidateRequiredFlags(), c.ValidateFlagGroups(), e.checkFormat(c), e.readVariables(c)); err != nil {
+	if err := errors.Join(c.ValidateRequiredFlags(), c.ValidateFlagGroups(), refuseEmpty(c), e.checkFormat(c), e.readVariables(c)); err != nil {
 		return err
 	}
 	out, err := render.New(e.stdout, e.stderr, e.flags.output)
@@ -112,8 +112,8 @@ func (e *env) start(c *cobra.Command) error {
 	switch {
 	case e.flags.sandbox && e.flags.endpoint != "":
 		return usagef("the sandbox and --endpoint-url cannot be used together").withHint("drop one of them; CCCTL_SANDBOX counts as --sandbox")
-	case e.flags.concurrency < 1:
-		return usagef("--concurrency must be at least 1")
+	case e.flags.concurrency < 1 || e.flags.concurrency > maxConcurrency:
+		return usagef("--concurrency must be from 1 to %d", maxConcurrency)
 	}
 	e.started, e.validates = true, c.Name() == "validate" || c.Flags().Lookup("no-validate") != nil
 	e.flags.patience = patienceOf(c)
@@ -129,6 +129,17 @@ func patienceOf(c *cobra.Command) time.Duration {
 		}
 	}
 	return 0
+}
+
+// refuseEmpty catches an unset variable in a flag that says where calls go or as
+// whom. Going on would drop the guard, or reach the default account and region.
+func refuseEmpty(c *cobra.Command) error {
+	for _, name := range []string{"account", "profile", "region", "endpoint-url", "role-arn"} {
+		if f := c.Flags().Lookup(name); f != nil && f.Changed && f.Value.String() == "" {
+			return usagef("--%s is empty", name).withHint("give it a value, or leave the flag out")
+		}
+	}
+	return nil
 }
 
 func formatsOf(c *cobra.Command) []string {

@@ -23,7 +23,11 @@ func (e *env) confirm(client *cloud.Client, action string) error {
 	if e.flags.yes {
 		return nil
 	}
-	action = render.Escape(action + " in " + e.where(client))
+	where, err := e.where(client)
+	if err != nil {
+		return err
+	}
+	action = render.Escape(action + " in " + where)
 	answer, err := e.ask(e.out.Err.Bold(strings.ToUpper(action[:1])+action[1:]+"?") + " [y/N] ")
 	switch {
 	case errors.Is(err, errNoTerminal):

@@ -89,19 +89,23 @@ func (e *env) connect() (*cloud.Client, error) {
 	return cloud.Connect(e.ctx, opts)
 }
 
-// where names the account and region that a write would go to.
-func (e *env) where(client *cloud.Client) string {
-	if e.flags.sandbox {
-		return "sandbox, " + client.Region()
-	}
-	place := "an account that could not be identified"
-	if identity, err := client.Identity(e.ctx); identity.Account == sandbox.DefaultAccount && strings.HasSuffix(identity.ARN, ":user/sandbox") {
+// where names the account and region that a write would go to. It fails when no
+// write could go there, so that nobody is asked a question in vain.
+func (e *env) where(client *cloud.Client) (string, error) {
+	identity, err := client.Identity(e.ctx)
+	place := "account " + identity.Account
+	switch {
+	case cloud.IsFatal(err):
+		return "", err
+	case e.flags.sandbox:
+		return "sandbox, " + client.Region(), nil
+	case err != nil:
+		place = "an account that could not be identified"
+	case identity.Account == sandbox.DefaultAccount && strings.HasSuffix(identity.ARN, ":user/sandbox"):
 		place = "sandbox"
-	} else if err == nil {
-		place = "account " + identity.Account
 	}
 	if client.Endpoint() != "" {
-		return fmt.Sprintf("%s, %s, at %s", place, client.Region(), client.Endpoint())
+		return fmt.Sprintf("%s, %s, at %s", place, client.Region(), client.Endpoint()), nil
 	}
-	return place + ", " + client.Region()
+	return place + ", " + client.Region(), nil
 }

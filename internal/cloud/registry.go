@@ -17,8 +17,12 @@ type Identity struct {
 }
 
 // Identity asks STS once and remembers the answer, or the failure. It gives up
-// quickly, so a caller that can do without should go on when it fails.
+// quickly, so a caller that can do without should go on unless IsFatal says
+// otherwise, as it does of any account but the expected one.
 func (c *Client) Identity(ctx context.Context) (Identity, error) {
+	if e := c.guardAccount(ctx); e != nil {
+		return Identity{}, e
+	}
 	id, e := c.whoAmI(ctx)
 	return id, orNil(e)
 }

@@ -8,7 +8,7 @@ import (
 )
 
 func TestImportsGoOneWay(t *testing.T) {
-	pure := strings.Fields(`schemas/pack schemas diag document javaregex schema quirks manifest template assign
+	pure := strings.Fields(`schemas/pack schemas guard diag document javaregex schema quirks manifest template assign
 		validate plan explain schemadiff iampolicy`)
 	order := slices.Concat(pure, strings.Fields(`schemasrc catalog sandbox/store sandbox/invent sandbox cloud inventory
 		record apply complete render cmd ccctl gendocs schemas/gen testenv`))

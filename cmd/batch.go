@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"ccctl/internal/cloud"
+	"ccctl/internal/guard"
 	"ccctl/internal/render"
 )
 
@@ -28,39 +28,47 @@ type outcome struct {
 func (e *env) runBatch(n int, do func(i int) (cloud.Request, error)) []outcome {
 	outcomes := make([]outcome, n)
 	var stop atomic.Bool
-	var group errgroup.Group
-	group.SetLimit(e.flags.concurrency)
-	for i := range n {
-		group.Go(func() error {
-			if !stop.Load() && e.ctx.Err() == nil {
-				if outcomes[i] = e.outcomeOf(do(i)); endsBatch(outcomes[i].err) {
-					stop.Store(true)
-				}
+	e.inParallel(n, func(i int) {
+		if !stop.Load() && e.ctx.Err() == nil {
+			if outcomes[i] = e.outcomeOf(func() (cloud.Request, error) { return do(i) }); endsBatch(outcomes[i].err) {
+				stop.Store(true)
 			}
-			return nil
-		})
-	}
-	_ = group.Wait() // failures are in the outcomes
+		}
+	})
 	return outcomes
 }
 
 // continueBatch takes each request that has gone well so far a step further.
 // None is passed over after a signal, since each is running and must be accounted for.
 func (e *env) continueBatch(outcomes []outcome, step func(cloud.Request) (cloud.Request, error)) {
-	var group errgroup.Group
-	group.SetLimit(e.flags.concurrency)
-	for i, o := range outcomes {
-		if o.begun && o.err == nil {
-			group.Go(func() error {
-				outcomes[i] = e.outcomeOf(step(o.request))
-				return nil
-			})
+	e.inParallel(len(outcomes), func(i int) {
+		if o := outcomes[i]; o.begun && o.err == nil {
+			outcomes[i] = e.outcomeOf(func() (cloud.Request, error) { return step(o.request) })
 		}
-	}
-	_ = group.Wait()
+	})
 }
 
-func (e *env) outcomeOf(r cloud.Request, err error) outcome {
+// inParallel begins work for each index in order, --concurrency at a time.
+func (e *env) inParallel(n int, work func(i int)) {
+	var running sync.WaitGroup
+	slots := make(chan struct{}, e.flags.concurrency)
+	for i := range n {
+		slots <- struct{}{}
+		running.Go(func() {
+			work(i)
+			<-slots
+		})
+	}
+	running.Wait()
+}
+
+// outcomeOf does one item's work. A panic fails that item and no other.
+func (e *env) outcomeOf(work func() (cloud.Request, error)) outcome {
+	var r cloud.Request
+	err := guard.Run(func() (err error) {
+		r, err = work()
+		return err
+	})
 	if !endsBatch(err) {
 		e.report(err)
 	}

@@ -12,6 +12,7 @@ import (
 	"ccctl/internal/catalog"
 	"ccctl/internal/cloud"
 	"ccctl/internal/diag"
+	"ccctl/internal/guard"
 	"ccctl/internal/render"
 )
 
@@ -144,6 +145,12 @@ func (e *env) report(err error) {
 		hint = service.Hint
 	} else if errors.Is(err, context.Canceled) {
 		message = "interrupted"
+	}
+	if bug, ok := errors.AsType[*guard.Panic](err); ok {
+		hint = "this is a bug in ccctl; ccctl requests shows any write that was sent, and --debug says where it happened"
+		if e.flags.debug {
+			e.out.Debug(bug.Stack)
+		}
 	}
 	if isFailure && f.hint != "" {
 		hint = f.hint

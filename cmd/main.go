@@ -8,32 +8,26 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
+
+	"ccctl/internal/guard"
 )
 
 // Main runs one command and returns its exit code.
-func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) (code int) {
+func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	ctx, stop := watchSignals()
 	defer stop()
 	e := newEnv(ctx, stdin, stdout, stderr)
-	defer func() {
-		if cause := recover(); cause != nil {
-			e.out.Pause()
-			e.out.Error(fmt.Sprint("internal error: ", cause), "this is a bug in ccctl; ccctl requests shows any write that was sent, and --debug says where it happened")
-			if e.flags.debug {
-				e.out.Debug(string(debug.Stack()))
-			}
-			code = exitFailed
+	err := guard.Run(func() error {
+		root := newRoot(e)
+		root.SetArgs(append([]string{}, args...))
+		command, err := root.ExecuteContextC(ctx)
+		if err != nil && !e.started {
+			return asUsage(command, err)
 		}
-	}()
-	root := newRoot(e)
-	root.SetArgs(append([]string{}, args...))
-	command, err := root.ExecuteContextC(ctx)
+		return err
+	})
 	e.out.Pause()
-	if err != nil && !e.started {
-		err = asUsage(command, err)
-	}
 	e.report(err)
 	return e.exitCode(err)
 }

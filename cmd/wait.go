@@ -48,7 +48,7 @@ func runWait(e *env, opts waitOptions, tokens []string) error {
 	outcomes := e.runBatch(len(tokens), func(i int) (cloud.Request, error) {
 		r, err := client.Status(ctx, tokens[i])
 		if kind := cloud.KindOf(err); kind == cloud.TimedOut || kind == cloud.Interrupted {
-			return cloud.Request{RequestToken: tokens[i]}, nil // following it says how to resume
+			r, err = cloud.Request{RequestToken: tokens[i]}, nil // following it says how to resume
 		}
 		return r, err
 	})

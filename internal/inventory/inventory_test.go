@@ -16,6 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/guard"
 	"ccctl/internal/schema"
 	"ccctl/internal/testenv"
 )
@@ -261,4 +262,15 @@ func TestAReaderThatStopsEndsEverything(t *testing.T) {
 			t.Errorf("error %v after %d reads", err, a.gets)
 		}
 	})
+}
+
+func TestAWorkersPanicReachesTheCaller(t *testing.T) {
+	a := &account{lists: map[string][]string{"Barn": numbered(50)}, delay: func(string) time.Duration { panic("boom") }}
+	err := guard.Run(func() error {
+		_, _, err := a.list(t, Query{Details: true}, newType(t, "Barn", "Name", ""), newType(t, "Silo", "Name", ""))
+		return err
+	})
+	if bug, ok := errors.AsType[*guard.Panic](err); !ok || !strings.Contains(bug.Stack, "(*account).Get") {
+		t.Errorf("got %v", err)
+	}
 }

@@ -5,27 +5,45 @@ import (
 	"iter"
 	"slices"
 	"sync"
+	"sync/atomic"
+
+	"ccctl/internal/guard"
 )
 
 // ordered expands up to ahead inputs at once and yields what they emit in the
 // order of the inputs. Each may be one output ahead of the reader, which bounds
-// memory. Every goroutine has ended by the time the sequence has.
+// memory. Every goroutine has ended by the time the sequence has, and a panic in
+// one is raised again in the reader's.
 func ordered[In, Out any](ctx context.Context, ahead int, inputs func(context.Context) iter.Seq[In], expand func(context.Context, In, func(Out) bool)) iter.Seq[Out] {
 	return func(yield func(Out) bool) {
-		var running sync.WaitGroup
-		defer running.Wait()
 		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
+		var running sync.WaitGroup
+		var bug atomic.Value
+		defer func() {
+			cancel()
+			running.Wait()
+			if cause := bug.Load(); cause != nil {
+				panic(cause)
+			}
+		}()
+		start := func(work func()) {
+			running.Go(func() {
+				if err := guard.Run(func() error { work(); return nil }); err != nil {
+					bug.Store(err)
+					cancel()
+				}
+			})
+		}
 
 		queue := make(chan chan Out, max(ahead-1, 0))
-		running.Go(func() {
+		start(func() {
 			defer close(queue)
 			for in := range inputs(ctx) {
 				outputs := make(chan Out, 1)
 				if !send(ctx, queue, outputs) {
 					return
 				}
-				running.Go(func() {
+				start(func() {
 					defer close(outputs)
 					expand(ctx, in, func(out Out) bool { return send(ctx, outputs, out) })
 				})

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"ccctl/internal/guard"
 )
 
 // Line is one piece of work in progress. On a terminal it is a live line with a
@@ -115,8 +117,10 @@ func (p *Printer) tick() {
 		return
 	}
 	p.board.frame++
-	p.draw()
-	p.board.timer.Reset(frameTime)
+	// The animation is not worth the process: after a panic it stands still.
+	if guard.Run(func() error { p.draw(); return nil }) == nil {
+		p.board.timer.Reset(frameTime)
+	}
 }
 
 // clearOf erases the live lines, and returns what draws them again. The caller holds the lock.

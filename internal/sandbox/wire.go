@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+
+	"ccctl/internal/guard"
 )
 
 // maxBody is well above the largest document with every character escaped.
@@ -71,16 +73,26 @@ func (t transport) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 // answer fails only when the caller is to get no answer at all.
-func (s *Server) answer(r *http.Request) (reply, error) {
+func (s *Server) answer(r *http.Request) (answer reply, err error) {
 	c, err := readCall(r)
-	if err != nil {
-		return s.encode(c, nil, err), nil
+	if err == nil {
+		err = guard.Run(func() (err error) {
+			answer, err = s.serve(r.Context(), c)
+			return err
+		})
+		if _, bug := errors.AsType[*guard.Panic](err); !bug {
+			return answer, err
+		}
 	}
+	return s.encode(c, nil, err), nil
+}
+
+func (s *Server) serve(ctx context.Context, c *Call) (reply, error) {
 	if s.opts.OnCall != nil {
 		s.opts.OnCall(*c)
 	}
 	admitted := s.admit(c)
-	if err := pause(r.Context(), s.opts.Latency); err != nil {
+	if err := pause(ctx, s.opts.Latency); err != nil {
 		return reply{}, err
 	}
 	if !admitted {
@@ -90,8 +102,8 @@ func (s *Server) answer(r *http.Request) (reply, error) {
 		return s.encode(c, nil, s.injected(c, f)), nil
 	}
 	if s.faults.fire(Hang, c) != nil {
-		<-r.Context().Done()
-		return reply{}, r.Context().Err()
+		<-ctx.Done()
+		return reply{}, ctx.Err()
 	}
 	result, err := s.dispatch(c)
 	if s.faults.fire(LostReply, c) != nil {
@@ -112,12 +124,7 @@ func pause(ctx context.Context, d time.Duration) error {
 	}
 }
 
-func (s *Server) dispatch(c *Call) (result any, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the sandbox failed on %s: %v", c.Operation, cause)
-		}
-	}()
+func (s *Server) dispatch(c *Call) (any, error) {
 	if err := c.check(); err != nil {
 		return nil, err
 	}

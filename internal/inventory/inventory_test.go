@@ -274,3 +274,14 @@ func TestAWorkersPanicReachesTheCaller(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAnInterruptionNeverStrandsTheReader(t *testing.T) {
+	for range 100 { // a select picks at random between room in the queue and the end
+		synctest.Test(t, func(t *testing.T) {
+			ctx, cancel := context.WithCancel(t.Context())
+			cancel()
+			for range each(ctx, 4, numbered(3), func(_ context.Context, id string, emit func(string) bool) { emit(id) }) {
+			}
+		})
+	}
+}

@@ -41,6 +41,7 @@ func ordered[In, Out any](ctx context.Context, ahead int, inputs func(context.Co
 			for in := range inputs(ctx) {
 				outputs := make(chan Out, 1)
 				if !send(ctx, queue, outputs) {
+					close(outputs) // the reader may have it all the same
 					return
 				}
 				start(func() {

@@ -217,6 +217,26 @@ func TestPruneIgnoreAndPrevious(t *testing.T) {
 		"[{op:add,path:/Body,value:{a:1,b:6}},{op:add,path:/Tags,value:[{Key:a,Value:b},{Key:c,Value:e}]}]")
 }
 
+func TestIgnoreReachesIntoJSONText(t *testing.T) {
+	for _, c := range [][3]string{
+		{`Body: '{"a": 1, "b": 2}'`, "Body: {a: 4, b: 2}", ""},
+		{`Body: '{"a": 1, "b": 2}'`, "Body: {a: 4, b: 3}", `{"a":1,"b":3}`},
+		{`Body: '{"a": 1, "b": 2}'`, "Body: {b: 3}", `{"b":3,"a":1}`},
+		{"Body: {a: 1, b: 2}", `Body: '{"a": 4, "b": 3}'`, `"{\"a\":1,\"b\":3}"`},
+		{`Note: '{"a": 1, "b": 2}'`, `Note: '{"a": 4, "b": 2}'`, ""},
+		{`Note: '{"a": 1, "b": 2}'`, `Note: '{"a": 4, "b": 3}'`, `"{\"a\":1,\"b\":3}"`},
+		{"", `Note: '{"a": 4, "b": 3}'`, `"{\"b\":3}"`},
+	} {
+		in := widgetInput(t, c[0], c[1])
+		in.Ignore = []document.Selector{{{Name: "Body"}, {Name: "a"}}, {{Name: "Note"}, {Name: "a"}}}
+		var sent string
+		for _, op := range Compute(in).Patch {
+			sent += op.Value.JSON()
+		}
+		expect(t, c[1]+" over "+c[0], sent, c[2])
+	}
+}
+
 func TestWriteOnly(t *testing.T) {
 	const live, secrets = "Rules: [{Id: a}], Size: 1", "Password: p1, Seed: s1, Hint: h1, Part: {Token: t1}, Rules: [{Id: a, Secret: r1}]"
 	in := widgetInput(t, live, secrets)

@@ -3,7 +3,6 @@ package plan
 import (
 	"slices"
 
-	"ccctl/internal/assign"
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/schema"
@@ -17,6 +16,8 @@ type walker struct {
 	out   *Plan
 
 	ignored map[*document.Node]bool
+	// opened has the document that a JSON text holds, where --ignore reaches into one.
+	opened map[*document.Node]*document.Node
 	// leftOut are removals that only go with some other change.
 	leftOut []Change
 	// answered are the write-only sites that the desired state gives but the patch lacks.
@@ -31,11 +32,8 @@ type walker struct {
 func newWalker(in Input, m *model) *walker {
 	w := &walker{in: in, model: m, out: newPlan(in, ActionNone), ignored: map[*document.Node]bool{}, answered: map[*site]bool{}}
 	for _, selector := range in.Ignore {
-		for _, doc := range []*document.Node{in.Desired, in.Live} {
-			for _, n := range assign.Find(in.Type, doc, selector) {
-				w.ignored[n] = true
-			}
-		}
+		w.ignore(in.Desired, selector)
+		w.ignore(in.Live, selector)
 	}
 	in.Previous.Walk(func(_ document.Path, n *document.Node) bool {
 		if n.Is(document.Unknown) || n.Scalar() == diag.Mask {
@@ -151,7 +149,7 @@ func (w *walker) container(at *cursor, desired, live, previous *document.Node) *
 
 // leaf compares values that stand as a whole.
 func (w *walker) leaf(at *cursor, desired, live *document.Node) *document.Node {
-	if at.free {
+	if at.free || desired.IsScalar() {
 		desired = withoutNulls(w.keepIgnored(desired, live))
 	}
 	if w.same(at, desired, live) || w.accepts(at, desired, live) {
@@ -239,7 +237,7 @@ func (w *walker) literal(at *cursor, n *document.Node) *document.Node {
 }
 
 func (w *walker) contents(at *cursor, n *document.Node) *document.Node {
-	if at.free && !at.createOnlyBelow {
+	if at.free && !at.createOnlyBelow || w.opened[n] != nil {
 		return withoutNulls(w.keepIgnored(n, nil))
 	}
 	out := *n
@@ -306,38 +304,4 @@ func (s *site) values(n *document.Node, marked func(*site) bool) []string {
 	})
 	slices.Sort(found)
 	return found
-}
-
-// shelters reports whether --ignore names anything within n.
-func (w *walker) shelters(n *document.Node) (found bool) {
-	if len(w.in.Ignore) > 0 {
-		n.Walk(func(_ document.Path, n *document.Node) bool {
-			found = found || w.ignored[n]
-			return !found
-		})
-	}
-	return found
-}
-
-// keepIgnored gives free-form JSON with the live value wherever --ignore names one.
-func (w *walker) keepIgnored(desired, live *document.Node) *document.Node {
-	if w.ignored[desired] || w.ignored[live] {
-		return live
-	}
-	if desired == nil || desired.IsScalar() || !w.shelters(desired) && !w.shelters(live) {
-		return desired
-	}
-	out := &document.Node{Kind: desired.Kind}
-	for i := range max(len(desired.Items), len(live.Elements())) {
-		at := document.Path{}.Index(i)
-		if item := w.keepIgnored(desired.Find(at), live.Find(at)); item != nil {
-			out.Items = append(out.Items, item)
-		}
-	}
-	for _, key := range slices.Concat(desired.Keys(), live.Keys()) {
-		if value := w.keepIgnored(desired.Get(key), live.Get(key)); value != nil {
-			out.Set(key, value)
-		}
-	}
-	return out
 }

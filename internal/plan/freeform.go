@@ -14,11 +14,12 @@ func (s *site) sameDocument(desired, live *document.Node) bool {
 	if a == nil || b == nil {
 		return false
 	}
-	if s.free {
+	texts := desired.IsScalar() && live.IsScalar()
+	if s.free && !texts {
 		a, b = withoutNulls(a), withoutNulls(b)
 	}
 	// AWS turns the scalars of an object into text, but leaves those of a text as they are.
-	rules := jsonRules{typed: slices.Contains(s.spellings, "typed") || !s.free && desired.IsScalar() && live.IsScalar()}
+	rules := jsonRules{typed: slices.Contains(s.spellings, "typed") || !s.free && texts}
 	for _, e := range s.facts.Of(quirks.Defaults) {
 		rules.defaults = e.With
 	}

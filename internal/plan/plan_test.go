@@ -148,6 +148,7 @@ func TestChanges(t *testing.T) {
 		{"Body: {a: 1, b: 2}", "Body: {a: 1}", "Body: {a:1,b:2} > {a:1}"},
 		{"Body: {a: [1, 2]}", "Body: {a: [2, 1]}", "Body: {a:[1,2]} > {a:[2,1]}"},
 		{"Body: {a: {b: null}}", "Body: {a: {}}", "Body: {a:{b:null}} > {a:{}}"},
+		{`Body: '{"a":1}'`, `Body: '{"a":1,"b":null}'`, `Body: {\a\:1} > {\a\:1,\b\:null}`},
 		{"Body: {a: '1.1'}", "Body: {a: 1.10}", "Body: {a:1.1} > {a:1.10}"},
 		{"Body: {a: '" + role + "r'}", "Body: {a: r}", "Body: {a:" + role + "r} > {a:r}"},
 		{"Body: {Statement: {" + allow + "Action: [b, a], Principal: {AWS: 'arn:aws:iam::123456789012:root'}}}",

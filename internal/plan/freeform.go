@@ -118,13 +118,15 @@ func normalPolicy(n *document.Node, principal bool) *document.Node {
 		if key == "Sid" && child.Is(document.String) && child.Text == "" || key == "Version" && child.Scalar() == "2008-10-17" {
 			return nil // what AWS writes for a policy that has none
 		}
-		return normalPolicy(child, principal || key == "Principal" || key == "NotPrincipal")
+		return normalPolicy(child, principal || namesPrincipal(key))
 	})
 	if out.Items = slices.CompactFunc(sortedItems(out.Items), document.Equal); len(out.Items) == 1 {
 		return out.Items[0]
 	}
 	return out
 }
+
+func namesPrincipal(key string) bool { return key == "Principal" || key == "NotPrincipal" }
 
 // mapChildren copies a node with each item and member replaced; nil drops a member.
 func mapChildren(n *document.Node, replace func(key string, child *document.Node) *document.Node) *document.Node {

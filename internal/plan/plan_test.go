@@ -238,6 +238,15 @@ func TestIgnoreReachesIntoJSONText(t *testing.T) {
 	}
 }
 
+func TestSidesRespellOnlyThePrincipalOfAPolicy(t *testing.T) {
+	const root, account = "'arn:aws:iam::123456789012:root'", "'123456789012'"
+	policy := func(who string) string {
+		return "Body: {Statement: [{Effect: Allow, Principal: {AWS: " + who + "}, Condition: {Is: " + who + "}}]}"
+	}
+	before, _ := Compute(widgetInput(t, policy(root), policy(account))).Changes[0].Sides()
+	expect(t, "before", bare(before.JSON()), "{Statement:[{Effect:Allow,Principal:{AWS:123456789012},Condition:{Is:arn:aws:iam::123456789012:root}}]}")
+}
+
 func TestWriteOnly(t *testing.T) {
 	const live, secrets = "Rules: [{Id: a}], Size: 1", "Password: p1, Seed: s1, Hint: h1, Part: {Token: t1}, Rules: [{Id: a, Secret: r1}]"
 	in := widgetInput(t, live, secrets)

@@ -27,9 +27,9 @@ func (c Change) Sides() (before, after *document.Node) {
 		return before, after
 	}
 	if c.Unordered {
-		return alignItems(before, after, false), after
+		return alignItems(before, after, outsidePolicy), after
 	}
-	return align(before, after, false), after
+	return align(before, after, outsidePolicy), after
 }
 
 // tagValue leaves out the key, which the label has.
@@ -40,22 +40,48 @@ func tagValue(tag *document.Node) *document.Node {
 	return tag
 }
 
-func align(before, after *document.Node, policy bool) *document.Node {
-	policy = policy || isPolicy(after)
+// region is where in a document a value stands, which decides the spellings that mean nothing.
+type region int
+
+const (
+	outsidePolicy region = iota
+	inPolicy
+	inPrincipal
+)
+
+func (r region) under(key string) region {
+	if r == inPolicy && namesPrincipal(key) {
+		return inPrincipal
+	}
+	return r
+}
+
+func (r region) normal(n *document.Node) *document.Node {
+	if r == outsidePolicy {
+		return n
+	}
+	return normalPolicy(n, r == inPrincipal)
+}
+
+func align(before, after *document.Node, in region) *document.Node {
+	if in == outsidePolicy && isPolicy(after) {
+		in = inPolicy
+	}
+	policy := in != outsidePolicy
 	switch {
 	case after == nil:
 		return before
-	case policy && document.Equal(normalPolicy(before, true), normalPolicy(after, true)):
+	case policy && document.Equal(in.normal(before), in.normal(after)):
 		return after
 	case policy && after.Is(document.List):
 		if !before.Is(document.List) {
 			before = document.NewList(before)
 		}
-		return alignItems(before, after, true)
+		return alignItems(before, after, in)
 	case before.Is(document.List) && len(before.Items) == len(after.Items):
 		out := document.NewList()
 		for i, item := range before.Items {
-			out.Items = append(out.Items, align(item, after.Items[i], policy))
+			out.Items = append(out.Items, align(item, after.Items[i], in))
 		}
 		return out
 	case !before.Is(document.Object) || !after.Is(document.Object):
@@ -64,7 +90,7 @@ func align(before, after *document.Node, policy bool) *document.Node {
 	out, had, has := document.NewObject(), lookup(before), lookup(after)
 	for _, f := range after.Fields {
 		if value := had(f.Key); value != nil {
-			out.Fields = append(out.Fields, document.Field{Key: f.Key, Value: align(value, f.Value, policy)})
+			out.Fields = append(out.Fields, document.Field{Key: f.Key, Value: align(value, f.Value, in.under(f.Key))})
 		}
 	}
 	out.Fields = append(out.Fields, filter(before.Fields, func(f document.Field) bool { return has(f.Key) == nil })...)
@@ -72,13 +98,11 @@ func align(before, after *document.Node, policy bool) *document.Node {
 }
 
 // alignItems puts the items of before in the order of after, with each that goes where one comes.
-func alignItems(before, after *document.Node, policy bool) *document.Node {
+func alignItems(before, after *document.Node, in region) *document.Node {
 	normal := func(items []*document.Node) []*document.Node {
-		if policy {
-			items = slices.Clone(items)
-			for i, item := range items {
-				items[i] = normalPolicy(item, true)
-			}
+		items = slices.Clone(items)
+		for i, item := range items {
+			items[i] = in.normal(item)
 		}
 		return items
 	}
@@ -90,7 +114,7 @@ func alignItems(before, after *document.Node, policy bool) *document.Node {
 		if p.partner[i] >= 0 {
 			out.Items = append(out.Items, item)
 		} else if len(going) > 0 {
-			out.Items, going = append(out.Items, align(going[0], item, policy)), going[1:]
+			out.Items, going = append(out.Items, align(going[0], item, in)), going[1:]
 		}
 	}
 	out.Items = append(out.Items, going...)

@@ -594,7 +594,9 @@
   with: {}
   why: These are maps with free keys that the schema calls just objects, and an empty one is not returned.
   at:
-    "*": Parameters DefaultArguments NonOverridableArguments Arguments RequestParameters RequestTemplates ResponseParameters ResponseTemplates StageVariables RouteSettings
+    "*": >-
+      Parameters DefaultArguments NonOverridableArguments Arguments RequestParameters RequestTemplates ResponseParameters
+      ResponseTemplates StageVariables RouteSettings RequestModels SupportedLoginProviders TaskParameters
     AWS::Logs::LogGroup: /DataProtectionPolicy
 
 - rule: omitted

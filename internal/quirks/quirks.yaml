@@ -489,7 +489,7 @@
       ScheduledActionName EndpointName SubnetGroupName
     AWS::ElastiCache::*: >-
       ClusterName CacheSubnetGroupName CacheParameterGroupName ReplicationGroupId ServerlessCacheName UserGroupId UserId
-      UserGroupIds/* UserIds/* Engine
+      UserGroupIds/* Engine
     AWS::MemoryDB::*: ClusterName SubnetGroupName ParameterGroupName ACLName Engine MaintenanceWindow /UserName /UserNames/*
     AWS::DocDB::*: GlobalClusterIdentifier SourceDBClusterIdentifier SubscriptionName
     AWS::Neptune::*: GlobalClusterIdentifier

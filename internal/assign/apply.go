@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
@@ -76,7 +75,7 @@ func (a *applier) enter(n, live *document.Node, s *schema.Shape, at document.Pat
 	}
 	switch {
 	case n.Is(document.List):
-		return n, a.enterList(n, s, at, tagSteps(tags, s, rest, a.edit.unset), whole || tags || opaque)
+		return n, a.enterList(n, s, at, tagSteps(tags, s, n, rest, a.edit.unset), whole || tags || opaque)
 	case n.Is(document.Object):
 		return n, a.enterObject(n, live, s, at, rest, whole || tags || opaque)
 	}
@@ -174,9 +173,11 @@ func (a *applier) remember(at document.Path, live *document.Node) {
 }
 
 // tagSteps reads Tags.env as Tags[Key=env].Value, or as the whole item when that is what is meant.
-func tagSteps(tags bool, s *schema.Shape, rest document.Selector, item bool) document.Selector {
+// Digits are a key too, as in Tags.2024, when they could not be a place in the list.
+func tagSteps(tags bool, s *schema.Shape, list *document.Node, rest document.Selector, item bool) document.Selector {
 	step := rest[0]
-	index := step.Name == "-" || step.Name == "*" || strings.Trim(step.Name, "0123456789") == ""
+	place, err := strconv.Atoi(step.Name)
+	index := step.Name == "-" || step.Name == "*" || err == nil && (len(rest) > 1 || place >= 0 && place <= len(list.Items))
 	if !tags || step.Match || index || len(rest) > 1 && rest[1].Match {
 		return rest
 	}

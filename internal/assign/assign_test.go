@@ -61,6 +61,7 @@ func TestCreate(t *testing.T) {
 		`Layers=[1.10, b] ; Layers[2]=c`:  `{"Layers":["1.10","b","c"]}`,
 		`Labels["a.b/c"]=1 ; /Labels/0=2`: `{"Labels":{"a.b/c":"1","0":"2"}}`,
 		`Tags.env=1 ; Tags.env=2`:         `{"Tags":[{"Key":"env","Value":"2"}]}`,
+		`Tags.2024=a ; Tags[0].Value=b`:   `{"Tags":[{"Key":"2024","Value":"b"}]}`,
 		`Rules[Id=a].Days=3`:              `{"Rules":[{"Id":"a","Days":3}]}`,
 		`Policy={"A":1}`:                  `{"Policy":{"A":1}}`,
 		`Part.Tags.n=1`:                   `{"Part":{"Tags":{"n":"1"}}}`,

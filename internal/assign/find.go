@@ -23,7 +23,7 @@ func find(t *schema.Type, n *document.Node, at document.Path, rest document.Sele
 	}
 	var found []*document.Node
 	if n.Is(document.List) {
-		rest = tagSteps(t.IsTags(at), t.Root().At(at), rest, true)
+		rest = tagSteps(t.IsTags(at), t.Root().At(at), n, rest, true)
 		for _, i := range items(n, rest[0]) {
 			found = append(found, find(t, n.Items[i], at.Index(i), rest[1:])...)
 		}

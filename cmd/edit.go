@@ -67,8 +67,9 @@ func runEdit(e *env, opts editOptions, typeArg, id string) error {
 		return err
 	}
 	e.report(err)
-	retry := strings.Replace(e.commandLine(client, "update", in.Schema.Name, state.Identifier), "update", "update -f "+shellQuote(d.path), 1)
-	e.out.Message(render.EscapeLines(fmt.Sprintf("your edit is kept in %s; to send it, with --prune if you deleted lines:\n  %s\n", d.path, retry)))
+	// --prune removes the deleted lines, and asks first, since the file may now undo someone else's change.
+	retry := strings.Replace(e.commandLine(client, "update", in.Schema.Name, state.Identifier), "update", "update --prune -f "+shellQuote(d.path), 1)
+	e.out.Message(render.EscapeLines(fmt.Sprintf("your edit is kept in %s; to see its plan and send it:\n  %s\n", d.path, retry)))
 	return reported(e.exitCode(err))
 }
 

@@ -60,7 +60,7 @@ func refusalOf(t *schema.Type, p *plan.Plan) error {
 	case p.Action == plan.ActionReplace && t.Lacks(schema.Update):
 		return failf(exitNotAllowed, "%s cannot be changed in place: %s has no update handler, so any change needs a replacement", cmp.Or(names, "it"), t.Name).withHint(hint)
 	case p.Action == plan.ActionReplace:
-		return failf(exitNotAllowed, "%s cannot be changed in place: the change needs a replacement", names).withHint(hint + ", or leave the value out with --ignore")
+		return failf(exitNotAllowed, "%s cannot be changed in place: the change needs a replacement", names).withHint(hint + ", or keep the value as it is")
 	case p.Err() != nil:
 		return usagef("%w", p.Err())
 	}

@@ -12,7 +12,7 @@ const (
 	openingRate  = 20.0        // calls a second, when throttled before anything was learnt
 	lowestRate   = 1.0
 	growth       = 1.25
-	restWindows  = 2
+	restWindows  = 3
 	throttledRun = 4 // this many throttles in a row end the unpaced start
 )
 
@@ -86,7 +86,10 @@ func (l *limiter) record(sent time.Time, wasThrottled bool) {
 	case l.rate == 0 && l.run >= throttledRun:
 		l.engage(now, elapsed)
 	case elapsed >= window && l.ok+l.lost >= windowCalls:
-		l.adjust(float64(l.ok) / elapsed.Seconds())
+		if sitOut := l.adjust(float64(l.ok) / elapsed.Seconds()); sitOut > 0 {
+			now = now.Add(sitOut)
+			l.next = now
+		}
 		l.begin(now)
 	}
 }
@@ -103,7 +106,9 @@ func (l *limiter) engage(now time.Time, elapsed time.Duration) {
 	l.begin(l.next)
 }
 
-func (l *limiter) adjust(goodput float64) {
+// adjust sets the rate for the next window. After a cut it asks for a pause: the
+// service's own second is already overdrawn, so the lower rate would seem to fail too.
+func (l *limiter) adjust(goodput float64) (sitOut time.Duration) {
 	loss := float64(l.lost) / float64(l.ok+l.lost)
 	l.best = max(l.best, goodput)
 	switch {
@@ -118,8 +123,10 @@ func (l *limiter) adjust(goodput float64) {
 	default:
 		l.rate, l.rest = max(goodput, l.rate/2, lowestRate), restWindows
 		goodput = 0 // whatever the lower rate brings, try a higher one after it
+		sitOut = time.Duration(min(1.5*loss, 0.5) * float64(window))
 	}
 	l.previous = goodput
+	return sitOut
 }
 
 func (l *limiter) begin(at time.Time) {

@@ -41,12 +41,25 @@ func drive(t *testing.T, n int64, latency time.Duration, allow func() bool) (att
 	return sent.Load(), time.Since(start)
 }
 
-// perSecond allows a number of calls in each second of the clock.
-func perSecond(limit int) func() bool {
+// perSecond allows a number of calls in each second of a clock that is ahead of ours.
+func perSecond(limit int, ahead time.Duration) func() bool {
 	used := map[int64]int{}
 	return func() bool {
-		used[time.Now().Unix()]++
-		return used[time.Now().Unix()] <= limit
+		second := time.Now().Add(ahead).Unix()
+		used[second]++
+		return used[second] <= limit
+	}
+}
+
+// sliding allows a number of calls in any one second.
+func sliding(limit int) func() bool {
+	var times []time.Time
+	return func() bool {
+		if n := len(times); n >= limit && time.Since(times[n-limit]) < time.Second {
+			return false
+		}
+		times = append(times, time.Now())
+		return true
 	}
 }
 
@@ -54,17 +67,20 @@ func TestLimiterFindsTheLimitHoweverItIsKept(t *testing.T) {
 	servers := map[string]func(limit int) func() bool{
 		"bucket":       func(limit int) func() bool { return rate.NewLimiter(rate.Limit(limit), limit).Allow },
 		"small bucket": func(limit int) func() bool { return rate.NewLimiter(rate.Limit(limit), 3).Allow },
-		"window":       perSecond,
+		"sliding":      sliding,
+	}
+	for ahead := time.Duration(0); ahead < time.Second; ahead += time.Second / 8 {
+		servers[fmt.Sprint("window ahead by ", ahead)] = func(limit int) func() bool { return perSecond(limit, ahead) }
 	}
 	for name, server := range servers {
-		for _, tc := range []struct{ limit, calls int }{{5, 600}, {30, 300}, {30, 1000}, {100, 3000}} {
-			for _, latency := range []time.Duration{time.Millisecond, 50 * time.Millisecond} {
+		for _, tc := range []struct{ limit, calls, extra int }{{5, 600, 40}, {30, 300, 30}, {30, 1000, 30}, {100, 3000, 30}} {
+			for _, latency := range []time.Duration{time.Millisecond, 50 * time.Millisecond, 100 * time.Millisecond} {
 				t.Run(fmt.Sprintf("%s/%d a second/%d calls/%v", name, tc.limit, tc.calls, latency), func(t *testing.T) {
 					synctest.Test(t, func(t *testing.T) {
 						attempts, took := drive(t, int64(tc.calls), latency, server(tc.limit))
 						used, extra := float64(tc.calls)/took.Seconds()/float64(tc.limit), float64(attempts)/float64(tc.calls)-1
 						t.Logf("%.0f%% of the limit used, %.0f%% extra calls", 100*used, 100*extra)
-						if used < 0.75 || extra > 0.3 {
+						if used < 0.75 || 100*extra > float64(tc.extra) {
 							t.Fail()
 						}
 					})

@@ -135,6 +135,13 @@ func TestATableFitsButKeepsWhatPeopleCopy(t *testing.T) {
 	}
 }
 
+func TestACutNameKeepsItsEnd(t *testing.T) {
+	table := Table{Rows: [][]string{{"/aws/lambda/some-long-function-a"}, {"a sentence that goes on for too long"}}}
+	if text := table.render(newPalette(stream{}, "never"), 18); text != "/aws/lambda…tion-a\na sentence that g…\n" {
+		t.Errorf("got:\n%s", text)
+	}
+}
+
 func TestAFindingShowsItsLineWithoutSecrets(t *testing.T) {
 	doc := testenv.Doc(t, `{"Password": "hunter2", "Nime": 1}`)
 	doc.Get("Password").At.Hide()

@@ -50,6 +50,9 @@ func (t Table) render(palette Palette, limit int) string {
 				continue
 			}
 			shown := Truncate(cell, widths[column])
+			if !strings.Contains(cell, " ") { // names and ARNs differ at the end
+				shown = cutMiddle(cell, widths[column])
+			}
 			size := TextWidth(shown)
 			if i == 0 && t.Headers != nil {
 				shown = palette.Bold(shown)

@@ -6,12 +6,14 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -106,6 +108,25 @@ func TestASignalLeavesTheRequestAndTheWayBack(t *testing.T) {
 		if calls := s.Calls(); calls[sandbox.OpCreate] != 1 || calls[sandbox.OpCancel] != 0 {
 			t.Errorf("calls: %v", calls)
 		}
+	}
+}
+
+func TestASignalEndsTheWaitForANamedPipe(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "input.yaml")
+	c := serveLogGroups(t, 0, sandbox.Options{}).command("create logs/loggroup -f")
+	c.Args = append(c.Args, path)
+	if err := errors.Join(syscall.Mkfifo(path, 0o600), c.Start()); err != nil {
+		t.Fatal(err)
+	}
+	writer, err := os.OpenFile(path, os.O_WRONLY, 0) // returns once ccctl has opened it
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer writer.Close()
+	defer time.AfterFunc(30*time.Second, func() { _ = c.Process.Kill() }).Stop()
+	_ = c.Process.Signal(syscall.SIGTERM)
+	if _ = c.Wait(); c.ProcessState.ExitCode() != 143 {
+		t.Errorf("ended with %v", c.ProcessState)
 	}
 }
 

@@ -28,15 +28,20 @@ func (e *env) readFile(path string) (name string, data []byte, err error) {
 		data, err = interruptibly(e.ctx, func() ([]byte, error) { return read(e.stdin) })
 		return stdinName, data, err
 	}
-	f, err := os.Open(path)
-	if err != nil {
-		return path, nil, unreadable(path, err)
-	}
-	defer f.Close()
-	if data, err = read(f); err != nil {
-		return path, nil, unreadable(path, err)
-	}
-	return path, data, nil
+	// A path may be a pipe, as under <(command), whose writer takes its time.
+	data, err = interruptibly(e.ctx, func() ([]byte, error) {
+		f, err := os.Open(path)
+		if err != nil {
+			return nil, unreadable(path, err)
+		}
+		defer f.Close()
+		data, err := read(f)
+		if err != nil {
+			return nil, unreadable(path, err)
+		}
+		return data, nil
+	})
+	return path, data, err
 }
 
 func unreadable(path string, err error) error {

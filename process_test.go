@@ -111,6 +111,21 @@ func TestASignalLeavesTheRequestAndTheWayBack(t *testing.T) {
 	}
 }
 
+func TestASignalThatArrivesTwiceStillLeavesTheClientToken(t *testing.T) {
+	sent := make(chan struct{}, 1)
+	s := serveLogGroups(t, 1, sandbox.Options{Faults: []sandbox.Fault{{Kind: sandbox.Hang}}, OnCall: func(sandbox.Call) { sent <- struct{}{} }})
+	c := s.command("delete logs/loggroup g000000 --yes")
+	stderr := s.start(c, c.StderrPipe)
+	<-sent
+	_ = c.Process.Signal(syscall.SIGTERM)
+	time.Sleep(10 * time.Millisecond)
+	_ = c.Process.Signal(syscall.SIGTERM)
+	said, _ := io.ReadAll(stderr)
+	if _ = c.Wait(); c.ProcessState.ExitCode() != 143 || !strings.Contains(string(said), "--client-token") {
+		t.Errorf("ended with %v: %s", c.ProcessState, said)
+	}
+}
+
 func TestASignalEndsTheWaitForANamedPipe(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "input.yaml")
 	c := serveLogGroups(t, 0, sandbox.Options{}).command("create logs/loggroup -f")

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"ccctl/internal/guard"
 )
@@ -35,6 +36,10 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 // errTerminated is the cause of a context that SIGTERM ended.
 var errTerminated = fmt.Errorf("terminated: %w", context.Canceled)
 
+// signalEcho is how long a repeat counts as the same signal: timeout(1) and
+// other wrappers send one to the process and again to its group.
+const signalEcho = 500 * time.Millisecond
+
 // watchSignals ends the context at the first signal, so that a command can say
 // what it leaves running. A second signal kills the process.
 func watchSignals() (context.Context, func()) {
@@ -50,6 +55,7 @@ func watchSignals() (context.Context, func()) {
 				cancel(errTerminated)
 			}
 			cancel(nil)
+			time.Sleep(signalEcho)
 		case <-ctx.Done():
 		}
 		signal.Stop(ending)

@@ -163,7 +163,7 @@ func (e *env) runDeployment(d deployment) int {
 	}
 	code := commonCode(codes, sent)
 	if code != exitOK && !d.single {
-		list := func(names []string) string { return cmp.Or(someOf(names, namesShown), "nothing") }
+		list := func(names []string) string { return cmp.Or(someOf(names), "nothing") }
 		e.out.Error(fmt.Sprintf("stopped before the end, and nothing was rolled back\ndone: %s\nnot finished: %s\nnot started: %s", list(done), list(failed), list(skipped)),
 			"run the same command again to continue")
 	}

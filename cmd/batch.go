@@ -120,7 +120,7 @@ func (e *env) finishBatch(client *cloud.Client, names []string, outcomes []outco
 		e.out.Error(render.Count(len(running), "request")+" are still running", "resume them all with: "+e.waitCommand(client, running...))
 	}
 	if len(skipped) > 0 && (sent || shared == nil) {
-		e.out.Warnf("nothing was sent for %s", someOf(skipped, namesShown))
+		e.out.Warnf("nothing was sent for %s", someOf(skipped))
 	}
 	if len(skipped) > 0 && e.ctx.Err() != nil {
 		codes = append(codes, e.exitCode(e.ctx.Err()))
@@ -128,10 +128,9 @@ func (e *env) finishBatch(client *cloud.Client, names []string, outcomes []outco
 	return reported(commonCode(codes, sent))
 }
 
-const namesShown = 20
-
 // someOf joins the first few names, and counts the rest.
-func someOf(names []string, most int) string {
+func someOf(names []string) string {
+	const most = 20
 	if len(names) <= most {
 		return strings.Join(names, ", ")
 	}

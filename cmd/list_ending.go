@@ -112,7 +112,7 @@ func (e *env) endListing(end listEnding, stopped error) error {
 		e.out.Notef("no resource matches")
 	}
 	if len(end.skipped) > 0 {
-		e.out.Notef("skipped, having no list handler: %s", someOf(distinct(end.skipped), namesShown))
+		e.out.Notef("skipped, having no list handler: %s", someOf(distinct(end.skipped)))
 	}
 	if end.limited {
 		e.out.Notef("stopped at the limit of %s; there may be more", render.Count(end.kept, "resource"))

@@ -161,9 +161,9 @@ func (e *env) madeBy(client *cloud.Client, t *schema.Type, body *document.Node, 
 	case len(p.Changes) > 0:
 		return fmt.Errorf("%s differs in %s", live.Identifier, p.Changes[0].Label)
 	case len(more) > 0:
-		return fmt.Errorf("%s has %s, which this create does not give", live.Identifier, someOf(plan.Labels(more), namesShown))
+		return fmt.Errorf("%s has %s, which this create does not give", live.Identifier, someOf(plan.Labels(more)))
 	case len(p.NotCompared) > 0:
-		return fmt.Errorf("write-only values cannot be compared (%s)", someOf(plan.Labels(p.NotCompared), namesShown))
+		return fmt.Errorf("write-only values cannot be compared (%s)", someOf(plan.Labels(p.NotCompared)))
 	}
 	return nil
 }

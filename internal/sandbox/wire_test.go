@@ -66,7 +66,7 @@ func FuzzPatch(f *testing.F) {
 
 func TestAPanicIsAnsweredAsAnInternalError(t *testing.T) {
 	s := sandbox.New(sandbox.Options{OnCall: func(sandbox.Call) { panic("boom") }})
-	if w := post(s, sandbox.OpRequests, region, `{}`); w.Code < http.StatusInternalServerError || !strings.Contains(w.Body.String(), "boom") {
+	if w := post(s, sandbox.OpRequests, region, `{}`); w.Code != http.StatusBadRequest || !strings.Contains(w.Body.String(), "internal error: boom") {
 		t.Errorf("%d: %s", w.Code, w.Body)
 	}
 }

@@ -125,7 +125,17 @@ func (e *env) finishBatch(client *cloud.Client, names []string, outcomes []outco
 	if len(skipped) > 0 && e.ctx.Err() != nil {
 		codes = append(codes, e.exitCode(e.ctx.Err()))
 	}
-	return reported(commonCode(codes, sent))
+	return reported(batchCode(codes, sent))
+}
+
+// batchCode counts a success as an outcome too: "not found" or "denied" is not
+// true of a command in which some items went well.
+func batchCode(codes []int, sent bool) int {
+	code := commonCode(codes, sent)
+	if (code == exitNotFound || code == exitDenied) && slices.Contains(codes, exitOK) {
+		return exitFailed
+	}
+	return code
 }
 
 // someOf joins the first few names, and counts the rest.

@@ -208,5 +208,5 @@ func (e *env) planDeletes(client *cloud.Client, opts deleteOptions, deletions []
 			return err
 		}
 	}
-	return reported(commonCode(codes, false))
+	return reported(batchCode(codes, false))
 }

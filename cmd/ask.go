@@ -12,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/guard"
 	"ccctl/internal/render"
 )
 
@@ -84,8 +85,12 @@ func interruptibly[T any](ctx context.Context, read func() (T, error)) (T, error
 	}
 	done := make(chan result, 1)
 	go func() {
-		value, err := read()
-		done <- result{value, err}
+		var r result
+		r.err = guard.Run(func() (err error) {
+			r.value, err = read()
+			return err
+		})
+		done <- r
 	}()
 	select {
 	case r := <-done:

@@ -15,6 +15,7 @@ import (
 	"ccctl/internal/cloud"
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
+	"ccctl/internal/guard"
 	"ccctl/internal/record"
 	"ccctl/internal/render"
 	"ccctl/internal/schema"
@@ -201,12 +202,12 @@ func (e *env) templateTypes(doc *document.Node, skipChecks bool) (template.Looku
 	var group errgroup.Group
 	group.SetLimit(min(4, max(e.flags.concurrency, 1)))
 	for i, use := range uses {
-		group.Go(func() (err error) {
+		group.Go(guard.Func(func() (err error) {
 			if types[i], err = e.inputType(use.Name, skipChecks); errors.As(err, &unknown[i]) {
 				return nil
 			}
 			return err
-		})
+		}))
 	}
 	return func(name string, at diag.Range) (*schema.Type, diag.List) {
 		i := slices.IndexFunc(uses, func(use template.TypeUse) bool { return use.Name == name })

@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"ccctl/internal/cloud"
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
+	"ccctl/internal/guard"
 	"ccctl/internal/plan"
 	"ccctl/internal/render"
 	"ccctl/internal/schema"
@@ -118,15 +118,12 @@ func runDiff(e *env, opts diffOptions) error {
 func (e *env) runComparisons(comparisons []comparison) error {
 	plans, findings, errs := make([][]*plan.Plan, len(comparisons)), make([]diag.List, len(comparisons)), make([]error, len(comparisons))
 	line := e.out.Activity("compare " + render.Count(len(comparisons), "resource"))
-	var group errgroup.Group
-	group.SetLimit(max(1, e.flags.concurrency))
-	for i, compare := range comparisons {
-		group.Go(func() error {
-			plans[i], findings[i], errs[i] = compare()
-			return nil
+	e.inParallel(len(comparisons), func(i int) {
+		errs[i] = guard.Run(func() (err error) {
+			plans[i], findings[i], err = comparisons[i]()
+			return err
 		})
-	}
-	_ = group.Wait() // each keeps its own error
+	})
 	line.Clear()
 	if err := e.settle(slices.Concat(findings...)); err != nil {
 		return err

@@ -2,7 +2,6 @@ package cmd
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -15,6 +14,7 @@ import (
 	"ccctl/internal/catalog"
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
+	"ccctl/internal/guard"
 	"ccctl/internal/manifest"
 	"ccctl/internal/render"
 	"ccctl/internal/schema"
@@ -118,15 +118,10 @@ func (e *env) validateFiles(files []string, given *schema.Type) (diag.List, erro
 		if ctx.Err() != nil {
 			break
 		}
-		group.Go(func() (err error) {
-			defer func() { // Main cannot recover for another goroutine
-				if cause := recover(); cause != nil {
-					err = fmt.Errorf("internal error while checking %s: %v", path, cause)
-				}
-			}()
+		group.Go(guard.Func(func() (err error) {
 			results[i], err = e.validateFile(path, given)
 			return err
-		})
+		}))
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err

@@ -2,8 +2,9 @@ package apply
 
 import (
 	"context"
-	"fmt"
 	"slices"
+
+	"ccctl/internal/guard"
 )
 
 // schedule runs work for each step as soon as the steps that it comes after are
@@ -30,7 +31,7 @@ func schedule(ctx context.Context, steps []*Step, limit int, work func(*Step, co
 			s := waiting[max(i, 0)]
 			waiting = slices.Delete(waiting, max(i, 0), max(i, 0)+1)
 			running++
-			go func() { results <- result{s, guarded(ctx, s, work)} }()
+			go func() { results <- result{s, guard.Run(func() error { return work(s, ctx) })} }()
 		}
 		if running == 0 {
 			return
@@ -40,14 +41,4 @@ func schedule(ctx context.Context, steps []*Step, limit int, work func(*Step, co
 		done[r.step], failed = true, failed || r.err != nil
 		ended(r.step, r.err)
 	}
-}
-
-// guarded keeps a panic in one step from abandoning the requests of the others.
-func guarded(ctx context.Context, s *Step, work func(*Step, context.Context) error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("internal error at %s: %v", s, cause)
-		}
-	}()
-	return work(s, ctx)
 }

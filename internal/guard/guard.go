@@ -29,3 +29,8 @@ func Run(work func() error) (err error) {
 	}()
 	return work()
 }
+
+// Func is Run for a function that another goroutine will call.
+func Func(work func() error) func() error {
+	return func() error { return Run(work) }
+}

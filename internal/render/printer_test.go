@@ -95,10 +95,10 @@ func TestNoControlCharacterGetsThrough(t *testing.T) {
 }
 
 func TestSecretsAreMaskedInMessages(t *testing.T) {
-	const message = `bad "pa\"ssword" and 12, see request 512-12`
-	for show, want := range map[bool]string{false: `bad "********" and ********, see request 512-12`, true: message} {
+	const message = `bad "pa\"ssword" and 12 for Resource source-2, see request 512-12`
+	for show, want := range map[bool]string{false: `bad "********" and ******** for Resource ********-2, see request 512-12`, true: message} {
 		_, got := printed(t, Options{ShowSecrets: show}, func(p *Printer) {
-			p.Hide(`pa"ssword`, "12", "")
+			p.Hide(`pa"ssword`, "12", "source", "")
 			p.Error(message, "")
 		})
 		if got != "error: "+want+"\n" {

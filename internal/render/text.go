@@ -105,13 +105,18 @@ func (p *Printer) Redact(text string) string {
 	return text
 }
 
-// mask replaces a short secret only where it stands alone, or "1" would garble every message.
+// mask replaces a secret that could be part of an ordinary word or number only
+// where it stands alone, or "1" and "source" would garble every message.
 func mask(text, secret string) string {
-	const distinctive = 6
-	if len(secret) >= distinctive {
+	const short, longestWord = 6, 12
+	inWord := func(r rune, _ int) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '*' }
+	switch isWord := !strings.ContainsFunc(secret, func(r rune) bool { return !unicode.IsLetter(r) }); {
+	case len(secret) < short:
+	case isWord && len(secret) <= longestWord:
+		inWord = func(r rune, _ int) bool { return unicode.IsLetter(r) }
+	default:
 		return strings.ReplaceAll(text, secret, diag.Mask)
 	}
-	inWord := func(r rune, _ int) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '*' }
 	parts := strings.Split(text, secret)
 	var b strings.Builder
 	for i, part := range parts[:len(parts)-1] {

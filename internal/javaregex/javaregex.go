@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"github.com/dlclark/regexp2/v2"
 )
@@ -43,8 +45,9 @@ func compile(pattern string) (*Regexp, error) {
 	}
 	// The empty group stops Go from building a one-pass matcher, which takes
 	// milliseconds for a pattern such as ^\p{L}{1,256}$.
-	if re, err := regexp.Compile("()(?:" + expr + ")"); err == nil {
-		return &Regexp{linear: re}, nil
+	linear, err := regexp.Compile("()(?:" + expr + ")")
+	if err == nil && !strings.Contains(expr, `\b`) {
+		return &Regexp{linear: linear}, nil
 	}
 	if expr, err = translate(pattern, true); err != nil {
 		return nil, err
@@ -54,13 +57,14 @@ func compile(pattern string) (*Regexp, error) {
 		return nil, errors.New("the pattern is not one that can be read")
 	}
 	re.MatchTimeout = matchTimeout
-	return &Regexp{backtracking: re}, nil
+	return &Regexp{linear, re}, nil
 }
 
 // Find reports whether the pattern matches anywhere in text, as Matcher.find
 // does. Its only error is ErrTimeout.
 func (r *Regexp) Find(text string) (bool, error) {
-	if r.linear != nil {
+	// A pattern with \b has both engines, since Go's \b knows only ASCII words.
+	if r.linear != nil && (r.backtracking == nil || !strings.ContainsFunc(text, isOtherWordChar)) {
 		return r.linear.MatchString(text), nil
 	}
 	found, err := r.backtracking.MatchString(text)
@@ -68,6 +72,10 @@ func (r *Regexp) Find(text string) (bool, error) {
 		return false, ErrTimeout // the library's own error quotes the text, which may be a secret
 	}
 	return found, nil
+}
+
+func isOtherWordChar(c rune) bool {
+	return c > unicode.MaxASCII && (unicode.IsLetter(c) || unicode.IsDigit(c))
 }
 
 // Find compiles pattern and looks for it in text. An error means that there is no verdict.

@@ -73,6 +73,9 @@ func TestBacktrackingIsGivenUp(t *testing.T) {
 	if found, err := Find(`^(a+)+$`, text); found || err != nil {
 		t.Errorf("a pattern that Go can run gave %v, %v", found, err)
 	}
+	if found, err := Find(`^\b(a+)+$`, text); found || err != nil {
+		t.Errorf("a word boundary in ASCII text gave %v, %v", found, err)
+	}
 	if _, err := Find(`^(?!b)(a+/?){3,1016}$`, text); !errors.Is(err, ErrTimeout) {
 		t.Errorf("got %v, want a timeout", err)
 	}

@@ -18,7 +18,7 @@ const (
 // What only regexp2 can do is written with lookaround, which Go then refuses.
 type translator struct {
 	rest       string
-	lookaround bool // write $ exactly, in a way that Go cannot read
+	lookaround bool // write $ and \b exactly, in a way that Go cannot read
 	flags      flags
 	groups     []string // the names of the capturing groups so far
 	depth      int
@@ -248,6 +248,8 @@ func (t *translator) escape() string {
 		return `(?:\z)`
 	case t.take("Z"):
 		return t.end()
+	case !t.lookaround && t.take("b"):
+		return `(?:\b)`
 	case t.take("b"):
 		return `(?:(?<=` + word + `)(?!` + word + `)|(?<!` + word + `)(?=` + word + `))`
 	case t.take("B"):

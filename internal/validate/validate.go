@@ -42,38 +42,18 @@ type Checked struct {
 // is an empty one. Unknown nodes pass every check.
 func Properties(t *schema.Type, properties *document.Node, opts Options) Checked {
 	t.HideSecrets(properties)
-	return newSubject(t, t.Root(), t.Document, opts).check(properties)
-}
-
-// ListModel types and checks the model that listing takes. Read-only values
-// stay, since a parent's identifier often is one. For a type with no schema for
-// that model, any of its properties will do.
-func ListModel(t *schema.Type, model *document.Node, opts Options) Checked {
-	s := newSubject(t, t.Root(), t.Document, opts)
-	s.keepReadOnly = true
-	if place := listModelSchema(t); place != nil {
-		// The handler's schema may give only the names that it requires.
-		s.shape, s.place = &schema.Shape{AllOf: []*schema.Shape{t.ListModel(), t.Root()}}, place
-	} else {
-		s.opts.Partial = true
-	}
-	return s.check(model)
+	s := subject{t: t, shape: t.Root(), opts: opts}
+	return s.check(properties)
 }
 
 // subject is one document on its way through typing, checking and wording.
 type subject struct {
-	t            *schema.Type
-	shape        *schema.Shape
-	place        *document.Node
-	opts         Options
-	keepReadOnly bool
+	t     *schema.Type
+	shape *schema.Shape
+	opts  Options
 
 	root     *document.Node // what the schema judged
 	findings diag.List
-}
-
-func newSubject(t *schema.Type, shape *schema.Shape, place *document.Node, opts Options) *subject {
-	return &subject{t: t, shape: shape, place: place, opts: opts}
 }
 
 func (s *subject) report(p document.Path, f diag.Finding) {
@@ -99,7 +79,7 @@ func (s *subject) check(given *document.Node) Checked {
 	}
 	dropNulls(s.shape, s.root, s.opts.SkipChecks)
 	if s.withinLimits() && !s.opts.SkipChecks {
-		faults, notes := checkerOf(s.t).check(s.place, s.root, s.opts.Partial)
+		faults, notes := checkerOf(s.t).check(s.t.Document, s.root, s.opts.Partial)
 		s.explain(append(faults, notes...))
 		s.warnDeprecated()
 		s.warnNearMisses(s.shape, s.root, make(document.Path, 0, 16))
@@ -138,7 +118,7 @@ func countNodes(n *document.Node) int {
 }
 
 func (s *subject) dropReadOnly(n *document.Node, p document.Path) {
-	if s.keepReadOnly || !s.t.ReadOnly.Below(p) {
+	if !s.t.ReadOnly.Below(p) {
 		return
 	}
 	for i, item := range n.Items {

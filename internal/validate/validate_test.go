@@ -275,14 +275,8 @@ func TestViolationsConvertNothing(t *testing.T) {
 	}
 }
 
-func TestListModel(t *testing.T) {
+func TestListModelViolations(t *testing.T) {
 	typ := widget(t, schema.Folder)
-	if got := ListModel(typ, doc(t, `{Size: "5", Arn: x}`), Options{}); got.Findings != nil || got.Request.JSON() != `{"Size":5,"Arn":"x"}` {
-		t.Errorf("got %s and %v", got.Request.JSON(), got.Findings)
-	}
-	if got := ListModel(typ, nil, Options{}).Findings; len(got) != 1 || got[0].Suggestion != "Size" {
-		t.Errorf("an empty model gave %v", got)
-	}
 	if got := ListModelViolations(typ, doc(t, `{Size: 0}`)); len(got) != 1 || got[0].Keyword != "minimum" {
 		t.Errorf("got %v", got)
 	}

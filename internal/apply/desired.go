@@ -45,7 +45,7 @@ func (d Desired) names() []string {
 
 func (d Desired) resolve(name string, states template.States) (template.Resolved, diag.List) {
 	if d.single() {
-		return template.Resolved{Name: name, Type: d.schema, Properties: d.resource.Properties, At: d.resource.At}, nil
+		return template.Resolved{Type: d.schema, Properties: d.resource.Properties, At: d.resource.At}, nil
 	}
 	return d.bound.Resolve(d.bound.Resource(name), states)
 }

@@ -22,8 +22,7 @@ const (
 
 // Manifest is one document, with its shape.
 type Manifest struct {
-	Shape    Shape
-	Document *document.Node
+	Shape Shape
 	// Resources is empty for a Template, which package template reads, and has
 	// several for a list of resources.
 	Resources []Resource
@@ -35,8 +34,7 @@ type Resource struct {
 	Type   string
 	TypeAt diag.Range
 	// Identifier is what the file's Identifier field holds, or "".
-	Identifier   string
-	IdentifierAt diag.Range
+	Identifier string
 	// Region is what list --regions printed, or "".
 	Region string
 	// Properties is an object, with its scalars not yet typed by the schema.
@@ -48,7 +46,7 @@ type Resource struct {
 // Read finds the shape of doc. given is the TYPE on the command line, or nil.
 // A resource with an error among the findings is left out.
 func Read(doc *document.Node, given *schema.Type) (Manifest, diag.List) {
-	m := Manifest{Document: doc}
+	var m Manifest
 	switch {
 	case doc.Is(document.List):
 		return readList(doc, given)
@@ -73,14 +71,14 @@ func Read(doc *document.Node, given *schema.Type) (Manifest, diag.List) {
 }
 
 func readList(doc *document.Node, given *schema.Type) (Manifest, diag.List) {
-	m := Manifest{Shape: ResourceDocument, Document: doc}
+	m := Manifest{Shape: ResourceDocument}
 	if len(doc.Items) == 0 {
 		return m, diag.List{diag.Errorf(doc.At, "the document is an empty list, so it holds no resource")}
 	}
 	var problems diag.List
 	for _, item := range doc.Items {
 		if !isResource(item, given) {
-			return Manifest{Document: doc}, diag.List{diag.Errorf(item.At, "the document is a list, and this item is not a resource with Type and Properties").
+			return Manifest{}, diag.List{diag.Errorf(item.At, "the document is a list, and this item is not a resource with Type and Properties").
 				WithHint("the properties of one resource are an object, with no dash in front")}
 		}
 		problems = append(problems, m.add(item, given)...)

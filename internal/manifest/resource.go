@@ -87,7 +87,6 @@ func (r *Resource) readIdentifier(n *document.Node) diag.List {
 	if n == nil {
 		return nil
 	}
-	r.IdentifierAt = n.At
 	name, _, isFunction := n.Function()
 	switch {
 	case isFunction:

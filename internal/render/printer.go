@@ -165,13 +165,9 @@ func hintLines(palette Palette, hint string) string {
 	return b.String()
 }
 
-// Count writes a number with its noun, as in "1 file" and "3 files".
+// Count writes a number with a regular noun, as in "1 file" and "3 files".
 func Count(n int, noun string) string {
-	switch {
-	case n == 1:
-	case strings.HasSuffix(noun, "y"):
-		noun = strings.TrimSuffix(noun, "y") + "ies"
-	default:
+	if n != 1 {
 		noun += "s"
 	}
 	return fmt.Sprintf("%d %s", n, noun)

@@ -14,7 +14,7 @@ import (
 
 // Line is one piece of work in progress. On a terminal it is a live line with a
 // spinner and the elapsed time; elsewhere each new state is a plain line.
-// --quiet silences it. End every Line with Done, Fail or Clear.
+// --quiet silences it. End every Line with Done or Clear.
 type Line struct {
 	p       *Printer
 	text    string
@@ -74,16 +74,11 @@ func (l *Line) swap(text string) (changed bool) {
 }
 
 // Done replaces the line with a lasting one that reports success and the time taken.
-func (l *Line) Done(text string) { l.finish(l.p.Err.Added("✓"), text) }
-
-// Fail is Done for work that failed or was left. The error itself is printed apart.
-func (l *Line) Fail(text string) { l.finish(l.p.Err.Removed("✗"), text) }
-
-func (l *Line) finish(mark, text string) {
+func (l *Line) Done(text string) {
 	l.Clear()
 	text = Escape(text) + " " + l.p.Err.Faint("("+Elapsed(time.Since(l.started))+")") + "\n"
 	if l.p.animates() {
-		l.p.Message(mark + " " + text)
+		l.p.Message(l.p.Err.Added("✓") + " " + text)
 	} else if !l.p.opts.Quiet {
 		l.p.Message(text)
 	}

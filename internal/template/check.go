@@ -11,7 +11,6 @@ import (
 
 // Resolved is a resource with its functions worked out as far as they can be.
 type Resolved struct {
-	Name string
 	Type *schema.Type
 	// Properties are typed by the schema. What is not yet known is a document.Unknown.
 	Properties *document.Node

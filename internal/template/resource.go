@@ -11,7 +11,7 @@ import (
 // resource works out a resource's properties and attributes.
 func (e *evaluator) resource(r *Resource) Resolved {
 	e.references = nil
-	out := Resolved{Name: r.Name, Type: r.Type, At: r.At, Properties: &document.Node{Kind: document.Object, At: r.At}}
+	out := Resolved{Type: r.Type, At: r.At, Properties: &document.Node{Kind: document.Object, At: r.At}}
 	e.refuseAttributes(r)
 	if f := r.body.Field("Properties"); f != nil {
 		out.At = f.At

@@ -36,9 +36,8 @@ type Template struct {
 type Resource struct {
 	Name string
 	At   diag.Range // of the name
-	// TypeName is as written. Type is nil when ccctl has no schema for it.
-	TypeName string
-	Type     *schema.Type
+	// Type is nil when ccctl has no schema for it.
+	Type *schema.Type
 
 	body *document.Node
 	// noType says why Type is nil, which matters only if the resource is to be made.
@@ -212,15 +211,15 @@ func (r *reader) readResource(f document.Field, lookup Lookup) {
 		return
 	}
 	n := f.Value.Get("Type")
-	res.TypeName = n.Scalar()
-	switch feature := foreignType(res.TypeName); {
-	case res.TypeName == "":
+	name := n.Scalar()
+	switch feature := foreignType(name); {
+	case name == "":
 		r.errorf(n.At, "the Type of %s must be a type name such as AWS::S3::Bucket", f.Key)
 	case feature != "":
 		res.noType = diag.List{refusal(n.At, feature).WithHint("only CloudFormation can make it")}
 	default:
 		var problems diag.List
-		res.Type, problems = lookup(res.TypeName, n.At)
+		res.Type, problems = lookup(name, n.At)
 		r.problems = append(r.problems, problems...)
 	}
 	if res.Type != nil {

@@ -44,9 +44,6 @@ type Write struct {
 	// Replay says that ClientToken was made for exactly this write, as when both
 	// come from a record, so whatever request holds the token is this write's.
 	Replay bool
-	// RequestToken, if set, is the request that this write has already become.
-	// It is followed, and the write is sent only if that request needs a retry.
-	RequestToken string
 
 	// NoWait returns as soon as the write is accepted.
 	NoWait bool
@@ -111,7 +108,7 @@ func (c *Client) Do(ctx context.Context, w Write) (Request, error) {
 
 	token := w.ClientToken
 	for n := 1; ; n++ {
-		if w.BeforeSend != nil && w.RequestToken == "" {
+		if w.BeforeSend != nil {
 			if err := w.BeforeSend(token); err != nil {
 				return Request{}, err
 			}
@@ -136,7 +133,7 @@ func (c *Client) Do(ctx context.Context, w Write) (Request, error) {
 		if !sleep(ctx, resubmitPause<<(n-1)) {
 			return r, e
 		}
-		token, w.RequestToken = DeriveToken(w.ClientToken, fmt.Sprintf("attempt-%d", n+1)), ""
+		token = DeriveToken(w.ClientToken, fmt.Sprintf("attempt-%d", n+1))
 	}
 }
 
@@ -150,19 +147,14 @@ func retriable(r Request) bool {
 
 // run takes one submission of w to its end.
 func (c *Client) run(ctx context.Context, w *Write, token string) (Request, *Error) {
-	r := Request{RequestToken: w.RequestToken}
-	if r.RequestToken == "" {
-		var e *Error
-		if r, e = c.submitInTurn(ctx, w, token); e != nil {
-			return Request{}, e
-		}
+	r, e := c.submitInTurn(ctx, w, token)
+	if e != nil {
+		return Request{}, e
 	}
 	r = r.after(Request{Operation: w.Operation, Type: w.Type, Identifier: w.Identifier})
-	if w.RequestToken == "" {
-		for _, tell := range []func(Request){w.Accepted, w.Progress} {
-			if tell != nil {
-				tell(r)
-			}
+	for _, tell := range []func(Request){w.Accepted, w.Progress} {
+		if tell != nil {
+			tell(r)
 		}
 	}
 	if w.NoWait {

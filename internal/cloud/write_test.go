@@ -29,7 +29,7 @@ var (
 	createVPC  = cloud.Write{Operation: cloud.Create, Type: vpc, Body: `{"CidrBlock":"10.0.0.0/16"}`}
 )
 
-// rig is a client and a sandbox whose writes take a second.
+// rig is a client and a sandbox, with what the sandbox was sent.
 type rig struct {
 	*cloud.Client
 	tb     testing.TB
@@ -64,7 +64,7 @@ func (r *rig) sent() []string {
 	return slices.Clone(r.tokens)
 }
 
-// withRig runs a test on a fake clock.
+// withRig runs a test on a fake clock, with writes that take a second.
 func withRig(t *testing.T, faults string, test func(*testing.T, *rig)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) { test(t, newRig(t, time.Second, strings.Fields(faults)...)) })
@@ -360,13 +360,12 @@ func TestTokensAreHandedOverBeforeTheyAreNeeded(t *testing.T) {
 			saved = under(token, createVPC)
 			return nil
 		}
-		w.Accepted = func(accepted cloud.Request) { saved.RequestToken = accepted.RequestToken }
 		if _, err := r.Do(t.Context(), w); !errors.Is(err, full) {
 			t.Fatal(err)
 		}
 		r.want(vpc, 0, 1)
-		r.must(saved) // follows the failed request, then resubmits
-		if r.want(vpc, 1, 2); len(r.sent()) != 2 {
+		r.must(saved) // the token leads to the failed request, which is then resubmitted
+		if r.want(vpc, 1, 2); len(r.sent()) != 3 {
 			t.Errorf("writes: %v", r.sent())
 		}
 	})

@@ -62,19 +62,19 @@ func resourceNotFound(typeName, id string) *apiError {
 }
 
 // injected is the exception that a fault asks for.
-func (s *Server) injected(c *Call, f *Fault) *apiError {
+func injected(c *Call, f *Fault) *apiError {
 	name := strings.TrimSuffix(cmp.Or(f.Code, "ServiceInternalError"), "Exception")
 	e := exception(name+"Exception", "The sandbox was told to fail this call with %s", name)
 	switch name {
 	case "Throttling":
 		e.message = "Rate exceeded"
 	case "AccessDenied":
-		action, resource := "cloudformation:"+c.Operation, fmt.Sprintf("arn:%s:cloudformation:%s:%s:resource/*", partition(c.Region), c.Region, s.opts.Account)
+		action, resource := "cloudformation:"+c.Operation, fmt.Sprintf("arn:%s:cloudformation:%s:%s:resource/*", partition(c.Region), c.Region, DefaultAccount)
 		if c.Operation == OpIdentity {
 			action, resource = "sts:"+c.Operation, "*"
 		}
 		e.message = fmt.Sprintf("User: %s is not authorized to perform: %s on resource: %s because no identity-based policy allows the %[2]s action",
-			s.callerARN(c.Region), action, resource)
+			callerARN(c.Region), action, resource)
 	case "ExpiredToken":
 		e.message = "The security token included in the request is expired"
 	case "UnrecognizedClient":

@@ -49,7 +49,7 @@ func (s *Server) update(w *submission, current *stored) error {
 		return nil
 	}
 	t.restore(after, read)
-	t.inventor.FillNested(after, s.setting(w.st))
+	t.inventor.FillNested(after, w.st.setting())
 	w.Effect, w.Result = true, t.toStore(w.Identifier, after)
 	if parents := maps.Clone(current.Parents); parents != nil {
 		maps.Copy(parents, w.Result.Parents)

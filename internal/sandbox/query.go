@@ -64,12 +64,12 @@ type identity struct {
 	UserID       string `xml:"UserId"`
 }
 
-func (s *Server) callerIdentity(c *Call) identity {
-	return identity{Arn: s.callerARN(c.Region), Account: s.opts.Account, UserID: "sandbox"}
+func callerIdentity(c *Call) identity {
+	return identity{Arn: callerARN(c.Region), Account: DefaultAccount, UserID: "sandbox"}
 }
 
-func (s *Server) callerARN(region string) string {
-	return fmt.Sprintf("arn:%s:iam::%s:user/sandbox", partition(region), s.opts.Account)
+func callerARN(region string) string {
+	return fmt.Sprintf("arn:%s:iam::%s:user/sandbox", partition(region), DefaultAccount)
 }
 
 type typeDescription struct {
@@ -90,7 +90,7 @@ func (s *Server) describeType(c *Call) (*typeDescription, error) {
 	}
 	owner := ""
 	if !strings.HasPrefix(t.Name, "AWS::") {
-		owner, d.Visibility = s.opts.Account, "PRIVATE"
+		owner, d.Visibility = DefaultAccount, "PRIVATE"
 	}
 	d.Arn = fmt.Sprintf("arn:%s:cloudformation:%s:%s:type/resource/%s", partition(c.Region), c.Region, owner, strings.ReplaceAll(t.Name, "::", "-"))
 	if t.Lacks(schema.Create) || t.Lacks(schema.Read) || t.Lacks(schema.Delete) {

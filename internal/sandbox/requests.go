@@ -82,7 +82,7 @@ func (s *Server) status(c *Call) (progress, error) {
 		out.HooksProgressEvent = []hookEvent{{
 			HookTypeName: r.Hook, HookTypeVersionID: "00000001", HookEventTime: epoch(r.Due),
 			HookTypeArn: fmt.Sprintf("arn:%s:cloudformation:%s:%s:type/hook/%s",
-				partition(c.Region), c.Region, s.opts.Account, strings.ReplaceAll(r.Hook, "::", "-")),
+				partition(c.Region), c.Region, DefaultAccount, strings.ReplaceAll(r.Hook, "::", "-")),
 			InvocationPoint: "PRE_PROVISION", HookStatus: "HOOK_COMPLETE_FAILED", FailureMode: "FAIL",
 			HookStatusMessage: "Hook failed with message: the sandbox was told to reject this request",
 		}}

@@ -5,7 +5,6 @@
 package sandbox
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"sync"
@@ -19,7 +18,7 @@ import (
 	"ccctl/schemas"
 )
 
-// What a sandbox uses unless it is told otherwise.
+// The sandbox's one account, and what it uses unless it is told otherwise.
 const (
 	DefaultAccount  = "123456789012"
 	DefaultRegion   = "us-east-1"
@@ -33,7 +32,6 @@ type Options struct {
 	// Schemas finds a type by name; any error means that there is no such type.
 	// Nil means the embedded snapshot.
 	Schemas func(name string) (*schema.Type, error)
-	Account string
 
 	Delay     time.Duration // how long a create, update or delete runs
 	Latency   time.Duration // added to every call
@@ -65,7 +63,6 @@ type Server struct {
 
 // New returns a sandbox. It touches no file until the first call.
 func New(opts Options) *Server {
-	opts.Account = cmp.Or(opts.Account, DefaultAccount)
 	if opts.PageSize <= 0 {
 		opts.PageSize = DefaultPageSize
 	}

@@ -35,7 +35,7 @@ func (s *Server) Seed(region string, resources ...Resource) error {
 			}
 			id, properties := r.Identifier, r.Properties.Clone()
 			if id == "" {
-				id, properties = s.complete(st, t, properties)
+				id, properties = st.complete(t, properties)
 			}
 			if !usableIdentifier(id) {
 				return fmt.Errorf("the identifier of a seeded %s must be one line of 1 to %d characters", r.Type, maxIdentifier)

@@ -84,7 +84,7 @@ func (s *Server) answer(r *http.Request) (answer reply, err error) {
 			return answer, err
 		}
 	}
-	return s.encode(c, nil, err), nil
+	return encode(c, nil, err), nil
 }
 
 func (s *Server) serve(ctx context.Context, c *Call) (reply, error) {
@@ -96,10 +96,10 @@ func (s *Server) serve(ctx context.Context, c *Call) (reply, error) {
 		return reply{}, err
 	}
 	if !admitted {
-		return s.encode(c, nil, s.injected(c, &Fault{Code: "Throttling"})), nil
+		return encode(c, nil, injected(c, &Fault{Code: "Throttling"})), nil
 	}
 	if f := s.faults.fire(Exception, c); f != nil {
-		return s.encode(c, nil, s.injected(c, f)), nil
+		return encode(c, nil, injected(c, f)), nil
 	}
 	if s.faults.fire(Hang, c) != nil {
 		<-ctx.Done()
@@ -109,7 +109,7 @@ func (s *Server) serve(ctx context.Context, c *Call) (reply, error) {
 	if s.faults.fire(LostReply, c) != nil {
 		return reply{}, errLostReply
 	}
-	return s.encode(c, result, err), nil
+	return encode(c, result, err), nil
 }
 
 func pause(ctx context.Context, d time.Duration) error {
@@ -144,10 +144,10 @@ func (s *Server) dispatch(c *Call) (any, error) {
 	case OpDescribeType:
 		return s.describeType(c)
 	}
-	return s.callerIdentity(c), nil
+	return callerIdentity(c), nil
 }
 
-func (s *Server) encode(c *Call, result any, err error) reply {
+func encode(c *Call, result any, err error) reply {
 	out := reply{status: http.StatusOK, header: http.Header{}}
 	var e *apiError
 	if err != nil {

@@ -105,7 +105,7 @@ func (s *Server) create(w *submission, desired *document.Node) error {
 	t := w.typ
 	t.dropReadOnly(desired)
 	_, named := t.IdentifierOf(desired)
-	id, properties := s.complete(w.st, t, desired)
+	id, properties := w.st.complete(t, desired)
 	if !usableIdentifier(id) {
 		w.Unnamed, w.Identifier = true, w.Token
 		w.fail("InvalidRequest", fmt.Sprintf("The identifier must be one line of 1 to %d characters", maxIdentifier))
@@ -129,10 +129,10 @@ func (s *Server) create(w *submission, desired *document.Node) error {
 
 // complete returns a copy of desired with the values that the service would
 // choose, and its identifier, which is a free one if the sandbox can make it so.
-func (s *Server) complete(st *state, t *resourceType, desired *document.Node) (id string, properties *document.Node) {
+func (st *state) complete(t *resourceType, desired *document.Node) (id string, properties *document.Node) {
 	const tries = 8
 	for try := range tries {
-		previous, setting := id, s.setting(st)
+		previous, setting := id, st.setting()
 		properties, setting.Again = desired.Clone(), try > 0
 		id = t.inventor.Complete(properties, setting)
 		if id == previous || st.tx.Get(resourcesOf+t.Name, id) == nil && st.busyWith(t.Name, id) == "" {
@@ -144,9 +144,9 @@ func (s *Server) complete(st *state, t *resourceType, desired *document.Node) (i
 
 // setting seeds invention from a counter, so that the same writes in the same
 // order get the same identifiers.
-func (s *Server) setting(st *state) invent.Setting {
+func (st *state) setting() invent.Setting {
 	return invent.Setting{
-		Partition: partition(st.region), Region: st.region, Account: s.opts.Account, Now: st.now, Serial: st.next("inventions"),
+		Partition: partition(st.region), Region: st.region, Account: DefaultAccount, Now: st.now, Serial: st.next("inventions"),
 	}
 }
 

@@ -2,14 +2,13 @@ package cmd
 
 import (
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/diag"
 	"ccctl/internal/guard"
 	"ccctl/internal/render"
 )
@@ -139,13 +138,7 @@ func batchCode(codes []int, sent bool) int {
 }
 
 // someOf joins the first few names, and counts the rest.
-func someOf(names []string) string {
-	const most = 20
-	if len(names) <= most {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-}
+func someOf(names []string) string { return diag.Some(names, 20) }
 
 // distinct drops repeats, and keeps the order.
 func distinct(words []string) []string {

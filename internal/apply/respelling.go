@@ -131,8 +131,5 @@ func shown(n *document.Node) string {
 	if n == nil {
 		return "nothing"
 	}
-	if text := []rune(n.JSON()); len(text) > longest {
-		return string(text[:longest]) + "..."
-	}
-	return n.JSON()
+	return diag.Shorten(n.JSON(), longest)
 }

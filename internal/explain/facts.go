@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/schema"
 )
@@ -158,13 +159,10 @@ func Choice(sets [][]string) string {
 // Values lists a field's allowed values, up to most of them.
 func (f Field) Values(most int) string {
 	var words []string
-	for _, value := range f.Enum[:min(most, len(f.Enum))] {
+	for _, value := range f.Enum {
 		words = append(words, cmp.Or(value.Scalar(), value.JSON()))
 	}
-	if rest := len(f.Enum) - most; rest > 0 {
-		return fmt.Sprintf("%s and %d more", strings.Join(words, ", "), rest)
-	}
-	return strings.Join(words, ", ")
+	return diag.Some(words, most)
 }
 
 // Summary is the first sentence of the field's description.

@@ -81,7 +81,7 @@ func (p *Plan) decide(t *schema.Type) {
 		}
 	}
 	if doubtful != nil {
-		p.warn("the service may refuse to change %s in place (conditionally create-only)", sentence(doubtful))
+		p.warn("the service may refuse to change %s in place (conditionally create-only)", diag.Join(doubtful, "and"))
 	}
 	switch {
 	case len(forcing) == 0 && !immutable:
@@ -90,7 +90,7 @@ func (p *Plan) decide(t *schema.Type) {
 	case immutable:
 		p.warn("the embedded schema says that %s has no update handler, so a change needs a replacement; it may be out of date, so the service decides", t.Name)
 	default:
-		p.warn("the embedded schema says that %s cannot be changed in place and needs a replacement; it may be out of date, so the service decides", sentence(forcing))
+		p.warn("the embedded schema says that %s cannot be changed in place and needs a replacement; it may be out of date, so the service decides", diag.Join(forcing, "and"))
 	}
 }
 

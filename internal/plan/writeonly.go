@@ -2,7 +2,6 @@ package plan
 
 import (
 	"slices"
-	"strings"
 
 	"ccctl/internal/document"
 )
@@ -134,12 +133,4 @@ func (w *walker) unsupplied(s *site, parent *document.Node) {
 		}
 	}
 	w.answered[s] = true
-}
-
-// sentence joins names as prose does.
-func sentence(names []string) string {
-	if len(names) < 2 {
-		return strings.Join(names, "")
-	}
-	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
 }

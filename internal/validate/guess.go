@@ -202,7 +202,7 @@ func (s *subject) unknownKey(v Violation, g guess) diag.Finding {
 	keyPatterns := v.place.Get("patternProperties").Keys()
 	switch {
 	case len(keyPatterns) > 0 && v.place.Get("properties") == nil:
-		return diag.Errorf(v.field.At, "the keys of %s must match the pattern %s, and %q does not", s.name(parent), join(keyPatterns, "or"), shorten(v.Key)).
+		return diag.Errorf(v.field.At, "the keys of %s must match the pattern %s, and %q does not", s.name(parent), diag.Join(keyPatterns, "or"), shorten(v.Key)).
 			WithHint("rename it; if the pattern itself is wrong, send it with --no-validate")
 	case s.shape.At(parent).Declared(v.Key) != nil:
 		return diag.Errorf(v.field.At, "%s cannot have %s together with its other properties", s.name(parent), v.Key).

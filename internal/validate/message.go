@@ -78,7 +78,7 @@ func (s *subject) finding(v Violation) diag.Finding {
 		return diag.Errorf(at, "%s lacks an item that it must have: %s", name, shorten(v.place.Get("contains").JSON())).WithHint("add one")
 	}
 	if names := texts(v.place.Get("not").Get("required")); len(names) > 0 {
-		return diag.Errorf(s.parentAt(v), "%s cannot have %s here", name, join(names, "together with")).WithHint("remove %s", join(names, "or"))
+		return diag.Errorf(s.parentAt(v), "%s cannot have %s here", name, diag.Join(names, "together with")).WithHint("remove %s", diag.Join(names, "or"))
 	}
 	return diag.Errorf(at, "%s has a value that the schema rules out", name).WithHint("see: ccctl schema show %s", s.t.Name)
 }
@@ -148,7 +148,7 @@ func (s *subject) wrongType(v Violation) diag.Finding {
 	} else if v.Value.IsScalar() && !s.isSecret(v.Path) {
 		found = "the " + v.Value.Kind.String() + " " + quote(v.Value)
 	}
-	f := diag.Errorf(v.Value.At, "%s must be %s, not %s", s.name(v.Path), join(wanted, "or"), found)
+	f := diag.Errorf(v.Value.At, "%s must be %s, not %s", s.name(v.Path), diag.Join(wanted, "or"), found)
 	wants := func(name string) bool { return slices.Contains(v.Expected, name) }
 	shape := s.shape.At(v.Path)
 	switch {
@@ -188,7 +188,7 @@ func (s *subject) notAllowed(v Violation) diag.Finding {
 	}
 	wanted := "one of " + some(quoted)
 	if len(quoted) <= 2 {
-		wanted = join(quoted, "or")
+		wanted = diag.Join(quoted, "or")
 	}
 	f := diag.Errorf(v.Value.At, "%s must be %s%s", s.name(v.Path), wanted, s.instead(v))
 	near, ok := nearestValue(v.Value, scalars(v.allowed))
@@ -216,7 +216,7 @@ func (s *subject) noMatch(v Violation) diag.Finding {
 	if v.allowed = s.shape.At(v.Path).Enum(); len(v.patterns) > 1 && len(v.allowed) == len(v.patterns) {
 		return s.notAllowed(v)
 	}
-	f := diag.Errorf(v.Value.At, "%s must match the pattern %s, and %s does not", s.name(v.Path), join(v.patterns, "or"), s.shown(v))
+	f := diag.Errorf(v.Value.At, "%s must match the pattern %s, and %s does not", s.name(v.Path), diag.Join(v.patterns, "or"), s.shown(v))
 	if near, ok := diag.Nearest(v.Value.Text, scalars(v.allowed)); ok && near != v.Value.Text {
 		return f.WithSuggestion(near)
 	}
@@ -252,11 +252,11 @@ func (s *subject) noAlternative(v Violation) diag.Finding {
 	name, at := s.name(v.Path), s.parentAt(v)
 	switch {
 	case v.names != nil:
-		return diag.Errorf(at, "%s cannot have %s together", name, join(v.names, "and")).WithHint("they belong to alternatives: keep only one")
+		return diag.Errorf(at, "%s cannot have %s together", name, diag.Join(v.names, "and")).WithHint("they belong to alternatives: keep only one")
 	case v.choices != nil:
 		choices := make([]string, len(v.choices))
 		for i, names := range v.choices {
-			if choices[i] = join(names, "and"); len(names) > 1 {
+			if choices[i] = diag.Join(names, "and"); len(names) > 1 {
 				choices[i] = "(" + choices[i] + ")"
 			}
 		}

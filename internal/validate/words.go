@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"ccctl/internal/diag"
 	"ccctl/internal/document"
 )
 
@@ -32,25 +33,7 @@ func quote(n *document.Node) string {
 	return shorten(n.JSON())
 }
 
-func shorten(text string) string {
-	const longest = 100
-	count := 0
-	for i := range text {
-		if count++; count > longest {
-			return text[:i] + "..."
-		}
-	}
-	return text
-}
-
-// join writes "a, b or c".
-func join(words []string, conjunction string) string {
-	if len(words) < 2 {
-		return strings.Join(words, "")
-	}
-	last := len(words) - 1
-	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
-}
+func shorten(text string) string { return diag.Shorten(text, 100) }
 
 // some lists alternatives, cutting a long list short.
 func some(words []string) string {
@@ -58,7 +41,7 @@ func some(words []string) string {
 	if len(words) > most {
 		return fmt.Sprintf("%s or %d more", strings.Join(words[:most/2], ", "), len(words)-most/2)
 	}
-	return join(words, "or")
+	return diag.Join(words, "or")
 }
 
 // bound is a numeric keyword in plain digits, or "".
@@ -90,5 +73,5 @@ func numberRange(place *document.Node) string {
 			parts = append(parts, side.words+limit)
 		}
 	}
-	return join(parts, "and")
+	return diag.Join(parts, "and")
 }

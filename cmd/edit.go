@@ -3,6 +3,7 @@ package cmd
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -75,14 +76,8 @@ func runEdit(e *env, opts editOptions, typeArg, id string) error {
 
 func editText(state plan.Input, exported plan.Exported) string {
 	head := fmt.Sprintf("%s %s\nA line that you delete is removed from the resource. An empty file cancels the edit.", state.Type.Name, render.Escape(state.Identifier))
-	var names []string
-	for _, p := range exported.WriteOnly {
-		if !state.Type.CreateOnly.Covers(p) {
-			names = append(names, p.String())
-		}
-	}
-	if len(names) > 0 {
-		head += "\nWrite-only, so not shown; AWS may reset those that you do not add: " + strings.Join(names, ", ")
+	if resettable := slices.DeleteFunc(slices.Clone(exported.WriteOnly), state.Type.CreateOnly.Covers); len(resettable) > 0 {
+		head += "\nWrite-only, so not shown; AWS may reset those that you do not add: " + document.JoinPaths(resettable, ", ")
 	}
 	const width = 78
 	text := render.Wrap(head, "# ", width)

@@ -2,7 +2,6 @@ package cmd
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -64,20 +63,12 @@ func printExport(e *env, r render.Resource) error {
 	}
 	exported := plan.Export(t, r.Properties)
 	if len(exported.WriteOnly) > 0 {
-		e.out.Warnf("write-only values cannot be read, so any of these that were set are missing: %s", pathList(exported.WriteOnly))
+		e.out.Warnf("write-only values cannot be read, so any of these that were set are missing: %s", document.JoinPaths(exported.WriteOnly, ", "))
 	}
 	if len(exported.LeftOut) > 0 {
-		e.out.Notef("left out, since AWS returns them but would not take them back: %s", pathList(exported.LeftOut))
+		e.out.Notef("left out, since AWS returns them but would not take them back: %s", document.JoinPaths(exported.LeftOut, ", "))
 	}
 	return e.out.Print(render.Resource{Type: r.Type, Properties: exported.Properties}, render.View{})
-}
-
-func pathList(paths []document.Path) string {
-	names := make([]string, len(paths))
-	for i, p := range paths {
-		names[i] = p.String()
-	}
-	return strings.Join(names, ", ")
 }
 
 // parseResource turns the service's answer into the documented Resource value.

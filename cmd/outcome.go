@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/document"
 	"ccctl/internal/render"
 	"ccctl/internal/schema"
 )
@@ -113,11 +114,7 @@ func explainIdentifier(err error, t *schema.Type, id string) error {
 	refused := ce.Kind == cloud.Failed && strings.Contains(strings.ToLower(ce.Message), "identifier") &&
 		(ce.Code == cloud.CodeValidation || ce.Code == "InvalidRequest")
 	if refused || ce.Kind == cloud.NotFound && !strings.HasPrefix(id, "{") {
-		parts := make([]string, len(t.Identifier))
-		for i, p := range t.Identifier {
-			parts[i] = p.String()
-		}
-		ce.Hint = fmt.Sprintf("the identifier of %s has %d parts, in this order: '%s'", t.Name, len(parts), strings.Join(parts, "|"))
+		ce.Hint = fmt.Sprintf("the identifier of %s has %d parts, in this order: '%s'", t.Name, len(t.Identifier), document.JoinPaths(t.Identifier, "|"))
 	}
 	return err
 }

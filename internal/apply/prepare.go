@@ -310,7 +310,7 @@ func (s *Step) unsettled(p document.Path) bool {
 		})
 	}
 	return slices.ContainsFunc(s.Plan.Changes, func(c plan.Change) bool {
-		return c.Path.HasPrefix(p) || p.HasPrefix(c.Path)
+		return c.Path.Overlaps(p)
 	})
 }
 

@@ -100,12 +100,12 @@ func touches(changes []plan.Change, r plan.Respelling) bool {
 	if i := slices.Index(p, "*"); i >= 0 {
 		p = p[:i]
 	}
-	return slices.ContainsFunc(changes, func(c plan.Change) bool { return c.Path.HasPrefix(p) || p.HasPrefix(c.Path) })
+	return slices.ContainsFunc(changes, func(c plan.Change) bool { return c.Path.Overlaps(p) })
 }
 
 func cannotDrift(t *schema.Type, r plan.Respelling) bool {
 	p := pathOf(r)
-	return t.Lacks(schema.Update) || t.CreateOnly.Covers(p) || t.CreateOnly.Below(p) || t.ConditionalCreateOnly.Covers(p)
+	return t.Lacks(schema.Update) || t.CreateOnly.Overlaps(p) || t.ConditionalCreateOnly.Covers(p)
 }
 
 // newRespelling gives a difference as the record holds it, and lists it if it is accepted.

@@ -185,7 +185,7 @@ func (s *Step) ignored(p document.Path) bool {
 	}
 	found := false
 	s.request.Walk(func(at document.Path, n *document.Node) bool {
-		related := at.HasPrefix(p) || p.HasPrefix(at)
+		related := at.Overlaps(p)
 		found = found || related && held[n]
 		return related && len(held) > 0
 	})

@@ -21,6 +21,9 @@ func (p Path) HasPrefix(parent Path) bool {
 	return len(p) >= len(parent) && slices.Equal(p[:len(parent)], parent)
 }
 
+// Overlaps reports whether either path is at or under the other.
+func (p Path) Overlaps(other Path) bool { return p.HasPrefix(other) || other.HasPrefix(p) }
+
 // Pointer writes the path as a JSON pointer; the root is "".
 func (p Path) Pointer() string {
 	var b strings.Builder
@@ -47,6 +50,15 @@ func (p Path) String() string {
 		}
 	}
 	return b.String()
+}
+
+// JoinPaths writes each path as String does, with a separator between them.
+func JoinPaths(paths []Path, separator string) string {
+	names := make([]string, len(paths))
+	for i, p := range paths {
+		names[i] = p.String()
+	}
+	return strings.Join(names, separator)
 }
 
 func needsQuotes(r rune) bool { return r <= ' ' || strings.ContainsRune(`.[]="/`, r) }

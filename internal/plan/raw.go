@@ -29,7 +29,7 @@ func ParsePatch(t *schema.Type, doc *document.Node) ([]Operation, diag.List) {
 func parseOperation(t *schema.Type, n *document.Node) (Operation, diag.List) {
 	op := Operation{Op: n.Get("op").Scalar(), Path: n.Get("path").Scalar()}
 	path, err := document.ParsePointer(op.Path)
-	if err != nil || t.WriteOnly.Covers(path) || t.WriteOnly.Below(path) {
+	if err != nil || t.WriteOnly.Overlaps(path) {
 		n.Get("value").Hide()
 	}
 	needs := []string{"path"}

@@ -130,7 +130,7 @@ func (p *Plan) Beyond(approved *Plan) []string {
 	}
 	var labels []string
 	for _, c := range p.Changes {
-		if !shown[c.signature()] && !slices.ContainsFunc(open, func(u document.Path) bool { return c.Path.HasPrefix(u) || u.HasPrefix(c.Path) }) {
+		if !shown[c.signature()] && !slices.ContainsFunc(open, func(u document.Path) bool { return c.Path.Overlaps(u) }) {
 			labels = append(labels, c.Label)
 		}
 	}

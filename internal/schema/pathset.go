@@ -25,6 +25,11 @@ func (s PathSet) Below(p document.Path) bool {
 	return slices.ContainsFunc(s, func(q document.Path) bool { return len(q) > len(p) && agree(q, p) })
 }
 
+// Overlaps reports whether p is at, under or above a path of the set.
+func (s PathSet) Overlaps(p document.Path) bool {
+	return slices.ContainsFunc(s, func(q document.Path) bool { return agree(q, p) })
+}
+
 // In lists the places where doc holds a value of the set, in document order.
 func (s PathSet) In(doc *document.Node) []document.Path {
 	var found []document.Path

@@ -71,21 +71,13 @@ func (c *comparer) types(old, current *schema.Type) {
 		return
 	}
 	c.shapes(old.Root(), current.Root(), nil)
-	if before, after := identifier(old), identifier(current); before != after {
+	if before, after := document.JoinPaths(old.Identifier, "|"), document.JoinPaths(current.Identifier, "|"); before != after {
 		c.add(nil, Changed, true, "identifier was %s, now %s", before, after)
 	}
 	c.marks(old, current)
 	if old.HandlersKnown() && current.HandlersKnown() {
 		c.handlers(old, current)
 	}
-}
-
-func identifier(t *schema.Type) string {
-	var parts []string
-	for _, p := range t.Identifier {
-		parts = append(parts, p.String())
-	}
-	return strings.Join(parts, "|")
 }
 
 func (c *comparer) marks(old, current *schema.Type) {

@@ -59,7 +59,7 @@ func (s *subject) guessAll(violations []Violation) map[int]guess {
 			if best, ok := guesses[i]; !ok || g.cost < best.cost {
 				guesses[i] = g
 			}
-			if s.t.WriteOnly.Covers(g.path) || s.t.WriteOnly.Below(g.path) {
+			if s.t.WriteOnly.Overlaps(g.path) {
 				v.Value.Hide()
 			}
 		}
@@ -141,7 +141,7 @@ func (s *subject) homes(v Violation) []guess {
 			enter(at.shape.Member(f.Key), f.Key, f.Value)
 		}
 		// What is not there yet is searched only on the way to the key and below it.
-		if !at.path.HasPrefix(parent) && !parent.HasPrefix(at.path) && at.value == nil {
+		if !at.path.Overlaps(parent) && at.value == nil {
 			continue
 		}
 		if len(at.value.Elements()) == 0 && at.shape.Item() != nil {
@@ -188,7 +188,7 @@ func (s *subject) warnNearMisses(shape *schema.Shape, n *document.Node, p docume
 			continue
 		}
 		if near, ok := diag.Nearest(f.Key, shape.Names()); ok && diag.Distance(f.Key, near) <= 1 && n.Get(near) == nil {
-			if s.t.WriteOnly.Covers(p.Key(near)) || s.t.WriteOnly.Below(p.Key(near)) {
+			if s.t.WriteOnly.Overlaps(p.Key(near)) {
 				f.Value.Hide()
 			}
 			s.report(at, diag.Warningf(f.At, "%s has no property %q, so the service may ignore it", s.name(p), f.Key).WithSuggestion(near))

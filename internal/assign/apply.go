@@ -63,7 +63,7 @@ func (a *applier) enter(n, live *document.Node, s *schema.Shape, at document.Pat
 	opaque := len(at) > 0 && (s.IsFreeForm() || s.Wants("string"))
 	if n == nil && live != nil && (tags || opaque || live.Is(document.List)) {
 		n = live.Clone()
-		a.remember(at, live)
+		a.Copied.SetAt(at, live)
 	}
 	if n == nil && a.edit.unset && (!a.updating || isList(s, rest[0]) || tags || opaque || whole) {
 		return nil, nil
@@ -158,18 +158,6 @@ func (a *applier) pick(n *document.Node, s *schema.Shape, at document.Path, step
 		return nil, fmt.Errorf("%s has no item %s: it has %d, counted from 0", at, step.Name, end)
 	}
 	return nil, fmt.Errorf("%s is a list: pick an item with [0] or [Member=value]", at)
-}
-
-// remember records a live value that an edit starts from.
-func (a *applier) remember(at document.Path, live *document.Node) {
-	parent := a.Copied
-	for _, name := range at[:len(at)-1] {
-		if parent.Get(name) == nil {
-			parent.Set(name, document.NewObject())
-		}
-		parent = parent.Get(name)
-	}
-	parent.Set(at[len(at)-1], live)
 }
 
 // tagSteps reads Tags.env as Tags[Key=env].Value, or as the whole item when that is what is meant.

@@ -93,6 +93,15 @@ func (n *Node) Elements() []*Node {
 	return n.Items
 }
 
+// Texts gives Scalar of each of a list's items, and nothing for any other node.
+func (n *Node) Texts() []string {
+	var all []string
+	for _, item := range n.Elements() {
+		all = append(all, item.Scalar())
+	}
+	return all
+}
+
 // Field returns an object's member with its key's position, or nil.
 func (n *Node) Field(key string) *Field {
 	for i := range n.Members() {
@@ -127,6 +136,20 @@ func (n *Node) Set(key string, value *Node) {
 		return
 	}
 	n.Fields = append(n.Fields, Field{Key: key, At: value.At, Value: value})
+}
+
+// SetAt sets a value in place, making the objects above it. It does nothing
+// where the path leads through something else.
+func (n *Node) SetAt(p Path, value *Node) {
+	for i, step := range p[:len(p)-1] {
+		if n.Is(Object) && n.Get(step) == nil {
+			n.Set(step, NewObject())
+		}
+		n = n.Find(p[i : i+1])
+	}
+	if n.Is(Object) {
+		n.Set(p[len(p)-1], value)
+	}
 }
 
 // Delete removes an object's member, in place.

@@ -103,14 +103,7 @@ func shownChanges(p *plan.Plan) []plan.Change {
 	}
 	whole := document.NewObject()
 	for _, c := range p.Changes {
-		parent, last := whole, len(c.Path)-1
-		for _, name := range c.Path[:last] {
-			if parent.Get(name) == nil {
-				parent.Set(name, document.NewObject())
-			}
-			parent = parent.Get(name)
-		}
-		parent.Set(c.Path[last], c.After)
+		whole.SetAt(c.Path, c.After)
 	}
 	changes := make([]plan.Change, len(whole.Fields))
 	for i, f := range whole.Fields {

@@ -63,7 +63,7 @@ func (s *Server) update(w *submission, current *stored) error {
 func (t *resourceType) restore(after, read *document.Node) {
 	for _, p := range slices.Concat(t.Identifier, t.ReadOnly.In(read)) {
 		if value := read.Find(p); value != nil && after.Find(p) == nil && after.Find(p[:len(p)-1]) != nil {
-			setAt(after, p, value)
+			after.SetAt(p, value)
 		}
 	}
 }

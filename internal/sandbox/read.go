@@ -125,22 +125,8 @@ func (t *resourceType) thin(properties *document.Node) *document.Node {
 	out := document.NewObject()
 	for _, p := range t.Identifier {
 		if value := properties.Find(p); value != nil {
-			setAt(out, p, value)
+			out.SetAt(p, value)
 		}
 	}
 	return out
-}
-
-// setAt sets a value, making the objects above it. It does nothing where the
-// path leads through something else.
-func setAt(doc *document.Node, p document.Path, value *document.Node) {
-	for i, step := range p[:len(p)-1] {
-		if doc.Is(document.Object) && doc.Get(step) == nil {
-			doc.Set(step, document.NewObject())
-		}
-		doc = doc.Find(p[i : i+1])
-	}
-	if doc.Is(document.Object) {
-		doc.Set(p[len(p)-1], value)
-	}
 }

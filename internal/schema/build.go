@@ -50,11 +50,11 @@ func (b *builder) shape(n *document.Node, pointer string) *Shape {
 	for _, f := range n.Members() {
 		switch f.Key {
 		case "type":
-			if s.Types = texts(f.Value); f.Value.Is(document.String) {
+			if s.Types = f.Value.Texts(); f.Value.Is(document.String) {
 				s.Types = []string{f.Value.Text}
 			}
 		case "required":
-			s.Required = texts(f.Value)
+			s.Required = f.Value.Texts()
 		case "properties":
 			s.Properties = b.properties(f, pointer)
 		case "patternProperties":

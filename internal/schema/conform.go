@@ -122,12 +122,7 @@ func parseBool(n *document.Node) (value, ok bool) {
 // HideSecrets keeps the write-only values of properties out of the source lines that findings show.
 func (t *Type) HideSecrets(properties *document.Node) {
 	for _, p := range t.WriteOnly.In(properties) {
-		properties.Find(p).Walk(func(_ document.Path, n *document.Node) bool {
-			if n.IsScalar() {
-				n.At.Hide()
-			}
-			return true
-		})
+		properties.Find(p).Hide()
 	}
 }
 

@@ -55,7 +55,7 @@ func agree(pattern, p document.Path) bool {
 
 func pointers(list *document.Node) []document.Path {
 	var paths []document.Path
-	for _, pointer := range texts(list) {
+	for _, pointer := range list.Texts() {
 		if p, ok := propertyPath(pointer); ok {
 			paths = append(paths, p)
 		}

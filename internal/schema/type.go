@@ -100,7 +100,7 @@ func Parse(text string, origin Origin) (*Type, error) {
 		t.AdditionalIdentifiers = append(t.AdditionalIdentifiers, pointers(parts))
 	}
 	for _, f := range doc.Get("handlers").Members() {
-		h := Handler{Permissions: texts(f.Value.Get("permissions")), Timeout: defaultTimeout}
+		h := Handler{Permissions: f.Value.Get("permissions").Texts(), Timeout: defaultTimeout}
 		if minutes, err := strconv.Atoi(f.Value.Get("timeoutInMinutes").Scalar()); err == nil && minutes > 0 {
 			h.Timeout = time.Duration(minutes) * time.Minute
 		}
@@ -194,14 +194,6 @@ func IsTypeName(name string) bool {
 			return (r < '0' || r > '9') && (r < 'A' || r > 'Z') && (r < 'a' || r > 'z')
 		})
 	})
-}
-
-func texts(list *document.Node) []string {
-	var all []string
-	for _, item := range list.Elements() {
-		all = append(all, item.Scalar())
-	}
-	return all
 }
 
 // DescribeOperations words the result of Type.Operations for people.

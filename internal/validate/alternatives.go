@@ -103,7 +103,7 @@ func (r *run) claimed(branch, value *document.Node) []string {
 	branch = r.resolve(branch)
 	var names []string
 	for _, part := range slices.Concat([]*document.Node{branch}, branch.Get("allOf").Elements(), branch.Get("anyOf").Elements(), branch.Get("oneOf").Elements()) {
-		names = append(names, texts(r.resolve(part).Get("required"))...)
+		names = append(names, r.resolve(part).Get("required").Texts()...)
 	}
 	if names == nil {
 		names = branch.Get("properties").Keys()
@@ -181,7 +181,7 @@ func weigh(name string, right []string, full int) int {
 	return full
 }
 
-func scalars(values []*document.Node) []string { return texts(document.NewList(values...)) }
+func scalars(values []*document.Node) []string { return document.NewList(values...).Texts() }
 
 // mergeBranches joins branches that are equally near and fail in the same way
 // into one violation that offers what any of them would take.

@@ -118,7 +118,7 @@ func (c *checker) compile(place *document.Node) (*jsonschema.Schema, error) {
 }
 
 func (c *checker) linkMembers(s *jsonschema.Schema, place *document.Node) {
-	s.Required = texts(place.Get("required"))
+	s.Required = place.Get("required").Texts()
 	s.PropertyNames = c.link(place.Get("propertyNames"))
 	if members := place.Get("properties").Members(); members != nil {
 		s.Properties = make(map[string]*jsonschema.Schema, len(members))
@@ -136,7 +136,7 @@ func (c *checker) linkMembers(s *jsonschema.Schema, place *document.Node) {
 			s.Dependencies = map[string]any{}
 		}
 		if f.Value.Is(document.List) {
-			s.Dependencies[f.Key] = texts(f.Value)
+			s.Dependencies[f.Key] = f.Value.Texts()
 		} else {
 			s.Dependencies[f.Key] = c.link(f.Value)
 		}
@@ -158,14 +158,6 @@ func (c *checker) otherMembers(place *document.Node) *jsonschema.Schema {
 		c.links[additional] = s
 	}
 	return s
-}
-
-func texts(list *document.Node) []string {
-	var all []string
-	for _, item := range list.Elements() {
-		all = append(all, item.Scalar())
-	}
-	return all
 }
 
 // assertions maps the JSON text of some keywords to the function that compiles

@@ -77,7 +77,7 @@ func (s *subject) finding(v Violation) diag.Finding {
 	case "contains":
 		return diag.Errorf(at, "%s lacks an item that it must have: %s", name, shorten(v.place.Get("contains").JSON())).WithHint("add one")
 	}
-	if names := texts(v.place.Get("not").Get("required")); len(names) > 0 {
+	if names := v.place.Get("not").Get("required").Texts(); len(names) > 0 {
 		return diag.Errorf(s.parentAt(v), "%s cannot have %s here", name, diag.Join(names, "together with")).WithHint("remove %s", diag.Join(names, "or"))
 	}
 	return diag.Errorf(at, "%s has a value that the schema rules out", name).WithHint("see: ccctl schema show %s", s.t.Name)

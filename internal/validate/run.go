@@ -220,14 +220,14 @@ func knownChildren(n *document.Node) int {
 
 func typeNames(place *document.Node) []string {
 	if names := place.Get("type"); !names.IsScalar() {
-		return texts(names)
+		return names.Texts()
 	}
 	return []string{place.Get("type").Text}
 }
 
 func missing(v Violation) []Violation {
 	var all []Violation
-	for _, v.Key = range texts(v.place.Get("required")) {
+	for _, v.Key = range v.place.Get("required").Texts() {
 		if v.Value.Get(v.Key) == nil {
 			all = append(all, v)
 		}

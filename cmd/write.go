@@ -154,8 +154,8 @@ func (e *env) madeBy(client *cloud.Client, t *schema.Type, body *document.Node, 
 	}
 	p := e.compute(client, &plan.Input{Type: t, Identifier: live.Identifier, Live: resource.Properties, Desired: body, Region: client.Region()})
 	more := slices.DeleteFunc(p.Kept, func(kept plan.Place) bool {
-		value, shape := resource.Properties.Find(kept.Path), t.Root().At(kept.Path)
-		return value.Is(document.List) && len(value.Items) == 0 || shape != nil && document.Equal(value, shape.Node.Get("default"))
+		value := resource.Properties.Find(kept.Path)
+		return value.Is(document.List) && len(value.Items) == 0 || t.IsDefault(kept.Path, value)
 	})
 	switch {
 	case len(p.Changes) > 0:

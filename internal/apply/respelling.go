@@ -74,7 +74,7 @@ func (s *Step) respellings(in plan.Input, how ending) []record.Respelling {
 		case how == unsure:
 		case r.Sent != nil:
 			s.d.opts.Report.Warnf("%s: %s did not take: it reads as it did before, and stays a difference", s, r.Label)
-		case !isDefault(s.Type, pathOf(r), r.Read):
+		case !s.Type.IsDefault(pathOf(r), r.Read):
 			s.d.opts.Report.Warnf("%s: the removal of %s did not take: it reads as it did before, and stays a difference\n"+
 				"AWS ignores the removal, or this is its default; write the value in the file to settle it", s, r.Label)
 		}

@@ -109,7 +109,7 @@ func (m memory) value(p document.Path, old, sent, before, after *document.Node) 
 		return sent
 	case !m.sure && !m.t.WriteOnly.Covers(p):
 		return old
-	case sent == nil && after != nil && !old.Is(document.Null) && !isDefault(m.t, p, after):
+	case sent == nil && after != nil && !old.Is(document.Null) && !m.t.IsDefault(p, after):
 		return old
 	case m.wrote && sent.Is(document.List) && old.Is(document.List):
 		return old
@@ -126,10 +126,4 @@ func (m memory) object(p document.Path, old, sent, before, after *document.Node)
 		}
 	}
 	return out
-}
-
-// isDefault reports whether removing the value at p would only bring it back.
-func isDefault(t *schema.Type, p document.Path, n *document.Node) bool {
-	shape := t.Root().At(p)
-	return shape != nil && document.Equal(shape.Node.Get("default"), n)
 }

@@ -11,7 +11,7 @@ import (
 // NameProperty is the property that best names a resource of the type to
 // people, or "" if there is none besides the identifier.
 func NameProperty(t *schema.Type) string {
-	noun := nounOf(t)
+	noun := t.Noun()
 	name := pick(t, []string{"Name", noun + "Name", "DisplayName", "Title"}, func(property string) bool {
 		stem, ok := strings.CutSuffix(property, "Name") // GroupName, for a SecurityGroup
 		return ok && strings.HasSuffix(noun, stem)
@@ -24,7 +24,7 @@ func NameProperty(t *schema.Type) string {
 
 // StatusProperty is the property that holds a resource's status, or "".
 func StatusProperty(t *schema.Type) string {
-	noun := nounOf(t)
+	noun := t.Noun()
 	return pick(t, []string{"Status", "State", noun + "Status", noun + "State"}, func(property string) bool {
 		return t.ReadOnly.Has(document.Path{property}) && (strings.HasSuffix(property, "Status") || strings.HasSuffix(property, "State"))
 	})
@@ -63,9 +63,6 @@ func pick(t *schema.Type, preferred []string, fits func(property string) bool) s
 	}
 	return ""
 }
-
-// nounOf is the last part of a type's name.
-func nounOf(t *schema.Type) string { return t.Name[strings.LastIndex(t.Name, ":")+1:] }
 
 // Select returns the value at a PATH, or nil. A name that is applied to a list
 // of tags picks that tag, and property names match in any letter case.

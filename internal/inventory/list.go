@@ -155,7 +155,8 @@ func (l *lister) models(ctx context.Context, s Source, t *schema.Type, parent *P
 func (l *lister) fill(ctx context.Context, api API, model *document.Node, t *schema.Type, parent *Parent, r cloud.Resource, under *document.Node) error {
 	listed, _ := parse(r) // the identifier may be enough
 	for _, key := range parent.Keys {
-		value := cmp.Or(identifierPart(parent.Type, r.Identifier, key.From), listed.Get(key.From).Scalar(), under.Get(key.From).Scalar())
+		part, _ := parent.Type.IdentifierPart(r.Identifier, strings.Split(key.From, "."))
+		value := cmp.Or(part, listed.Get(key.From).Scalar(), under.Get(key.From).Scalar())
 		if value == "" {
 			full, err := l.read(ctx, api, r)
 			if err != nil {
@@ -169,18 +170,6 @@ func (l *lister) fill(ctx context.Context, api API, model *document.Node, t *sch
 		model.Set(key.Name, typed)
 	}
 	return nil
-}
-
-// identifierPart is the value of a property that is part of id, or "".
-func identifierPart(t *schema.Type, id, property string) string {
-	names, parts := identifierNames(t), []string{id}
-	if len(names) > 1 {
-		parts = strings.Split(id, "|")
-	}
-	if i := slices.Index(names, property); i >= 0 && len(parts) == len(names) {
-		return parts[i]
-	}
-	return ""
 }
 
 // pages is API.List within the bound on list calls. The slot is given up while

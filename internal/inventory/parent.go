@@ -151,7 +151,7 @@ func isSuffix(word string) bool {
 // namedAfter returns the property of t that a key such as ClusterName stands
 // for, or "" if the key is not t's name and a suffix.
 func namedAfter(key string, t *schema.Type) string {
-	noun := nounOf(t)
+	noun := t.Noun()
 	if len(key) < len(noun) || !strings.EqualFold(key[:len(noun)], noun) || !isSuffix(key[len(noun):]) {
 		return ""
 	}

@@ -30,7 +30,7 @@ func route(p *Parent, err error) string {
 		for _, k := range p.Keys {
 			keys = append(keys, k.Name+"<"+k.From)
 		}
-		steps = append(steps, fmt.Sprintf("%s(%s)", nounOf(p.Type), strings.Join(keys, " ")))
+		steps = append(steps, fmt.Sprintf("%s(%s)", p.Type.Noun(), strings.Join(keys, " ")))
 	}
 	return strings.Join(steps, " in ")
 }
@@ -60,7 +60,7 @@ func TestFindParent(t *testing.T) {
 		{"Hen", "", "Test::Farm::Hen cannot be listed without EggId"},
 		{"Note", "", "Test::Farm::Note cannot be listed without Id"},
 	} {
-		i := slices.IndexFunc(types, func(s *schema.Type) bool { return nounOf(s) == tc.name })
+		i := slices.IndexFunc(types, func(s *schema.Type) bool { return s.Noun() == tc.name })
 		if got := route(FindParent(types[i], strings.Fields(tc.given), siblingsOf(types...))); got != tc.want {
 			t.Errorf("%s given %q:\n got %s\nwant %s", tc.name, tc.given, got, tc.want)
 		}

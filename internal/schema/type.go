@@ -186,6 +186,28 @@ func (t *Type) IdentifierOf(properties *document.Node) (string, bool) {
 	return strings.Join(parts, "|"), len(parts) > 0
 }
 
+// IdentifierPart returns the value that an identifier holds for the property at p, if that is one of its parts.
+func (t *Type) IdentifierPart(identifier string, p document.Path) (string, bool) {
+	parts := []string{identifier}
+	if len(t.Identifier) > 1 {
+		parts = strings.Split(identifier, "|")
+	}
+	i := slices.IndexFunc(t.Identifier, func(part document.Path) bool { return slices.Equal(part, p) })
+	if identifier == "" || i < 0 || len(parts) != len(t.Identifier) {
+		return "", false
+	}
+	return parts[i], true
+}
+
+// IsDefault reports whether n is the schema's default for the value at p.
+func (t *Type) IsDefault(p document.Path, n *document.Node) bool {
+	shape := t.Root().At(p)
+	return shape != nil && document.Equal(shape.Node.Get("default"), n)
+}
+
+// Noun is the last part of the type's name.
+func (t *Type) Noun() string { return t.Name[strings.LastIndex(t.Name, ":")+1:] }
+
 // IsTypeName reports whether name has the form Organisation::Service::Resource.
 func IsTypeName(name string) bool {
 	parts := strings.Split(name, "::")

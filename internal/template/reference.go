@@ -98,7 +98,7 @@ func (e *evaluator) refResource(r *Resource, at diag.Range) *document.Node {
 // ownPart picks the part of a composite identifier that names the resource and
 // not its parent: the one named after the type, or else the one that AWS invents.
 func ownPart(t *schema.Type) (document.Path, bool) {
-	noun := strings.ToLower(t.Name[strings.LastIndex(t.Name, ":")+1:])
+	noun := strings.ToLower(t.Noun())
 	var named, invented []document.Path
 	for _, p := range t.Identifier {
 		part := strings.ToLower(p[len(p)-1])
@@ -197,8 +197,8 @@ func unknownAttribute(t *schema.Type, p document.Path, wrong int, at diag.Range)
 func (e *evaluator) attribute(r *Resource, p document.Path, at diag.Range) *document.Node {
 	state := e.states(r.Name)
 	n := state.Properties.Find(p).Clone()
-	if n == nil {
-		n = identifierPart(r.Type, state.Identifier, p)
+	if part, ok := r.Type.IdentifierPart(state.Identifier, p); n == nil && ok {
+		n = document.NewString(part)
 	}
 	switch coming := state.Unsettled != nil && state.Unsettled(p); {
 	case coming, n == nil && state.Properties == nil:
@@ -225,16 +225,4 @@ func (e *evaluator) promiseShape(shape *schema.Shape) *document.Node {
 		return e.promise(document.String)
 	}
 	return unknown(diag.Range{})
-}
-
-func identifierPart(t *schema.Type, identifier string, p document.Path) *document.Node {
-	parts := []string{identifier}
-	if len(t.Identifier) > 1 {
-		parts = strings.Split(identifier, "|")
-	}
-	i := slices.IndexFunc(t.Identifier, func(part document.Path) bool { return slices.Equal(part, p) })
-	if identifier == "" || i < 0 || len(parts) != len(t.Identifier) {
-		return nil
-	}
-	return document.NewString(parts[i])
 }

@@ -188,7 +188,7 @@ func (s *Step) update(ctx context.Context) error {
 			s.settle(sent, s.request, before, succeeded)
 			break
 		}
-		_ = sleep(ctx, staleRead<<n) // an interrupt fails the next read
+		cloud.Sleep(ctx, staleRead<<n) // an interrupt fails the next read
 	}
 	return nil
 }

@@ -79,7 +79,7 @@ func (s *Step) traced(ctx context.Context, token string) error {
 // suspects lists the requests that could be the pending create. listed is false if the service would not say.
 func (s *Step) suspects(ctx context.Context) (suspects []cloud.Request, listed bool) {
 	started := s.entry.Pending.Started
-	if sleep(ctx, min(time.Until(started.Add(arrival)), arrival)) != nil {
+	if !cloud.Sleep(ctx, min(time.Until(started.Add(arrival)), arrival)) {
 		return nil, false
 	}
 	name := s.pendingName()
@@ -117,13 +117,4 @@ func (d *Deployment) accountsFor(r cloud.Request) bool {
 		e := d.opts.Record.Entry(name)
 		return e.Type == r.Type && e.Identifier == r.Identifier
 	})
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
-	}
 }

@@ -91,7 +91,7 @@ func (c *Client) retry(ctx context.Context, op operation, send func(context.Cont
 		if again && e.fault == expired {
 			c.creds.renew()
 		}
-		if again && sleep(ctx, backoff(seen[e.fault])) {
+		if again && Sleep(ctx, backoff(seen[e.fault])) {
 			continue
 		}
 		if ctx.Err() != nil && e.fault != final {
@@ -134,7 +134,7 @@ func (p policy) limit(ctx context.Context) (context.Context, context.CancelFunc)
 	}
 	limited, cancel := context.WithTimeout(context.WithoutCancel(ctx), p.deadline)
 	stop := context.AfterFunc(ctx, func() {
-		sleep(limited, p.grace)
+		Sleep(limited, p.grace)
 		cancel()
 	})
 	return limited, func() { stop(); cancel() }
@@ -158,8 +158,8 @@ func backoff(n int) time.Duration {
 	return d/2 + rand.N(d/2)
 }
 
-// sleep reports whether d passed before ctx ended.
-func sleep(ctx context.Context, d time.Duration) bool {
+// Sleep reports whether d passed before ctx ended.
+func Sleep(ctx context.Context, d time.Duration) bool {
 	if d > 0 {
 		timer := time.NewTimer(d)
 		defer timer.Stop()

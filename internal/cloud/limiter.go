@@ -43,7 +43,7 @@ func (l *limiter) wait(ctx context.Context) bool {
 	select {
 	case l.turn <- struct{}{}:
 		defer func() { <-l.turn }()
-		return sleep(ctx, l.reserve())
+		return Sleep(ctx, l.reserve())
 	case <-ctx.Done():
 		return false
 	}

@@ -82,7 +82,7 @@ func (c *Client) getWithin(ctx context.Context, typeName, id string, lag time.Du
 		if !IsNotFound(err) || left <= 0 {
 			return r, err
 		}
-		if !sleep(ctx, min(backoff(n), left)) {
+		if !Sleep(ctx, min(backoff(n), left)) {
 			return r, stopped(ctx)
 		}
 	}

@@ -43,7 +43,7 @@ func (c *Client) follow(ctx context.Context, r Request, report func(Request)) (R
 	start := time.Now()
 	heard := start
 	for polled := false; !r.Status.Final(); polled = true {
-		if (polled || r.Status != "") && !sleep(ctx, pause(time.Since(start), r.retryAfter)) {
+		if (polled || r.Status != "") && !Sleep(ctx, pause(time.Since(start), r.retryAfter)) {
 			return r, leftRunning(r, stopped(ctx))
 		}
 		next, e := c.status(ctx, r.RequestToken)

@@ -130,7 +130,7 @@ func (c *Client) Do(ctx context.Context, w Write) (Request, error) {
 			return r, e
 		}
 		w.note("%s failed with %s; sending it again (attempt %d of %d)", r.Action(), r.ErrorCode, n+1, maxSubmissions)
-		if !sleep(ctx, resubmitPause<<(n-1)) {
+		if !Sleep(ctx, resubmitPause<<(n-1)) {
 			return r, e
 		}
 		token = DeriveToken(w.ClientToken, fmt.Sprintf("attempt-%d", n+1))
@@ -185,7 +185,7 @@ func (c *Client) submitInTurn(ctx context.Context, w *Write, token string) (Requ
 			if !waiting {
 				w.note("%s is waiting for another operation on the resource to end", w.action())
 			}
-			if sleep(ctx, 2*minPause+pause(time.Since(start), time.Time{})/2) {
+			if Sleep(ctx, 2*minPause+pause(time.Since(start), time.Time{})/2) {
 				continue
 			}
 			e = stopped(ctx)

@@ -43,7 +43,7 @@ It never replaces a resource, and deletes one only with --allow-delete.`,
 		Args: takes(0, 1),
 		RunE: func(_ *cobra.Command, args []string) error { return runApply(e, strings.Join(args, ""), opts) },
 	}
-	c.Flags().StringVarP(&opts.file, "file", "f", "", "the template or resource, or - for standard input")
+	c.Flags().VarP((*oneValue)(&opts.file), "file", "f", "`file` of the template or resource, or - for standard input")
 	c.Flags().BoolVar(&opts.allowDelete, "allow-delete", false, "delete the resources that were dropped from the template")
 	opts.deployment.add(c)
 	c.Flags().BoolVar(&opts.resend, "resend", false, "send write-only values even if they have not changed")

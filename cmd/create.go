@@ -29,17 +29,14 @@ out when the file names it. --set changes the file's values, or stands alone.`,
   ccctl create logs/loggroup --set LogGroupName=audit --set Tags.env=prod
   ccctl get sqs/queue "$url" --export | ccctl create -f - --set QueueName=copy`,
 		Args: takes(0, 1),
-		RunE: func(c *cobra.Command, args []string) error {
+		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
 				opts.typeArg = args[0]
-			}
-			if opts.file == "" && c.Flags().Changed("file") {
-				return usagef("-f is empty") // an unset variable must not make a resource of defaults
 			}
 			return runCreate(e, opts)
 		},
 	}
-	c.Flags().StringVarP(&opts.file, "file", "f", "", "YAML or JSON `file`, or - for standard input")
+	c.Flags().VarP((*oneValue)(&opts.file), "file", "f", "YAML or JSON `file`, or - for standard input")
 	c.Flags().BoolVar(&opts.noValidate, "no-validate", false, "skip the local checks, but still type scalars")
 	opts.sets.add(c)
 	opts.addAll(c)

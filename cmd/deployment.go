@@ -25,7 +25,7 @@ import (
 // deploymentFlags are what apply, diff and delete -f share: which deployment of a file is meant.
 type deploymentFlags struct {
 	params, paramFiles, adopt, forget []string
-	name, state                       nonEmpty
+	name, state                       oneValue
 }
 
 func (f *deploymentFlags) add(c *cobra.Command) {
@@ -40,19 +40,6 @@ func (f *deploymentFlags) add(c *cobra.Command) {
 
 func (f *deploymentFlags) given() bool {
 	return len(f.params)+len(f.paramFiles)+len(f.adopt)+len(f.forget)+len(f.name)+len(f.state) > 0
-}
-
-// nonEmpty is a flag for which an unset variable must not mean the default.
-type nonEmpty string
-
-func (n *nonEmpty) Type() string   { return "string" }
-func (n *nonEmpty) String() string { return string(*n) }
-
-func (n *nonEmpty) Set(text string) error {
-	if *n = nonEmpty(text); text == "" {
-		return errors.New("it is empty")
-	}
-	return nil
 }
 
 // deploymentRequest is a command's wish for a plan.

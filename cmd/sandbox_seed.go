@@ -28,7 +28,7 @@ replaced. One with no Identifier gets generated values, as in a create.`,
 		Args: takes(0, 0),
 		RunE: func(*cobra.Command, []string) error { return runSandboxSeed(e, file) },
 	}
-	c.Flags().StringVarP(&file, "file", "f", "", "`file` of resources, or - for standard input")
+	c.Flags().VarP((*oneValue)(&file), "file", "f", "`file` of resources, or - for standard input")
 	_ = c.MarkFlagRequired("file") // fails only for a flag that does not exist
 	return c
 }

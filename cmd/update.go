@@ -36,11 +36,11 @@ update without -f asks first.`,
   ccctl update rds/dbinstance ledger --set-file MasterUserPassword=password.txt
   ccctl update s3/bucket my-data --set 'LifecycleConfiguration.Rules[Id=logs].Status=Disabled'`,
 		Args: takes(0, 2),
-		RunE: func(c *cobra.Command, args []string) (err error) {
+		RunE: func(_ *cobra.Command, args []string) (err error) {
 			if opts.typeArg, opts.id, err = typeAndID(args); err != nil {
 				return err
 			}
-			if err := opts.checkFlags(c); err != nil {
+			if err := opts.checkFlags(); err != nil {
 				return err
 			}
 			if opts.patch != "" {
@@ -49,9 +49,9 @@ update without -f asks first.`,
 			return runUpdate(e, opts)
 		},
 	}
-	c.Flags().StringVarP(&opts.file, "file", "f", "", "YAML or JSON `file`, or - for standard input")
+	c.Flags().VarP((*oneValue)(&opts.file), "file", "f", "YAML or JSON `file`, or - for standard input")
 	opts.sets.add(c)
-	c.Flags().StringVar(&opts.patch, "patch", "", "send the JSON Patch in this `file` as it is")
+	c.Flags().Var((*oneValue)(&opts.patch), "patch", "send the JSON Patch in this `file` as it is")
 	c.Flags().BoolVar(&opts.resend, "resend", false, "send the write-only values even when nothing else differs")
 	opts.addPlanFlags(c)
 	opts.addAll(c)
@@ -60,11 +60,9 @@ update without -f asks first.`,
 	return c
 }
 
-func (o *updateOptions) checkFlags(c *cobra.Command) error {
+func (o *updateOptions) checkFlags() error {
 	sets := len(o.sets.given) > 0
 	switch {
-	case o.file == "" && c.Flags().Changed("file"), o.patch == "" && c.Flags().Changed("patch"):
-		return usagef("-f or --patch is empty")
 	case o.patch != "" && (o.file != "" || sets || o.prune || o.resend || len(o.ignore) > 0):
 		return usagef("--patch is sent as it is, so it cannot go with -f, --set, --set-file, --unset, --prune, --ignore or --resend")
 	case o.file == "" && o.prune:

@@ -163,12 +163,20 @@ func planSummary(plans []*plan.Plan) string {
 
 func planTable(plans []*plan.Plan) Table {
 	t := Table{Headers: []string{"ACTION", "TYPE", "IDENTIFIER", "CHANGES"}, Whole: []int{2}}
+	named := slices.ContainsFunc(plans, func(p *plan.Plan) bool { return p.Name != "" })
+	if named {
+		t.Headers, t.Whole = slices.Insert(t.Headers, 1, "NAME"), []int{1, 3}
+	}
 	for _, p := range plans {
 		labels := make([]string, len(p.Changes))
 		for i, c := range p.Changes {
 			labels[i] = c.Label
 		}
-		t.Rows = append(t.Rows, []string{string(p.Action), p.Type, cmp.Or(p.Identifier, p.Name), strings.Join(labels, ", ")})
+		row := []string{string(p.Action), p.Type, p.Identifier, strings.Join(labels, ", ")}
+		if named {
+			row = slices.Insert(row, 1, p.Name)
+		}
+		t.Rows = append(t.Rows, row)
 	}
 	return t
 }

@@ -91,6 +91,9 @@ func (e *UnknownError) Error() string { return fmt.Sprintf("unknown type %q", e.
 // Finding words the error for the place where the name was written.
 func (e *UnknownError) Finding(at diag.Range) diag.Finding {
 	f := diag.Errorf(at, "%s", e.Error()).WithHint("find it with ccctl types PATTERN")
+	if ext := path.Ext(e.Name); ext == ".yaml" || ext == ".yml" || ext == ".json" {
+		return f.WithHint("give a file with -f")
+	}
 	full := Normalize(e.Name)
 	if e.Suggestion != "" {
 		f = f.WithSuggestion(e.Suggestion)

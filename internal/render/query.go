@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/jmespath/go-jmespath"
 
@@ -23,6 +24,10 @@ func compileQuery(expression string) (q *query, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("--query %q is not JMESPath: %w", expression, err)
 	}
+	// The library looks a function up only when it is called, which would be after a write.
+	if _, err := path.Search(nil); err != nil && strings.HasPrefix(err.Error(), "unknown function") {
+		return nil, fmt.Errorf("--query %q is not JMESPath: %w", expression, err)
+	}
 	return &query{path}, nil
 }
 
@@ -32,7 +37,10 @@ func (q *query) apply(n *document.Node) (result *document.Node, err error) {
 	}
 	defer recoverQuery(&err)
 	found, err := q.path.Search(withFloats(n.Value()))
-	if err != nil {
+	switch {
+	case err != nil && strings.HasPrefix(err.Error(), "Invalid type for"): // the rest is in Go's syntax
+		return nil, errors.New("--query failed: a function got a value of the wrong type, or null for a missing one")
+	case err != nil:
 		return nil, fmt.Errorf("--query failed: %w", err)
 	}
 	return toNode(found)

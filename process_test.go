@@ -181,6 +181,21 @@ func TestDeleteAsksAtTheTerminalWhenIdentifiersArePiped(t *testing.T) {
 	}
 }
 
+func TestAQuestionIsSeenWhenStandardErrorIsRedirected(t *testing.T) {
+	c := serveLogGroups(t, 1, sandbox.Options{}).command("delete logs/loggroup g000000")
+	c.Stderr = io.Discard
+	terminal, err := pty.Start(c)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer terminal.Close()
+	readUntil(t, terminal, "[y/N]", 1)
+	fmt.Fprintln(terminal, "n")
+	if err := c.Wait(); c.ProcessState.ExitCode() != 2 {
+		t.Errorf("a no gave %v", err)
+	}
+}
+
 func TestAHookThatOnlyWarnsIsPassedOn(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(w, `{"ProgressEvent":{"OperationStatus":"SUCCESS"},"HooksProgressEvent":[{"HookTypeName":"Acme::Guard::Tags",

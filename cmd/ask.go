@@ -61,6 +61,9 @@ func (e *env) ask(prompt string) (string, error) {
 	}
 	defer e.out.Pause()()
 	e.out.Message(prompt)
+	if terminal, ok := input.(io.Writer); ok && !isTerminal(e.stderr) {
+		_, _ = io.WriteString(terminal, prompt) // or the command would wait on a question that nobody sees
+	}
 	line, err := interruptibly(e.ctx, func() (string, error) { return bufio.NewReader(input).ReadString('\n') })
 	if err != nil {
 		e.out.Message("\n")

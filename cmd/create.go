@@ -40,6 +40,7 @@ out when the file names it. --set changes the file's values, or stands alone.`,
 	c.Flags().BoolVar(&opts.noValidate, "no-validate", false, "skip the local checks, but still type scalars")
 	opts.sets.add(c)
 	opts.addAll(c)
+	c.Flags().BoolP("yes", "y", false, "no effect, as create never asks; for scripts that give it to every write")
 	e.serviceFlags(c)
 	return c
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // Every command that sends a user's properties goes parse, refresh, validate:
-// readInput or typeInput for the first two, and check for the last. None of them
+// readInput or oneInput for the first two, and check for the last. None of them
 // fails for want of credentials, so a fault in the file is always told first.
 
 // input is one resource as the user gave it, with its schema.
@@ -78,8 +78,15 @@ func (f inputFile) single(command string) (input, error) {
 	return f.Resources[0], nil
 }
 
-// typeInput is an input with no properties yet, for a command that was given no file.
-func (e *env) typeInput(typeArg string, skipChecks bool) (input, error) {
+// oneInput is the resource of a command that takes one. With no path it has no properties yet.
+func (e *env) oneInput(command, typeArg, path string, skipChecks bool) (input, error) {
+	if path != "" {
+		file, err := e.readInput(typeArg, path, skipChecks)
+		if err != nil {
+			return input{}, err
+		}
+		return file.single(command)
+	}
 	t, err := e.inputType(typeArg, skipChecks)
 	if err != nil {
 		return input{}, err

@@ -50,7 +50,10 @@ func runCreate(e *env, opts createOptions) error {
 	if err != nil {
 		return err
 	}
-	in, err := createInput(e, opts)
+	if opts.file == "" && opts.typeArg == "" {
+		return usagef("create needs a TYPE or -f FILE").withHint("see ccctl create --help")
+	}
+	in, err := e.oneInput("create", opts.typeArg, opts.file, opts.noValidate)
 	if err != nil {
 		return err
 	}
@@ -79,18 +82,4 @@ func runCreate(e *env, opts createOptions) error {
 	read, err := e.runWrite(client, in.Schema, opts.write(cloud.Create, in.Schema, "", p.Body()))
 	e.warnNotTaken(client, wanted, read)
 	return err
-}
-
-func createInput(e *env, opts createOptions) (input, error) {
-	switch {
-	case opts.file == "" && opts.typeArg == "":
-		return input{}, usagef("create needs a TYPE or -f FILE").withHint("see ccctl create --help")
-	case opts.file == "":
-		return e.typeInput(opts.typeArg, opts.noValidate)
-	}
-	file, err := e.readInput(opts.typeArg, opts.file, opts.noValidate)
-	if err != nil {
-		return input{}, err
-	}
-	return file.single("create")
 }

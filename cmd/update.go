@@ -131,15 +131,8 @@ func runUpdate(e *env, opts updateOptions) error {
 	return e.carryOut(client, update{state, p, opts.prune || opts.file == "" && len(p.MayReset) > 0}, &opts.writeFlags)
 }
 
-func updateInput(e *env, opts updateOptions) (in input, err error) {
-	if opts.file == "" {
-		in, err = e.typeInput(opts.typeArg, opts.noValidate)
-	} else {
-		var file inputFile
-		if file, err = e.readInput(opts.typeArg, opts.file, opts.noValidate); err == nil {
-			in, err = file.single("update")
-		}
-	}
+func updateInput(e *env, opts updateOptions) (input, error) {
+	in, err := e.oneInput("update", opts.typeArg, opts.file, opts.noValidate)
 	if err != nil {
 		return in, err
 	}

@@ -26,7 +26,7 @@ type planFlags struct {
 func (f *planFlags) addPlanFlags(c *cobra.Command) {
 	c.Flags().BoolVar(&f.prune, "prune", false, "also remove what the file does not mention")
 	c.Flags().StringArrayVar(&f.ignore, "ignore", nil, "leave the value at `PATH` as it is, and do not compare it")
-	c.Flags().BoolVar(&f.noValidate, "no-validate", false, "skip the local checks, but still type scalars")
+	noValidateFlag(c, &f.noValidate)
 }
 
 // ignored parses --ignore. A path must exist in one of the types, or a slip would ignore nothing.

@@ -37,7 +37,7 @@ out when the file names it. --set changes the file's values, or stands alone.`,
 		},
 	}
 	c.Flags().VarP((*oneValue)(&opts.file), "file", "f", "YAML or JSON `file`, or - for standard input")
-	c.Flags().BoolVar(&opts.noValidate, "no-validate", false, "skip the local checks, but still type scalars")
+	noValidateFlag(c, &opts.noValidate)
 	opts.sets.add(c)
 	opts.addAll(c)
 	c.Flags().BoolP("yes", "y", false, "no effect, as create never asks; for scripts that give it to every write")

@@ -36,7 +36,7 @@ after any failure your edit is kept in a private file.`,
 		Args: takes(2, 2),
 		RunE: func(_ *cobra.Command, args []string) error { return runEdit(e, opts, args[0], args[1]) },
 	}
-	c.Flags().BoolVar(&opts.noValidate, "no-validate", false, "skip the local checks, but still type scalars")
+	noValidateFlag(c, &opts.noValidate)
 	opts.addAll(c)
 	e.yesFlag(c)
 	e.serviceFlags(c)

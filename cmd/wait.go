@@ -28,7 +28,7 @@ Giving up, by --timeout or Ctrl-C, leaves them running.`,
 		RunE: func(_ *cobra.Command, args []string) error { return runWait(e, opts, args) },
 	}
 	c.Flags().BoolVar(&opts.all, "all", false, "follow every request that is running in the region")
-	c.Flags().Var(&opts.timeout, "timeout", "stop waiting after this long (default: the handler's own limit)")
+	timeoutFlag(c, &opts.timeout)
 	e.serviceFlags(c)
 	return c
 }

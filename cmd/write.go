@@ -2,7 +2,6 @@ package cmd
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -26,7 +25,7 @@ type writeFlags struct {
 // add adds the flags that every write has.
 func (f *writeFlags) add(c *cobra.Command) {
 	c.Flags().BoolVar(&f.dryRun, "dry-run", false, "show the plan and send nothing")
-	c.Flags().Var(&f.timeout, "timeout", "stop waiting after this long (default: the handler's own limit)")
+	timeoutFlag(c, &f.timeout)
 }
 
 // addAll is add for a command whose writes do not depend on each other.
@@ -44,39 +43,6 @@ func (f *writeFlags) write(op cloud.Operation, t *schema.Type, id, body string) 
 		ClientToken: string(f.clientToken), NoWait: f.noWait,
 		Timeout: cmp.Or(time.Duration(f.timeout), t.Timeout(schema.Operation(op.Verb()))),
 	}
-}
-
-// positiveDuration is a flag that is zero only when it was not given.
-type positiveDuration time.Duration
-
-func (d *positiveDuration) Type() string { return "duration" }
-
-func (d *positiveDuration) String() string {
-	if *d == 0 {
-		return ""
-	}
-	return time.Duration(*d).String()
-}
-
-func (d *positiveDuration) Set(text string) error {
-	parsed, err := time.ParseDuration(text)
-	if err != nil || parsed <= 0 {
-		return errors.New("give a length of time above zero, such as 90s, 10m or 2h")
-	}
-	*d = positiveDuration(parsed)
-	return nil
-}
-
-// tokenValue is a flag that refuses an empty token too: that is an unset
-// variable, and going on would lose the safety that was asked for.
-type tokenValue string
-
-func (t *tokenValue) Type() string   { return "token" }
-func (t *tokenValue) String() string { return string(*t) }
-
-func (t *tokenValue) Set(text string) error {
-	*t = tokenValue(text)
-	return cloud.CheckToken(text)
 }
 
 // runWrite takes a create or update to its end and prints the outcome: the

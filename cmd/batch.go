@@ -141,10 +141,15 @@ func someOf(names []string) string { return diag.Some(names, 20) }
 
 // distinct drops repeats, and keeps the order.
 func distinct(words []string) []string {
+	return distinctBy(words, func(word string) string { return word })
+}
+
+// distinctBy is distinct for words that are the same when their keys are.
+func distinctBy(words []string, key func(string) string) []string {
 	seen := map[string]bool{}
 	return slices.DeleteFunc(slices.Clone(words), func(word string) bool {
-		again := seen[word]
-		seen[word] = true
+		again := seen[key(word)]
+		seen[key(word)] = true
 		return again
 	})
 }

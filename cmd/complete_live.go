@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"context"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,16 +26,8 @@ func (e *env) completeIdentifiers(_ *cobra.Command, args []string, typed string)
 	if err != nil {
 		return nil
 	}
-	ids := e.liveWords("list "+name, func(ctx context.Context, client *cloud.Client) (ids []string, err error) {
-		for page, err := range client.List(ctx, name, "") {
-			if err != nil {
-				return ids, err
-			}
-			for _, r := range page {
-				ids = append(ids, r.Identifier)
-			}
-		}
-		return ids, nil
+	ids := e.liveWords("list "+name, func(ctx context.Context, client *cloud.Client) ([]string, error) {
+		return wordsOf(client.List(ctx, name, ""), func(r cloud.Resource) string { return r.Identifier })
 	})
 	return notGiven(complete.Words(ids, typed), args)
 }
@@ -45,18 +38,23 @@ func (e *env) completeTokens(c *cobra.Command, args []string, typed string) []st
 		filter = cloud.Running()
 	}
 	// Not cached: the request that is wanted was usually made a moment ago.
-	tokens := e.liveWords("", func(ctx context.Context, client *cloud.Client) (tokens []string, err error) {
-		for page, err := range client.ListRequests(ctx, filter) {
-			if err != nil {
-				return tokens, err
-			}
-			for _, r := range page {
-				tokens = append(tokens, r.RequestToken)
-			}
-		}
-		return tokens, nil
+	tokens := e.liveWords("", func(ctx context.Context, client *cloud.Client) ([]string, error) {
+		return wordsOf(client.ListRequests(ctx, filter), func(r cloud.Request) string { return r.RequestToken })
 	})
 	return notGiven(complete.Words(tokens, typed), args)
+}
+
+// wordsOf gives a word for each item of a listing, as far as any error.
+func wordsOf[T any](pages iter.Seq2[[]T, error], word func(T) string) (words []string, err error) {
+	for page, err := range pages {
+		if err != nil {
+			return words, err
+		}
+		for _, item := range page {
+			words = append(words, word(item))
+		}
+	}
+	return words, nil
 }
 
 func notGiven(words, args []string) []string {

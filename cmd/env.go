@@ -81,10 +81,11 @@ func (e *env) connect() (*cloud.Client, error) {
 		opts.Debug = e.out.Debug
 	}
 	if e.flags.sandbox {
-		var err error
-		if opts.Transport, err = e.sandboxTransport(); err != nil {
+		server, err := e.localSandbox()
+		if err != nil {
 			return nil, err
 		}
+		opts.Transport = server.Transport()
 	}
 	return cloud.Connect(e.ctx, opts)
 }

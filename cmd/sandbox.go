@@ -1,7 +1,6 @@
 package cmd
 
 import (
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -69,8 +68,8 @@ func runSandboxReset(e *env) error {
 	return nil
 }
 
-// sandboxTransport is what --sandbox hands to the SDK in place of the network.
-func (e *env) sandboxTransport() (http.RoundTripper, error) {
+// localSandbox opens the state that --sandbox works on.
+func (e *env) localSandbox() (*sandbox.Server, error) {
 	opts, err := e.sandboxOptions()
 	if err != nil {
 		return nil, err
@@ -78,7 +77,7 @@ func (e *env) sandboxTransport() (http.RoundTripper, error) {
 	if opts.Dir, err = sandboxDir(); err != nil {
 		return nil, err
 	}
-	return sandbox.New(opts).Transport(), nil
+	return sandbox.New(opts), nil
 }
 
 // sandboxOptions reads the environment's settings, but for the folder.

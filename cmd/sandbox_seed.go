@@ -43,14 +43,10 @@ func runSandboxSeed(e *env, file string) error {
 	if err != nil {
 		return err
 	}
-	opts, err := e.sandboxOptions()
+	server, err := e.localSandbox()
 	if err != nil {
 		return err
 	}
-	if opts.Dir, err = sandboxDir(); err != nil {
-		return err
-	}
-	server := sandbox.New(opts)
 	for _, region := range slices.Sorted(maps.Keys(byRegion)) {
 		if err := server.Seed(region, byRegion[region]...); err != nil {
 			return err

@@ -64,7 +64,7 @@ func runValidate(e *env, args []string, opts validateOptions) error {
 	case e.out.Format() == render.GitHub && e.flags.output.Query != "":
 		return usagef("--query does not apply to -o github")
 	}
-	files = withoutRepeats(files)
+	files = distinctBy(files, filepath.Clean)
 	findings, err := e.validateFiles(files, given)
 	if err != nil {
 		return err
@@ -95,15 +95,6 @@ func (e *env) typeAndPaths(args []string) (*schema.Type, []string, error) {
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-func withoutRepeats(files []string) []string {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(files, func(path string) bool {
-		repeat := seen[filepath.Clean(path)]
-		seen[filepath.Clean(path)] = true
-		return repeat
-	})
 }
 
 // validateFiles checks files in parallel, and returns their findings in the order of files.

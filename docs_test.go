@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"ccctl/internal/testenv"
 )
 
 // example is one command of a page, with what the page says about its result.
@@ -23,12 +25,8 @@ type example struct {
 // console blocks, where a command follows "$ " and its output follows it.
 func examplesOf(t *testing.T, page string) []example {
 	t.Helper()
-	text, err := os.ReadFile(page)
-	if err != nil {
-		t.Fatal(err)
-	}
 	var examples []example
-	for _, block := range regexp.MustCompile("(?s)```(sh|console)\n(.*?)\n```").FindAllStringSubmatch(string(text), -1) {
+	for _, block := range regexp.MustCompile("(?s)```(sh|console)\n(.*?)\n```").FindAllStringSubmatch(testenv.File(t, page), -1) {
 		for line := range strings.SplitSeq(block[2], "\n") {
 			command, prompted := strings.CutPrefix(line, "$ ")
 			if !prompted && block[1] == "console" {

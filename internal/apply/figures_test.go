@@ -1,9 +1,7 @@
 package apply
 
 import (
-	"encoding/json"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -24,13 +22,13 @@ const acceptsAnything = `{"typeName": %q, "properties": {"TestId": {"type": "str
 	"readOnlyProperties": ["/properties/TestId"], "handlers": {"create": {}, "read": {}, "update": {}, "delete": {}}}`
 
 func TestRecordedPairsSettle(t *testing.T) {
-	data, err := os.ReadFile(testenv.Corpus(t, "recorded/cdk-real-drift/declared-vs-read.json"))
 	var pairs []struct {
 		SourceFile, TypeName string
 		Declared, Read       *document.Node
 	}
-	if err != nil || json.Unmarshal(data, &pairs) != nil || len(pairs) == 0 {
-		t.Fatalf("cannot read the pairs: %v", err)
+	testenv.ReadJSON(t, testenv.Corpus(t, "recorded/cdk-real-drift/declared-vs-read.json"), &pairs)
+	if len(pairs) == 0 {
+		t.Fatal("no pairs")
 	}
 	types := testenv.AWSTypes(t)
 	var settled, respelled atomic.Int32

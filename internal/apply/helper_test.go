@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -58,10 +57,7 @@ type world struct {
 
 func newWorld(tb testing.TB, opts sandbox.Options) *world {
 	tb.Helper()
-	t, err := schema.Parse(thing, schema.Folder)
-	if err != nil {
-		tb.Fatal(err)
-	}
+	t := testenv.Schema(tb, thing, schema.Folder)
 	w := &world{TB: tb, record: filepath.Join(tb.TempDir(), "record.json"), opts: Options{Concurrency: 16}}
 	w.types = func(name string) (*schema.Type, error) {
 		if name == t.Name {
@@ -80,6 +76,7 @@ func newWorld(tb testing.TB, opts sandbox.Options) *world {
 		}
 	}
 	w.server = sandbox.New(opts)
+	var err error
 	if w.client, err = cloud.Connect(context.Background(), cloud.Options{Region: region, Transport: w.server.Transport()}); err != nil {
 		tb.Fatal(err)
 	}
@@ -208,11 +205,7 @@ func (w *world) drift(key string, value *document.Node) {
 
 func (w *world) recordText() string {
 	w.Helper()
-	data, err := os.ReadFile(w.record)
-	if err != nil {
-		w.Fatal(err)
-	}
-	return string(data)
+	return testenv.File(w, w.record)
 }
 
 // things writes a template of things, each given as "Name: {properties}".

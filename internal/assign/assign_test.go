@@ -24,11 +24,7 @@ const live = `{Name: a, Layers: [x, y], Labels: {k: v}, Policy: {A: 1, B: 2}, Bo
 
 func widgetType(t *testing.T) *schema.Type {
 	t.Helper()
-	typ, err := schema.Parse(widget, schema.Folder)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return typ
+	return testenv.Schema(t, widget, schema.Folder)
 }
 
 func run(t *testing.T, base *document.Node, args string) string {

@@ -2,7 +2,6 @@ package cloud_test
 
 import (
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -49,11 +48,7 @@ func recordedReply(response map[string]any) reply {
 
 func readRecording(t *testing.T, path string, into any) {
 	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	data = regexp.MustCompile(`<([a-z-]+):(\d)>`).ReplaceAll(data, []byte("$1-$2"))
+	data := regexp.MustCompile(`<([a-z-]+):(\d)>`).ReplaceAll([]byte(testenv.File(t, path)), []byte("$1-$2"))
 	if err := json.Unmarshal(data, into); err != nil {
 		t.Fatal(err)
 	}

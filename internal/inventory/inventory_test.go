@@ -35,11 +35,7 @@ func newType(tb testing.TB, noun, identifier, required string) *schema.Type {
 		"typeName": "Test::Farm::" + noun, "properties": properties, "primaryIdentifier": pointers,
 		"handlers": map[string]any{"list": map[string]any{"handlerSchema": map[string]any{"required": strings.Fields(required)}}},
 	})
-	t, err := schema.Parse(string(text), schema.Folder)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return t
+	return testenv.Schema(tb, string(text), schema.Folder)
 }
 
 // account is an API that answers from tables, in pages of two.

@@ -8,6 +8,7 @@ import (
 
 	"ccctl/internal/document"
 	"ccctl/internal/schema"
+	"ccctl/internal/testenv"
 )
 
 // planCase is a file of testdata/cases, whose expected values are model-labelled.
@@ -27,7 +28,7 @@ func eachCase(t *testing.T, folder string, test func(t *testing.T, name string, 
 			name := strings.TrimSuffix(filepath.Base(file), ".json")
 			t.Run(name, func(t *testing.T) {
 				var c planCase
-				readJSON(t, file, &c)
+				testenv.ReadJSON(t, file, &c)
 				typ := load(c.Type)
 				test(t, name, c, Input{Type: typ, Live: c.Live, Desired: typed(typ, c.Desired), Account: "123456789012", Region: "us-east-1"})
 			})

@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"encoding/json"
-	"os"
 	"strings"
 	"testing"
 
@@ -38,17 +36,6 @@ func eachSchemaSet(t *testing.T, test func(t *testing.T, load func(name string) 
 		types := testenv.AWSTypes(t)
 		test(t, func(name string) *schema.Type { return types[name] })
 	})
-}
-
-func readJSON(tb testing.TB, path string, into any) {
-	tb.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	if err := json.Unmarshal(data, into); err != nil {
-		tb.Fatalf("%s: %v", path, err)
-	}
 }
 
 // typed gives a desired state as the commands hand it over.

@@ -72,11 +72,7 @@ handlers: {create: {}, read: {}, update: {}, delete: {}}
 
 func widgetType(t *testing.T, origin schema.Origin, edits ...string) *schema.Type {
 	t.Helper()
-	typ, err := schema.Parse(testenv.Doc(t, strings.NewReplacer(edits...).Replace(widget)).JSON(), origin)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return typ
+	return testenv.Schema(t, testenv.Doc(t, strings.NewReplacer(edits...).Replace(widget)).JSON(), origin)
 }
 
 // widgetInput reads two YAML objects without their braces. The text UNKNOWN is a value not yet known.

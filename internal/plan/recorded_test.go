@@ -20,7 +20,7 @@ type recording struct {
 }
 
 func recordings(tb testing.TB) (all []recording) {
-	readJSON(tb, testenv.Corpus(tb, "recorded/cdk-real-drift/declared-vs-read.json"), &all)
+	testenv.ReadJSON(tb, testenv.Corpus(tb, "recorded/cdk-real-drift/declared-vs-read.json"), &all)
 	return all
 }
 

@@ -8,20 +8,13 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"ccctl/internal/testenv"
 )
 
 const fixture = "testdata/version1.json"
 
 func place() Place { return Place{Name: "web", Account: "123456789012", Region: "us-east-1"} }
-
-func read(t *testing.T, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
-}
 
 func write(t *testing.T, text string) string {
 	t.Helper()
@@ -46,7 +39,7 @@ func open(t *testing.T, path string) *Record {
 
 // The fixture's hash was made by Python's hashlib.
 func TestVersion1(t *testing.T) {
-	path := write(t, read(t, fixture))
+	path := write(t, testenv.File(t, fixture))
 	r := open(t, path)
 	defer r.Close()
 	if got := r.Entry("Db").Sent.Hashes["/MasterUserPassword"]; got != r.Hash(`"hunter22"`) || got == New().Hash(`"hunter22"`) {
@@ -57,14 +50,14 @@ func TestVersion1(t *testing.T) {
 		if err := r.Save(); err != nil {
 			t.Fatal(err)
 		}
-		if same := read(t, path) == read(t, fixture); same != retain {
-			t.Errorf("with Retain %v the record was saved as\n%s", retain, read(t, path))
+		if same := testenv.File(t, path) == testenv.File(t, fixture); same != retain {
+			t.Errorf("with Retain %v the record was saved as\n%s", retain, testenv.File(t, path))
 		}
 	}
 }
 
 func TestUnusableRecordIsLeftAlone(t *testing.T) {
-	good := read(t, fixture)
+	good := testenv.File(t, fixture)
 	for text, want := range map[string]string{
 		"":                 "damaged",
 		"{}":               "no Version",
@@ -80,7 +73,7 @@ func TestUnusableRecordIsLeftAlone(t *testing.T) {
 		if _, ok := errors.AsType[*Error](err); !ok || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
-		if files, _ := os.ReadDir(filepath.Dir(path)); read(t, path) != text || len(files) != 1 {
+		if files, _ := os.ReadDir(filepath.Dir(path)); testenv.File(t, path) != text || len(files) != 1 {
 			t.Errorf("%q: the folder was changed", want)
 		}
 	}

@@ -208,10 +208,7 @@ var widgetSchema string
 // widgets connects to a sandbox that has one made-up type with every kind of property.
 func widgets(tb testing.TB, opts sandbox.Options) client {
 	tb.Helper()
-	typ, err := schema.Parse(widgetSchema, schema.Folder)
-	if err != nil {
-		tb.Fatal(err)
-	}
+	typ := testenv.Schema(tb, widgetSchema, schema.Folder)
 	opts.Schemas = among(map[string]*schema.Type{typ.Name: typ})
 	return connect(tb, typ.Name, opts)
 }

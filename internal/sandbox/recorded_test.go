@@ -3,7 +3,6 @@ package sandbox_test
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -152,12 +151,9 @@ func replays() map[string]func(*replay) {
 }
 
 func TestAnswersMatchTheRecordings(t *testing.T) {
-	data, err := os.ReadFile(testenv.Corpus(t, "recorded/localstack/test_cloudcontrol_api.snapshot.json"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	text := testenv.File(t, testenv.Corpus(t, "recorded/localstack/test_cloudcontrol_api.snapshot.json"))
 	answers := 0
-	for _, test := range testenv.Doc(t, string(data)).Members() {
+	for _, test := range testenv.Doc(t, text).Members() {
 		name := test.Key[strings.LastIndex(test.Key, ":")+1:]
 		t.Run(name, func(t *testing.T) {
 			r := &replay{T: t, now: time.Now(), recorded: test.Value.Get("recorded-content")}

@@ -33,17 +33,8 @@ const widget = `{
   "handlers": {"create": {"timeoutInMinutes": 5}, "read": {}}
 }`
 
-func parse(t *testing.T, text string, origin schema.Origin) *schema.Type {
-	t.Helper()
-	typ, err := schema.Parse(text, origin)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return typ
-}
-
 func TestTheSchemaTypesEachScalar(t *testing.T) {
-	root := parse(t, widget, schema.Folder).Root()
+	root := testenv.Schema(t, widget, schema.Folder).Root()
 	for input, want := range map[string]string{
 		"Text: 012345678901":            `{"Text":"012345678901"}`,
 		"Text: 1.10":                    `{"Text":"1.10"}`,
@@ -76,7 +67,7 @@ func TestTheSchemaTypesEachScalar(t *testing.T) {
 }
 
 func TestConformRefusesWhatMustNeverBeSent(t *testing.T) {
-	root := parse(t, widget, schema.Folder).Root()
+	root := testenv.Schema(t, widget, schema.Folder).Root()
 	for input, want := range map[string]string{
 		"Text:":                   "has no value",
 		"Text: !Ref Name":         "CloudFormation function",
@@ -92,7 +83,7 @@ func TestConformRefusesWhatMustNeverBeSent(t *testing.T) {
 }
 
 func TestKindsOfObject(t *testing.T) {
-	root := parse(t, widget, schema.Folder).Root()
+	root := testenv.Schema(t, widget, schema.Folder).Root()
 	for name, want := range map[string][2]bool{"Free": {true, false}, "Empty": {}, "Labels": {false, true}, "Either": {}, "Text": {}} {
 		if s := root.Member(name); [2]bool{s.IsFreeForm(), s.IsMap()} != want {
 			t.Errorf("%s: free-form %v, map %v; want %v", name, s.IsFreeForm(), s.IsMap(), want)
@@ -105,7 +96,7 @@ func TestKindsOfObject(t *testing.T) {
 }
 
 func TestPropertyLists(t *testing.T) {
-	typ := parse(t, widget, schema.Folder)
+	typ := testenv.Schema(t, widget, schema.Folder)
 	doc := testenv.Doc(t, "{Text: a, Count: 2, Parts: [{Url: u}, {Secret: hunter2}]}")
 	if got := typ.Masked(doc, nil).JSON(); got != `{"Text":"a","Count":2,"Parts":[{"Url":"u"},{"Secret":"********"}]}` {
 		t.Errorf("masked: %s", got)
@@ -123,13 +114,13 @@ func TestPropertyLists(t *testing.T) {
 
 func TestOnlyAWSCanSayThatATypeIsUnsupported(t *testing.T) {
 	const bare = `{"typeName": "Test::Shop::Bare", "properties": {}}`
-	if typ := parse(t, bare, schema.Snapshot); typ.Unsupported() || typ.Lacks(schema.List) || typ.Operations() != nil {
+	if typ := testenv.Schema(t, bare, schema.Snapshot); typ.Unsupported() || typ.Lacks(schema.List) || typ.Operations() != nil {
 		t.Error("the snapshot's silence was taken for an answer")
 	}
-	if typ := parse(t, bare, schema.Described); !typ.Unsupported() || typ.Operations() == nil {
+	if typ := testenv.Schema(t, bare, schema.Described); !typ.Unsupported() || typ.Operations() == nil {
 		t.Error("a schema from AWS with no handlers is unsupported")
 	}
-	typ := parse(t, widget, schema.Described)
+	typ := testenv.Schema(t, widget, schema.Described)
 	if !typ.Lacks(schema.Update) || typ.Timeout(schema.Create) != 5*time.Minute || typ.Timeout(schema.Read) != 2*time.Hour {
 		t.Errorf("handlers: %+v", typ.Handlers)
 	}

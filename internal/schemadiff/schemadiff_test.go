@@ -11,10 +11,7 @@ import (
 
 func typeWith(t *testing.T, body string) []*schema.Type {
 	t.Helper()
-	typ, err := schema.Parse(testenv.Doc(t, "{typeName: 'Test::Shop::Widget', "+body+"}").JSON(), schema.Folder)
-	if err != nil {
-		t.Fatal(err)
-	}
+	typ := testenv.Schema(t, testenv.Doc(t, "{typeName: 'Test::Shop::Widget', "+body+"}").JSON(), schema.Folder)
 	return []*schema.Type{typ}
 }
 

@@ -2,7 +2,6 @@
 package testenv
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"maps"
@@ -62,14 +61,10 @@ func Corpus(tb testing.TB, name string) string {
 // Rows reads a file of the corpus that holds one JSON value a line.
 func Rows[T any](tb testing.TB, name string) []T {
 	tb.Helper()
-	data, err := os.ReadFile(Corpus(tb, name))
-	if err != nil {
-		tb.Fatal(err)
-	}
 	var rows []T
-	for line := range bytes.Lines(data) {
+	for line := range strings.Lines(File(tb, Corpus(tb, name))) {
 		var row T
-		if err := json.Unmarshal(line, &row); err != nil {
+		if err := json.Unmarshal([]byte(line), &row); err != nil {
 			tb.Fatalf("%s: %v", name, err)
 		}
 		rows = append(rows, row)
@@ -115,11 +110,35 @@ func Type(tb testing.TB, name string) *schema.Type {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	t, err := schema.Parse(text, schema.Snapshot)
+	return Schema(tb, text, schema.Snapshot)
+}
+
+// Schema parses a resource schema.
+func Schema(tb testing.TB, text string, origin schema.Origin) *schema.Type {
+	tb.Helper()
+	t, err := schema.Parse(text, origin)
 	if err != nil {
 		tb.Fatal(err)
 	}
 	return t
+}
+
+// File returns the text of a file.
+func File(tb testing.TB, path string) string {
+	tb.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return string(data)
+}
+
+// ReadJSON decodes a file.
+func ReadJSON(tb testing.TB, path string, into any) {
+	tb.Helper()
+	if err := json.Unmarshal([]byte(File(tb, path)), into); err != nil {
+		tb.Fatalf("%s: %v", path, err)
+	}
 }
 
 // Doc parses one YAML or JSON document, as the file test.yaml.

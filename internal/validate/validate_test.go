@@ -1,7 +1,6 @@
 package validate
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,22 +16,9 @@ import (
 	"ccctl/internal/testenv"
 )
 
-func parseType(t *testing.T, text string, origin schema.Origin) *schema.Type {
-	t.Helper()
-	typ, err := schema.Parse(text, origin)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return typ
-}
-
 func widget(t *testing.T, origin schema.Origin) *schema.Type {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join("testdata", "widget.json"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return parseType(t, string(data), origin)
+	return testenv.Schema(t, testenv.File(t, filepath.Join("testdata", "widget.json")), origin)
 }
 
 // doc parses YAML in which the word UNKNOWN is a value that is not known yet.
@@ -117,7 +103,7 @@ func TestFindings(t *testing.T) {
 }
 
 func TestWhatEveryBranchNeedsIsSimplyMissing(t *testing.T) {
-	typ := parseType(t, `{"typeName": "Test::Shop::Job", "properties": {},
+	typ := testenv.Schema(t, `{"typeName": "Test::Shop::Job", "properties": {},
 		"oneOf": [{"required": ["Name", "A", "B"]}, {"required": ["Name", "C"]}]}`, schema.Folder)
 	const want = "1 error : Job needs one of (A and B) or C\n" + `1 error : Job needs the property "Name" => Name`
 	if got := summary(Properties(typ, doc(t, `{}`), Options{}).Findings); got != want {
@@ -293,7 +279,7 @@ func TestBrokenSchemasAreNotChecked(t *testing.T) {
 		`{"pattern": "("}`, `{"pattern": "^(?!b)(a+/?){3,1016}$"}`, `{"maxLength": "long"}`, `{"type": "text"}`,
 		`{"maximum": 1e9999999}`, `{"multipleOf": 0}`, `[]`,
 	} {
-		typ := parseType(t, `{"typeName": "Test::Bad::Schema", "definitions": {`+doubling+`}, "properties": {"A": `+place+`}}`, schema.Folder)
+		typ := testenv.Schema(t, `{"typeName": "Test::Bad::Schema", "definitions": {`+doubling+`}, "properties": {"A": `+place+`}}`, schema.Folder)
 		got := Properties(typ, doc(t, "A: "+strings.Repeat("a", 60)+"!"), Options{}).Findings
 		if len(got) != 1 || got[0].Severity != diag.Warning || !strings.Contains(got[0].Message, "not checked") {
 			t.Errorf("%s gave %v", place, got)
@@ -358,10 +344,7 @@ func TestReportedCases(t *testing.T) {
 			row
 			Valid bool
 		}
-		data, err := os.ReadFile(file)
-		if err != nil || json.Unmarshal(data, &c) != nil {
-			t.Fatalf("cannot read %s: %v", file, err)
-		}
+		testenv.ReadJSON(t, file, &c)
 		types := []*schema.Type{testenv.Type(t, c.Type)}
 		if os.Getenv("CCCTL_CORPUS") != "" {
 			types = append(types, testenv.AWSTypes(t)[c.Type])

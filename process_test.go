@@ -26,6 +26,7 @@ import (
 
 	"ccctl/internal/cloud"
 	"ccctl/internal/sandbox"
+	"ccctl/internal/sandbox/sandboxtest"
 )
 
 const logGroups = "AWS::Logs::LogGroup"
@@ -39,9 +40,7 @@ type served struct {
 
 func serveLogGroups(tb testing.TB, n int, opts sandbox.Options) served {
 	s := sandbox.New(opts)
-	if err := s.SeedMany(sandbox.DefaultRegion, logGroups, n, func(i int) string { return fmt.Sprintf(`{"LogGroupName":"g%06d"}`, i) }); err != nil {
-		tb.Fatal(err)
-	}
+	sandboxtest.SeedLogGroups(tb, s, n)
 	server := httptest.NewServer(s)
 	tb.Cleanup(func() {
 		server.CloseClientConnections()

@@ -15,6 +15,7 @@ import (
 
 	"ccctl/internal/cloud"
 	"ccctl/internal/sandbox"
+	"ccctl/internal/sandbox/sandboxtest"
 )
 
 const (
@@ -70,17 +71,7 @@ func withRig(t *testing.T, faults string, test func(*testing.T, *rig)) {
 	synctest.Test(t, func(t *testing.T) { test(t, newRig(t, time.Second, strings.Fields(faults)...)) })
 }
 
-func (r *rig) inject(faults ...string) {
-	var parsed []sandbox.Fault
-	for _, text := range faults {
-		f, err := sandbox.ParseFault(text)
-		if err != nil {
-			r.tb.Fatal(err)
-		}
-		parsed = append(parsed, f)
-	}
-	r.server.SetFaults(parsed...)
-}
+func (r *rig) inject(faults ...string) { sandboxtest.Inject(r.tb, r.server, faults...) }
 
 func (r *rig) must(w cloud.Write) cloud.Request {
 	r.tb.Helper()
@@ -379,7 +370,7 @@ func TestWritesThatMustNotBeSent(t *testing.T) {
 		_, err := r.Do(t.Context(), w)
 		wantError(t, err, cloud.Invalid)
 	}
-	if r.server.TotalCalls() != 0 {
+	if sandboxtest.TotalCalls(r.server) != 0 {
 		t.Error(r.server.Calls())
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"ccctl/internal/cloud"
 	"ccctl/internal/sandbox"
+	"ccctl/internal/sandbox/sandboxtest"
 	"ccctl/internal/testenv"
 )
 
@@ -17,9 +18,7 @@ func readAll(tb testing.TB, n, concurrency int, opts sandbox.Options) (took time
 	tb.Helper()
 	t := testenv.Type(tb, "AWS::Logs::LogGroup")
 	server := sandbox.New(opts)
-	if err := server.SeedMany(sandbox.DefaultRegion, t.Name, n, func(i int) string { return fmt.Sprintf(`{"LogGroupName":"g%06d"}`, i) }); err != nil {
-		tb.Fatal(err)
-	}
+	sandboxtest.SeedLogGroups(tb, server, n)
 	client, err := cloud.Connect(tb.Context(), cloud.Options{Transport: server.Transport(), Region: sandbox.DefaultRegion})
 	if err != nil {
 		tb.Fatal(err)
@@ -35,7 +34,7 @@ func readAll(tb testing.TB, n, concurrency int, opts sandbox.Options) (took time
 	if err != nil || next != n || report.Outcomes[0].Failures > 0 {
 		tb.Fatalf("%d of %d resources: %v %v", next, n, err, report.Outcomes[0].Errors)
 	}
-	return time.Since(start), server.TotalCalls()
+	return time.Since(start), sandboxtest.TotalCalls(server)
 }
 
 const callLimit = 30

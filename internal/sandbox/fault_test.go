@@ -15,18 +15,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 
 	"ccctl/internal/sandbox"
+	"ccctl/internal/sandbox/sandboxtest"
 )
 
 func (c client) inject(faults ...string) client {
 	c.Helper()
-	parsed := make([]sandbox.Fault, len(faults))
-	for i, text := range faults {
-		var err error
-		if parsed[i], err = sandbox.ParseFault(text); err != nil {
-			c.Fatal(err)
-		}
-	}
-	c.server.SetFaults(parsed...)
+	sandboxtest.Inject(c, c.server, faults...)
 	return c
 }
 
@@ -98,7 +92,7 @@ func TestLatencyAndRateLimit(t *testing.T) {
 		start := time.Now()
 		wantEqual(t, c.pattern("audit", 12), "..xx.xxx.xxx")
 		wantEqual(t, time.Since(start), 1500*time.Millisecond)
-		wantEqual(t, c.server.TotalCalls(), 12)
+		wantEqual(t, sandboxtest.TotalCalls(c.server), 12)
 		post(c.server, sandbox.OpRequests, region, "{}")
 		w := post(c.server, sandbox.OpRequests, region, "{}")
 		wantEqual(t, w.Code == http.StatusBadRequest && strings.Contains(w.Body.String(), "#ThrottlingException"), true)
@@ -142,7 +136,7 @@ func TestFaultsInARequestsCourse(t *testing.T) {
 
 func TestFaultsInPaging(t *testing.T) {
 	c := connect(t, logGroup, sandbox.Options{PageSize: 2})
-	c.seedGroups(5)
+	sandboxtest.SeedLogGroups(c, c.server, 5)
 	wantEqual(t, len(c.inject("empty-page,count=2").list("")), 5)
 	wantEqual(t, c.server.Calls()[sandbox.OpList], 5)
 	_, token, _ := c.inject("repeat-token").page("", "")

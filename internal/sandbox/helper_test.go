@@ -220,13 +220,6 @@ func (c client) seed(id, properties string) {
 	}
 }
 
-func (c client) seedGroups(n int) {
-	c.Helper()
-	if err := c.server.SeedMany(region, logGroup, n, func(i int) string { return fmt.Sprintf(`{"LogGroupName":"g%06d"}`, i) }); err != nil {
-		c.Fatal(err)
-	}
-}
-
 // outcome is a request's status, with its code and message if it has them.
 func outcome(e *types.ProgressEvent) string {
 	return strings.TrimSpace(fmt.Sprint(e.OperationStatus, " ", e.ErrorCode, " ", aws.ToString(e.StatusMessage)))

@@ -11,6 +11,7 @@ import (
 
 	"ccctl/internal/document"
 	"ccctl/internal/sandbox"
+	"ccctl/internal/sandbox/sandboxtest"
 	"ccctl/internal/schema"
 	"ccctl/internal/testenv"
 )
@@ -172,7 +173,7 @@ func TestListingNeedsItsParent(t *testing.T) {
 func TestPagesSurviveDeletes(t *testing.T) {
 	for _, dir := range []string{"", t.TempDir()} {
 		c := connect(t, logGroup, sandbox.Options{Dir: dir, PageSize: 2})
-		c.seedGroups(4)
+		sandboxtest.SeedLogGroups(c, c.server, 4)
 		first, token, _ := c.page("", "")
 		c.done(c.delete(first[0]))
 		second, end, _ := c.page("", token)

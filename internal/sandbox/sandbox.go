@@ -91,15 +91,6 @@ func (s *Server) Calls() map[string]int {
 	return maps.Clone(s.calls)
 }
 
-// TotalCalls is the sum of Calls.
-func (s *Server) TotalCalls() int {
-	total := 0
-	for _, n := range s.Calls() {
-		total += n
-	}
-	return total
-}
-
 // admit counts a call and reports whether the rate limit lets it in. The limit
 // allows a burst of one second's calls.
 func (s *Server) admit(c *Call) bool {

@@ -54,19 +54,6 @@ func (s *Server) Seed(region string, resources ...Resource) error {
 	})
 }
 
-// SeedMany seeds n resources of one type; properties gives the JSON of each.
-func (s *Server) SeedMany(region, typeName string, n int, properties func(i int) string) error {
-	resources := make([]Resource, n)
-	for i := range resources {
-		doc, err := document.ParseJSON(properties(i))
-		if err != nil {
-			return fmt.Errorf("resource %d: %w", i, err)
-		}
-		resources[i] = Resource{Type: typeName, Properties: doc}
-	}
-	return s.Seed(region, resources...)
-}
-
 // Resources returns what a region holds of one type, by identifier. It is not a
 // call: it is not counted, and no fault or hook applies.
 func (s *Server) Resources(region, typeName string) (all []Resource, err error) {

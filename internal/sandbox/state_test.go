@@ -13,6 +13,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol/types"
 
 	"ccctl/internal/sandbox"
+	"ccctl/internal/sandbox/sandboxtest"
 	"ccctl/internal/sandbox/store"
 )
 
@@ -135,7 +136,7 @@ func BenchmarkBySize(b *testing.B) {
 	for _, size := range []int{100, 100_000} {
 		c := connect(b, logGroup, sandbox.Options{Dir: b.TempDir()})
 		start := time.Now()
-		c.seedGroups(size)
+		sandboxtest.SeedLogGroups(c, c.server, size)
 		b.Logf("seeded %d in %v", size, time.Since(start))
 		for _, call := range []struct {
 			name string

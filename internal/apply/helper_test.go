@@ -23,6 +23,8 @@ import (
 
 const region = sandbox.DefaultRegion
 
+func TestMain(m *testing.M) { testenv.RunOffline(m) }
+
 // thing is a type whose identifier AWS invents.
 const thing = `{
   "typeName": "Test::Shop::Thing",

@@ -7,24 +7,17 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
-	"os"
 	"strings"
 	"sync"
 	"testing"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/testenv"
 )
 
 const bucket = "AWS::S3::Bucket"
 
-// TestMain sends whatever is not for loopback to a closed loopback port, so that
-// a fault in endpoint handling fails a test without leaving the machine.
-func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"HTTP_PROXY": "http://127.0.0.1:9", "HTTPS_PROXY": "http://127.0.0.1:9", "NO_PROXY": "", "no_proxy": ""} {
-		os.Setenv(name, value)
-	}
-	os.Exit(m.Run())
-}
+func TestMain(m *testing.M) { testenv.RunOffline(m) }
 
 // reply is one scripted answer. A status of zero is 200.
 type reply struct {

@@ -12,6 +12,8 @@ import (
 	"ccctl/internal/testenv"
 )
 
+func TestMain(m *testing.M) { testenv.RunOffline(m) }
+
 // readAll lists n log groups in a sandbox with their details, checks that none
 // is missing, and returns the time and the calls that it took.
 func readAll(tb testing.TB, n, concurrency int, opts sandbox.Options) (took time.Duration, calls int) {

@@ -28,6 +28,8 @@ const (
 	region   = sandbox.DefaultRegion
 )
 
+func TestMain(m *testing.M) { testenv.RunOffline(m) }
+
 func config(s *sandbox.Server, region string) aws.Config {
 	return aws.Config{
 		Region: region, Credentials: credentials.NewStaticCredentialsProvider("test", "test", ""),

@@ -4,6 +4,7 @@ package testenv
 import (
 	"context"
 	"encoding/json"
+	"log"
 	"maps"
 	"os"
 	"path/filepath"
@@ -36,12 +37,28 @@ func Offline(home string) []string {
 	}
 }
 
-// SetOffline puts the test's own process in the Offline environment.
+// SetOffline gives one test an Offline environment of its own, to change as it likes.
 func SetOffline(tb testing.TB) {
 	tb.Helper()
-	for _, pair := range Offline(tb.TempDir()) {
+	setOffline(tb.TempDir(), tb.Setenv)
+}
+
+// RunOffline is the TestMain of a package whose tests start the SDK. It puts the
+// whole process in the Offline environment, so that no test can forget to.
+func RunOffline(m *testing.M) {
+	home, err := os.MkdirTemp("", "ccctl-test-")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(home)
+	setOffline(home, func(name, value string) { os.Setenv(name, value) })
+	m.Run()
+}
+
+func setOffline(home string, set func(name, value string)) {
+	for _, pair := range Offline(home) {
 		name, value, _ := strings.Cut(pair, "=")
-		tb.Setenv(name, value)
+		set(name, value)
 		if value == "" {
 			os.Unsetenv(name)
 		}

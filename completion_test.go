@@ -127,8 +127,7 @@ func TestCompletionGivesUpQuietlyOnAServerThatNeverAnswers(t *testing.T) {
 		<-r.Context().Done()
 	}))
 	defer server.Close()
-	command := exec.Command("ccctl", "__complete", "get", "--endpoint-url", server.URL, "s3/bucket", "")
-	command.Env = offline(t.TempDir())
+	command := offlineCommand(t, "__complete", "get", "--endpoint-url", server.URL, "s3/bucket", "")
 	out, err := command.CombinedOutput()
 	if want := ":4\n"; err != nil || string(out) != want {
 		t.Errorf("got %q, %v", out, err)

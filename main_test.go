@@ -3,11 +3,13 @@ package main
 import (
 	"bufio"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -59,6 +61,13 @@ func offline(home string) []string {
 	return append(testenv.Offline(home), "CCCTL_SANDBOX_DELAY=0s", "GORACE=atexit_sleep_ms=0")
 }
 
+// offlineCommand is ccctl with a home of its own.
+func offlineCommand(tb testing.TB, args ...string) *exec.Cmd {
+	c := exec.Command("ccctl", args...)
+	c.Env = offline(tb.TempDir())
+	return c
+}
+
 func exits(ts *testscript.TestScript, negated bool, args []string) {
 	if negated || len(args) < 2 {
 		ts.Fatalf("usage: exits CODE PROGRAM ARGS...")
@@ -82,24 +91,30 @@ func capture(ts *testscript.TestScript, negated bool, args []string) {
 }
 
 func serve(ts *testscript.TestScript, _ bool, args []string) {
-	server := exec.Command("ccctl", append([]string{"sandbox", "serve", "--listen", "127.0.0.1:0"}, args...)...)
-	server.Dir, server.Env = ts.MkAbs("."), offline(ts.Getenv("HOME"))
+	env := offline(ts.Getenv("HOME"))
 	for _, name := range []string{"CCCTL_SANDBOX_DIR", "CCCTL_SANDBOX_DELAY", "CCCTL_SCHEMA_DIR"} {
-		server.Env = append(server.Env, name+"="+ts.Getenv(name))
+		env = append(env, name+"="+ts.Getenv(name))
 	}
-	var stderr strings.Builder
-	server.Stderr = &stderr
-	stdout, err := server.StdoutPipe()
+	url, kill, err := startServer(ts.MkAbs("."), env, append([]string{"--listen", "127.0.0.1:0"}, args...))
 	ts.Check(err)
-	ts.Check(server.Start())
-	ts.Defer(func() {
-		_ = server.Process.Kill()
-		_ = server.Wait()
-	})
-	url, err := bufio.NewReader(stdout).ReadString('\n')
-	if err != nil {
-		_ = server.Wait()
-		ts.Fatalf("sandbox serve printed no URL: %s", stderr.String())
+	ts.Defer(kill)
+	ts.Setenv("AWS_ENDPOINT_URL", url)
+}
+
+// startServer runs ccctl sandbox serve, and returns its URL and a function that kills it.
+func startServer(dir string, env, flags []string) (url string, kill func(), err error) {
+	server := exec.Command("ccctl", append([]string{"sandbox", "serve"}, flags...)...)
+	var stderr strings.Builder
+	server.Dir, server.Env, server.Stderr = dir, env, &stderr
+	stdout, err := server.StdoutPipe()
+	if err = errors.Join(err, server.Start()); err != nil {
+		return "", nil, err
 	}
-	ts.Setenv("AWS_ENDPOINT_URL", strings.TrimSpace(url))
+	kill = sync.OnceFunc(func() { _, _ = server.Process.Kill(), server.Wait() })
+	url, _ = bufio.NewReader(stdout).ReadString('\n')
+	if !strings.HasPrefix(url, "http://127.0.0.1:") {
+		kill()
+		return "", nil, fmt.Errorf("the first line is %q, not a loopback URL: %s", url, &stderr)
+	}
+	return strings.TrimSpace(url), kill, nil
 }

@@ -201,8 +201,7 @@ func TestAHookThatOnlyWarnsIsPassedOn(t *testing.T) {
 			"HookStatus":"HOOK_COMPLETE_FAILED","FailureMode":"WARN","HookStatusMessage":"no owner\u001b[2J"}]}`)
 	}))
 	defer server.Close()
-	c := exec.Command("ccctl", "wait", "token", "--endpoint-url", server.URL)
-	c.Env = offline(t.TempDir())
+	c := offlineCommand(t, "wait", "token", "--endpoint-url", server.URL)
 	out, err := c.CombinedOutput()
 	if want := `warning: hook Acme::Guard::Tags: HOOK_COMPLETE_FAILED (failure mode WARN): no owner\u001b[2J`; err != nil || !strings.Contains(string(out), want) {
 		t.Errorf("%v: %s", err, out)
@@ -217,8 +216,7 @@ func TestTheSDKWritesNothingOfItsOwn(t *testing.T) {
 		<-r.Context().Done()
 	}))
 	defer server.Close()
-	c := exec.Command("ccctl", "wait", "token", "--timeout", "1s", "--endpoint-url", server.URL)
-	c.Env = offline(t.TempDir())
+	c := offlineCommand(t, "wait", "token", "--timeout", "1s", "--endpoint-url", server.URL)
 	if out, _ := c.CombinedOutput(); c.ProcessState.ExitCode() != 7 || strings.Contains(string(out), "SDK") {
 		t.Errorf("exit %d: %s", c.ProcessState.ExitCode(), out)
 	}
@@ -286,8 +284,7 @@ func peakKilobytes(pid int64) int64 {
 }
 
 func TestTypesKeepsItsOperationsAtEightyColumns(t *testing.T) {
-	c := exec.Command("ccctl", "types")
-	c.Env = offline(t.TempDir())
+	c := offlineCommand(t, "types")
 	terminal, err := pty.StartWithSize(c, &pty.Winsize{Rows: 24, Cols: 80})
 	if err != nil {
 		t.Fatal(err)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -48,19 +47,12 @@ func (h sandboxHome) run(program string, args ...string) string {
 // serve starts a server and returns its URL, and a function that kills it.
 func (h sandboxHome) serve(flags ...string) (url string, kill func()) {
 	h.Helper()
-	c := exec.Command("ccctl", append([]string{"sandbox", "serve"}, flags...)...)
-	c.Env = h.env
-	stdout, err := c.StdoutPipe()
-	if err = errors.Join(err, c.Start()); err != nil {
+	url, kill, err := startServer("", h.env, flags)
+	if err != nil {
 		h.Fatal(err)
 	}
-	kill = sync.OnceFunc(func() { _, _ = c.Process.Kill(), c.Wait() })
 	h.Cleanup(kill)
-	url, _ = bufio.NewReader(stdout).ReadString('\n')
-	if !strings.HasPrefix(url, "http://127.0.0.1:") {
-		h.Fatalf("the first line is %q, not a loopback URL", url)
-	}
-	return strings.TrimSpace(url), kill
+	return url, kill
 }
 
 func (h sandboxHome) logGroups() []string {

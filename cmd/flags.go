@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -51,16 +52,21 @@ func (t *tokenValue) Set(text string) error {
 	return cloud.CheckToken(text)
 }
 
-// nonEmpty is a flag for which an unset variable must not mean the default.
-type nonEmpty string
+// oneValue is a flag that names what a command works on. An unset variable must
+// not mean the default, and a second value must not quietly replace the first.
+type oneValue string
 
-func (n *nonEmpty) Type() string { return "string" }
+func (v *oneValue) Type() string { return "string" }
 
-func (n *nonEmpty) String() string { return string(*n) }
+func (v *oneValue) String() string { return string(*v) }
 
-func (n *nonEmpty) Set(text string) error {
-	if *n = nonEmpty(text); text == "" {
+func (v *oneValue) Set(text string) error {
+	switch {
+	case text == "":
 		return errors.New("it is empty")
+	case *v != "" && string(*v) != text: // completion parses the same flags twice
+		return fmt.Errorf("it takes one value, and already has %q", string(*v))
 	}
+	*v = oneValue(text)
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strconv"
@@ -130,24 +129,6 @@ func patienceOf(c *cobra.Command) time.Duration {
 		}
 	}
 	return 0
-}
-
-// oneValue is a flag that names what a command works on. An unset variable must
-// not mean the default, and a second value must not quietly replace the first.
-type oneValue string
-
-func (v *oneValue) Type() string   { return "string" }
-func (v *oneValue) String() string { return string(*v) }
-
-func (v *oneValue) Set(text string) error {
-	switch {
-	case text == "":
-		return errors.New("it is empty")
-	case *v != "" && string(*v) != text: // completion parses the same flags twice
-		return fmt.Errorf("it takes one value, and already has %q", string(*v))
-	}
-	*v = oneValue(text)
-	return nil
 }
 
 // refuseEmpty catches an unset variable in a flag that says where calls go or as

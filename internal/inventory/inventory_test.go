@@ -271,6 +271,7 @@ func TestAWorkersPanicReachesTheCaller(t *testing.T) {
 	}
 }
 
+// A stranded reader is a deadlock, which synctest reports as a failure.
 func TestAnInterruptionNeverStrandsTheReader(t *testing.T) {
 	for range 100 { // a select picks at random between room in the queue and the end
 		synctest.Test(t, func(t *testing.T) {

@@ -10,7 +10,6 @@ import (
 
 	"ccctl/internal/cloud"
 	"ccctl/internal/diag"
-	"ccctl/internal/document"
 	"ccctl/internal/plan"
 	"ccctl/internal/render"
 	"ccctl/internal/schema"
@@ -85,12 +84,9 @@ func (e *env) identifiers(args []string) ([]string, error) {
 			ids = append(ids, arg)
 			continue
 		}
-		_, data, err := e.readFile(arg)
+		data, err := e.readWhole(arg)
 		if err != nil {
 			return nil, err
-		}
-		if len(data) > document.MaxFileSize {
-			return nil, usagef("standard input is past the limit of 16 MiB")
 		}
 		for line := range strings.Lines(strings.TrimPrefix(string(data), "\ufeff")) {
 			if line = strings.TrimSpace(line); line != "" {

@@ -217,7 +217,7 @@ func (e *env) parameters(f deploymentFlags) (map[string]string, error) {
 			return nil, usagef("the parameter %s is given twice", key)
 		}
 		if i >= len(f.params) {
-			_, data, err := e.readFile(value)
+			data, err := e.readWhole(value)
 			if err != nil {
 				return nil, err
 			}

@@ -44,6 +44,15 @@ func (e *env) readFile(path string) (name string, data []byte, err error) {
 	return path, data, err
 }
 
+// readWhole is readFile for text that is not parsed as a document, and so must not come back cut short.
+func (e *env) readWhole(path string) ([]byte, error) {
+	name, data, err := e.readFile(path)
+	if len(data) > document.MaxFileSize {
+		return nil, usagef("%s is over the limit of 16 MiB", name)
+	}
+	return data, err
+}
+
 func unreadable(path string, err error) error {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		path, err = cause.Path, cause.Err

@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccctl/internal/assign"
-	"ccctl/internal/document"
 )
 
 // setFlags are --set, --set-file and --unset, in the order they were given.
@@ -33,16 +32,9 @@ func (s *setFlags) add(c *cobra.Command) {
 
 // edits parses the flags, and reads the files that they name.
 func (s *setFlags) edits(e *env) ([]assign.Edit, error) {
-	read := func(path string) ([]byte, error) {
-		_, data, err := e.readFile(path)
-		if len(data) > document.MaxFileSize {
-			return nil, usagef("%s is over the limit of 16 MiB", path)
-		}
-		return data, err
-	}
 	parsers := map[string]func(string) (assign.Edit, error){
 		"set": assign.Set, "unset": assign.Unset,
-		"set-file": func(arg string) (assign.Edit, error) { return assign.SetFile(arg, read) },
+		"set-file": func(arg string) (assign.Edit, error) { return assign.SetFile(arg, e.readWhole) },
 	}
 	edits := make([]assign.Edit, len(s.given))
 	for i, flag := range s.given {

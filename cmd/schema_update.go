@@ -68,14 +68,11 @@ func runSchemaUpdate(e *env, source string) error {
 }
 
 func (e *env) publishedSchemas() (string, error) {
-	client, err := e.client()
-	switch {
-	case cloud.CodeOf(err) == cloud.CodeNoRegion:
-		return schemasrc.PublishedURL("us-east-1"), nil
-	case err != nil:
+	region, err := cloud.ConfiguredRegion(e.ctx, cloud.Options{Region: e.flags.region, Profile: e.flags.profile})
+	if err != nil {
 		return "", err
 	}
-	return schemasrc.PublishedURL(cmp.Or(client.Region(), "us-east-1")), nil
+	return schemasrc.PublishedURL(cmp.Or(region, "us-east-1")), nil
 }
 
 // readSchemas reads a URL, a zip or a folder, with a progress bar for a download.

@@ -26,6 +26,16 @@ const (
 	idleConns     = 128 // the SDK keeps 10, so parallel reads would keep reconnecting
 )
 
+// ConfiguredRegion is the region that Connect would use, or "" when none is set.
+// Unlike Connect, it never looks for credentials.
+func ConfiguredRegion(ctx context.Context, opts Options) (string, error) {
+	cfg, err := loadConfig(ctx, opts)
+	if err != nil || cfg.Region == "" {
+		return "", err
+	}
+	return cfg.Region, CheckRegion(cfg.Region)
+}
+
 func loadConfig(ctx context.Context, opts Options) (aws.Config, error) {
 	if opts.Transport != nil {
 		return aws.Config{

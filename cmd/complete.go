@@ -29,14 +29,14 @@ func offer(words completer) cobra.CompletionFunc {
 
 // addCompletion teaches a command, and those under it, to complete by the
 // names of their arguments and flags. It runs only when the shell asks.
-func (e *env) addCompletion(c *cobra.Command) {
+func (e *env) addCompletion(c *cobra.Command, flags map[string]completer) {
 	for _, child := range c.Commands() {
-		e.addCompletion(child)
+		e.addCompletion(child, flags)
 	}
 	if c.ValidArgs == nil && c.ValidArgsFunction == nil && c.Name() != cobra.ShellCompRequestCmd {
 		c.ValidArgsFunction = e.completeArgument
 	}
-	for name, words := range e.flagCompleters() {
+	for name, words := range flags {
 		if c.Flags().Lookup(name) != nil || c.PersistentFlags().Lookup(name) != nil {
 			_ = c.RegisterFlagCompletionFunc(name, offer(words)) // it fails only for a flag that a parent has registered
 		}
@@ -116,9 +116,11 @@ func listOf(words ...string) completer {
 // ofType completes from the schema of the command's TYPE, or of the resource in its file.
 func (e *env) ofType(words func(*schema.Type, string) []string) completer {
 	return func(c *cobra.Command, args []string, typed string) []string {
-		name := e.typeNamedByFile(c)
+		var name string
 		if len(args) > 0 {
 			name = args[0]
+		} else {
+			name = e.typeNamedByFile(c)
 		}
 		t, err := e.offlineType(name)
 		if err != nil {
@@ -146,5 +148,5 @@ func (e *env) startCompleting(root *cobra.Command) {
 	e.out, _ = render.New(io.Discard, io.Discard, render.Options{}) // no option, so no error
 	e.stdin = strings.NewReader("")
 	root.SetErr(io.Discard) // PowerShell would show cobra's closing remark
-	e.addCompletion(root)
+	e.addCompletion(root, e.flagCompleters())
 }

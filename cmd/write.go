@@ -151,12 +151,7 @@ func (e *env) hideSecrets(t *schema.Type, op cloud.Operation, body *document.Nod
 			if err != nil || value == nil {
 				continue
 			}
-			value.Walk(func(p document.Path, n *document.Node) bool {
-				if (n.Is(document.String) || n.Is(document.Number)) && t.WriteOnly.Covers(slices.Concat(at, p)) {
-					e.out.Hide(n.Text)
-				}
-				return true
-			})
+			e.out.Hide(t.SecretsAt(value, at)...)
 			change.Set("value", t.Masked(value, at))
 		}
 	}

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -128,16 +129,19 @@ func (t *Type) HideSecrets(properties *document.Node) {
 
 // Secrets lists the texts of the write-only values in properties, so that they
 // can be masked in what the service says.
-func (t *Type) Secrets(properties *document.Node) []string {
+func (t *Type) Secrets(properties *document.Node) []string { return t.SecretsAt(properties, nil) }
+
+// SecretsAt is Secrets for the value at path at, such as that of a patch operation.
+func (t *Type) SecretsAt(n *document.Node, at document.Path) []string {
 	var secrets []string
-	for _, p := range t.WriteOnly.In(properties) {
-		properties.Find(p).Walk(func(_ document.Path, n *document.Node) bool {
-			if n.Is(document.String) || n.Is(document.Number) {
-				secrets = append(secrets, n.Text)
-			}
-			return true
-		})
-	}
+	n.Walk(func(p document.Path, value *document.Node) bool {
+		full := slices.Concat(at, p)
+		covered := t.WriteOnly.Covers(full)
+		if covered && (value.Is(document.String) || value.Is(document.Number)) {
+			secrets = append(secrets, value.Text)
+		}
+		return covered || t.WriteOnly.Below(full)
+	})
 	return secrets
 }
 
@@ -145,7 +149,7 @@ func (t *Type) Secrets(properties *document.Node) []string {
 func (t *Type) Masked(n *document.Node, at document.Path) *document.Node {
 	n = n.Clone()
 	n.Walk(func(p document.Path, value *document.Node) bool {
-		full := append(append(document.Path{}, at...), p...)
+		full := slices.Concat(at, p)
 		if t.WriteOnly.Covers(full) && !value.Is(document.Unknown) {
 			*value = document.Node{Kind: document.String, Text: diag.Mask, At: value.At}
 		}

@@ -226,9 +226,6 @@ func (e *env) printApplied(d deployment) error {
 	if n := len(d.Plans()) - d.count(plan.ActionNone); n > 0 {
 		e.out.Notef("applied: %d created, %d updated, %d deleted", d.count(plan.ActionCreate), d.count(plan.ActionUpdate), d.count(plan.ActionDelete))
 	}
-	if e.out.Format() == render.ID && e.flags.output.Query == "" {
-		return e.out.Print(value.Resources, render.View{})
-	}
 	return e.out.Print(value, render.View{
 		Table: func() render.Table { return table },
 		Human: func() error {

@@ -149,8 +149,9 @@ func (e *env) readEdit(t *schema.Type, path, text string) (input, diag.List) {
 	return input{m.Resources[0], t}, nil
 }
 
-// faultLines words a fault for the head of the file. Its line numbers are off by shift, once the head is there.
-func faultLines(fault error, shift func(count int) int) []string {
+// faultLines words a fault for the head of the file. The new head takes the place
+// of one with oldLines lines, which moves the lines that it points at.
+func faultLines(fault error, oldLines int) []string {
 	findings, ok := errors.AsType[diag.List](fault)
 	if !ok {
 		return strings.Split(fault.Error(), "\n")
@@ -162,7 +163,7 @@ func faultLines(fault error, shift func(count int) int) []string {
 		}
 		line := f.Message
 		if f.At.Line > 0 {
-			line = fmt.Sprintf("line %d: %s", int(f.At.Line)+shift(findings.Count(diag.Error)), line)
+			line = fmt.Sprintf("line %d: %s", int(f.At.Line)+findings.Count(diag.Error)-oldLines, line)
 		}
 		if f.Hint != "" {
 			line += "; " + f.Hint

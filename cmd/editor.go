@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/mattn/go-shellwords"
+	"github.com/natefinch/atomic"
 
 	"ccctl/internal/render"
 )
@@ -106,15 +107,11 @@ func (d *draft) annotate(fault error) error {
 	}
 	old, text := cutFaults(text)
 	var head strings.Builder
-	for _, line := range faultLines(fault, func(count int) int { return count - old }) {
+	for _, line := range faultLines(fault, old) {
 		head.WriteString(faultMark + render.Escape(line) + "\n")
 	}
 	// A new file takes the place of the old, so that a full disk cannot cost the edit.
-	next := d.path + ".new"
-	if err := os.WriteFile(next, []byte(head.String()+text), 0o600); err != nil {
-		return err
-	}
-	return os.Rename(next, d.path)
+	return atomic.WriteFile(d.path, strings.NewReader(head.String()+text))
 }
 
 func cutFaults(text string) (count int, rest string) {

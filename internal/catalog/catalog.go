@@ -105,9 +105,14 @@ func (c *Catalog) Resolve(name string) (string, error) {
 	return t.Name, nil
 }
 
+// withColons turns the other separators of a type name or a glob into "::".
+func withColons(name string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(name, "/", "::"), ".", "::")
+}
+
 // Normalize writes s3/bucket or S3.Bucket in the three-part form. Letter case is left alone.
 func Normalize(name string) string {
-	name = strings.ReplaceAll(strings.ReplaceAll(name, "/", "::"), ".", "::")
+	name = withColons(name)
 	if strings.Count(name, "::") == 1 && !isAWS(name) {
 		return "AWS::" + name
 	}

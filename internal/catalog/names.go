@@ -68,7 +68,7 @@ func IsGlob(pattern string) bool { return strings.ContainsAny(pattern, "*?[") }
 
 // Match reports whether a glob, written as loosely as a type name may be, covers a type.
 func Match(pattern, typeName string) bool {
-	pattern = strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(pattern, "/", "::"), ".", "::"))
+	pattern = strings.ToLower(withColons(pattern))
 	typeName = strings.ToLower(typeName)
 	whole, _ := path.Match(pattern, typeName) // a malformed pattern matches nothing
 	short, _ := path.Match("aws::"+pattern, typeName)

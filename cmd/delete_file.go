@@ -42,6 +42,11 @@ func addDeleteFileFlags(e *env, c *cobra.Command) func(deleteOptions, []string) 
 			return e.deleteDeployment(opts, r)
 		case file.Template != nil:
 			return usagef("--no-wait and --client-token do not apply to a template, whose deletes wait for each other and keep their tokens in the record")
+		case len(flags.forget) > 0 && len(flags.adopt) == 0: // nothing will be sent
+			return e.deleteDeployment(opts, r)
+		case len(flags.adopt) > 0 && !slices.Equal(flags.adopt, []string{apply.SingleName}), len(flags.forget) > 0:
+			return usagef("--no-wait and --client-token do not keep the record, so they cannot go with --adopt NAME=ID").
+				withHint("delete it by its identifier: ccctl delete TYPE ID")
 		}
 		// The entry stays, and the next run finds the resource gone.
 		if id, err := e.recordedIdentifier(flags, opts.file, file.Resources[0]); err != nil {
@@ -103,7 +108,7 @@ func (e *env) deleteDeployment(opts deleteOptions, r deploymentRequest) error {
 	if err := e.out.Print(requests, requestsView(requests, "Identifier", false)); err != nil {
 		return err
 	}
-	if code == exitOK && d.single && len(d.Plans()) == 0 && !opts.ignoreNotFound {
+	if code == exitOK && d.single && len(d.Plans()) == 0 && len(r.forget) == 0 && !opts.ignoreNotFound {
 		return failf(exitNotFound, "the resource was not found")
 	}
 	return reported(code)

@@ -67,6 +67,10 @@ func (s *Step) locate(ctx context.Context) error {
 		}
 		return nil
 	}
+	if s.d.teardown && !adopting && slices.Contains(s.d.opts.Forget, s.Name) {
+		s.d.opts.Report.Notef("%s leaves the record, and stays as it is in AWS", s)
+		return nil
+	}
 	recorded := s.Identifier
 	if s.Identifier = cmp.Or(id, s.named); s.Identifier == "" && adopting {
 		return s.needsIdentifier()

@@ -180,6 +180,31 @@ func TestDeleteAsksAtTheTerminalWhenIdentifiersArePiped(t *testing.T) {
 	}
 }
 
+func TestApplyRefusesWhatChangedWhileItsQuestionWasOpen(t *testing.T) {
+	s := serveLogGroups(t, 1, sandbox.Options{})
+	file := filepath.Join(t.TempDir(), "group.yaml")
+	group := "{Type: " + logGroups + ", Properties: {LogGroupName: g000000, Tags: [{Key: ours, Value: a}]}}"
+	if err := os.WriteFile(file, []byte(group), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	c := s.command("apply -f " + file)
+	terminal, err := pty.Start(c)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer terminal.Close()
+	readUntil(t, terminal, "[y/N]", 1)
+	if out, err := s.command("update logs/loggroup g000000 --set Tags.theirs=b").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	fmt.Fprintln(terminal, "y")
+	said, _ := io.ReadAll(terminal) // it ends in an error when the command closes its side
+	_ = c.Wait()
+	if c.ProcessState.ExitCode() != 1 || s.Calls()[sandbox.OpUpdate] != 1 || !bytes.Contains(said, []byte("changed while the question was open (Tags)")) {
+		t.Errorf("exit %d after %v:\n%s", c.ProcessState.ExitCode(), s.Calls(), said)
+	}
+}
+
 func TestAQuestionIsSeenWhenStandardErrorIsRedirected(t *testing.T) {
 	c := serveLogGroups(t, 1, sandbox.Options{}).command("delete logs/loggroup g000000")
 	c.Stderr = io.Discard

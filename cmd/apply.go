@@ -112,7 +112,10 @@ func (e *env) approve(d deployment, dryRun bool) error {
 	if dryRun || len(actions) == 0 {
 		return nil
 	}
-	return e.confirm(d.client, strings.Join(actions, ", "))
+	if err := e.confirm(d.client, strings.Join(actions, ", ")); err != nil || e.flags.yes {
+		return err
+	}
+	return e.explainApply(d.client, d.CheckUnchanged(e.ctx))
 }
 
 // showsPlan is false when nobody is asked and --quiet is given.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"ccctl/internal/cloud"
@@ -279,4 +280,25 @@ func (d *Deployment) each(ctx context.Context, work func(*Step, context.Context)
 	var first error
 	schedule(ctx, d.Steps, d.opts.Concurrency, work, func(_ *Step, err error) { first = cmp.Or(first, err) })
 	return cmp.Or(first, ctx.Err())
+}
+
+// CheckUnchanged reads again each resource that is to be updated, since a plan
+// made from an old read could undo someone else's change.
+func (d *Deployment) CheckUnchanged(ctx context.Context) error {
+	return d.each(ctx, func(s *Step, ctx context.Context) error {
+		if s.Plan == nil || s.Plan.Action != plan.ActionUpdate {
+			return nil
+		}
+		now := *s
+		if err := now.read(ctx, d.opts.Client.Get); err != nil {
+			return err
+		}
+		if now.live == nil {
+			return errorf(Stopped, "%s %s was deleted while the question was open; nothing was sent", s.Type.Name, s.Identifier)
+		}
+		if names := plan.Drifted(s.Type, s.live, now.live); len(names) > 0 {
+			return errorf(Stopped, "%s %s changed while the question was open (%s); nothing was sent", s.Type.Name, s.Identifier, strings.Join(names, ", "))
+		}
+		return nil
+	})
 }

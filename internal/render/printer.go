@@ -149,10 +149,10 @@ func (p *Printer) Error(message, hint string) {
 }
 
 // Debug prints a line of --debug output with secrets masked.
-func (p *Printer) Debug(line string) { p.labelled(p.Err.Faint, "debug", p.Redact(line)) }
+func (p *Printer) Debug(line string) { p.labelled(p.Err.Faint, "debug", line) }
 
 func (p *Printer) labelled(paint Paint, label, text string) {
-	p.Message(paint(label+":") + " " + indentRest(text) + "\n")
+	p.Message(paint(label+":") + " " + indentRest(p.Redact(text)) + "\n")
 }
 
 func indentRest(text string) string { return strings.ReplaceAll(EscapeLines(text), "\n", "\n  ") }

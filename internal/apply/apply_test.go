@@ -197,6 +197,24 @@ func TestVersionOfAnUpdatedResourceIsNotKnown(t *testing.T) {
 	})
 }
 
+func TestUpdateThatMayNeedAReplacementShowsItsPatch(t *testing.T) {
+	inWorld(t, reading("LatestVersion", func(n *document.Node) *document.Node { return n.Get("Note") }), func(w *world) {
+		w.apply(things("A: {Note: v1}", "B: {Parent: !GetAtt A.LatestVersion, Size: 1}"), "A:create B:create")
+		edited := things("A: {Note: v1, Size: 1}", "B: {Parent: !GetAtt A.LatestVersion, Size: 2}")
+		_, err := w.run(w.desired(edited), func(ctx context.Context, desired Desired, opts Options) (*Deployment, error) {
+			d, err := Prepare(ctx, desired, opts)
+			if p := d.Plans()[1]; len(p.Patch) != 1 || p.Patch[0].Path != "/Size" || len(p.MayReset) != 1 {
+				t.Errorf("the plan has the patch %v, and may reset %v", p.Patch, p.MayReset)
+			}
+			return d, err
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		w.wantWrites(`"/Size","value":1`, `"/Size","value":2`)
+	})
+}
+
 func TestDeletedOutside(t *testing.T) {
 	inWorld(t, sandbox.Options{}, func(w *world) {
 		w.apply(things("A: {}"), "A:create")

@@ -183,7 +183,9 @@ func (s *Step) input() plan.Input {
 	return in
 }
 
-func (s *Step) compute() *plan.Plan {
+func (s *Step) compute() *plan.Plan { return plan.Compute(s.trackedInput()) }
+
+func (s *Step) trackedInput() plan.Input {
 	in := s.input()
 	if in.Tracked {
 		in.Changed = s.changedWriteOnly()
@@ -191,18 +193,20 @@ func (s *Step) compute() *plan.Plan {
 		in.Resend = in.Resend || len(s.droppedWriteOnly()) > 0
 	}
 	s.accepted = nil
-	return plan.Compute(in)
+	return in
 }
 
 // judge finds what would keep the step's plan from being carried out.
 func (s *Step) judge() {
+	inPlace := s.Plan.Action == plan.ActionReplace && !s.mustBeReplaced()
+	if inPlace {
+		in := s.trackedInput()
+		in.AssumeInPlace = true
+		s.Plan = plan.Compute(in)
+	}
 	p := s.Plan
 	s.explain()
-	if p.Action == plan.ActionReplace && !s.mustBeReplaced() {
-		p.Action = plan.ActionUpdate
-		for i, c := range p.Changes {
-			p.Changes[i].Forces, p.Changes[i].Conditional = false, c.Conditional || c.Forces
-		}
+	if inPlace {
 		s.note("if a value that is not yet known turns out to need a replacement, apply stops there")
 	}
 	switch {

@@ -43,6 +43,9 @@ type Input struct {
 	Prune  bool
 	Resend bool // send the write-only values even when nothing else differs
 	Ignore []document.Selector
+	// AssumeInPlace plans an update even where a change seems to need a replacement.
+	// It is for values that are not known yet, and may well turn out as they are now.
+	AssumeInPlace bool
 
 	// Changed lists the paths in Desired whose write-only values are known to be new.
 	Changed []document.Path

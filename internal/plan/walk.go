@@ -53,6 +53,9 @@ func (w *walker) plan() *Plan {
 	if len(p.Changes) > 0 || w.in.Resend && len(p.Resent) > 0 {
 		p.decide(w.in.Type)
 	}
+	if p.Action == ActionReplace && w.in.AssumeInPlace {
+		p.assumeInPlace()
+	}
 	if p.Action == ActionUpdate {
 		p.Changes = append(p.Changes, w.leftOut...)
 		p.Patch = w.model.root.patch(p.Patch, nil, w.in.Live, after)
@@ -91,6 +94,15 @@ func (p *Plan) decide(t *schema.Type) {
 		p.warn("the embedded schema says that %s has no update handler, so a change needs a replacement; it may be out of date, so the service decides", t.Name)
 	default:
 		p.warn("the embedded schema says that %s cannot be changed in place and needs a replacement; it may be out of date, so the service decides", diag.Join(forcing, "and"))
+	}
+}
+
+// assumeInPlace turns a replacement into an update that the service may refuse.
+func (p *Plan) assumeInPlace() {
+	p.Action = ActionUpdate
+	for i, c := range p.Changes {
+		p.Changes[i].Conditional = c.Conditional || c.Forces
+		p.Changes[i].Forces = false
 	}
 }
 

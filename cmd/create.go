@@ -69,6 +69,11 @@ func runCreate(e *env, opts createOptions) error {
 	if err != nil {
 		return err
 	}
+	if in.Region != "" {
+		if client, err := e.client(); err == nil && client.Region() != in.Region {
+			e.out.Warnf("the file's Region is %s, and this command works in %s; add --region %[1]s to create it there", in.Region, client.Region())
+		}
+	}
 	id, _ := in.Schema.IdentifierOf(checked.Request)
 	wanted := plan.Input{Type: in.Schema, Identifier: id, Desired: checked.Request, ShowSecrets: e.out.ShowSecrets()}
 	p := plan.Create(wanted)

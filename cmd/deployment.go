@@ -97,8 +97,10 @@ func (e *env) prepareDeployment(r deploymentRequest) (d deployment, err error) {
 			return d, err
 		}
 	}
-	if opts.Ignore, err = r.ignored(desired.Types()...); err != nil {
-		return d, err
+	if opts.Ignore == nil {
+		if opts.Ignore, err = r.ignored(desired.Types()...); err != nil {
+			return d, err
+		}
 	}
 	opts.Client, opts.Record, opts.Account = d.client, d.record, inputs.Account
 	opts.Type = func(name string) (*schema.Type, error) { return e.inputType(name, true) }

@@ -88,14 +88,14 @@ func runDiff(e *env, opts diffOptions) error {
 		} else if err != nil {
 			return err
 		}
-		if recorded, err := e.diffRecorded(opts, path, file); err != nil {
+		types = append(types, e.typesIn(file, opts.noValidate)...)
+		if recorded, err := e.diffRecorded(opts, path, file, &ignore); err != nil {
 			return err
 		} else if recorded != nil {
 			comparisons = append(comparisons, recorded)
 			continue
 		}
 		for _, in := range file.Resources {
-			types = append(types, in.Schema)
 			comparisons = append(comparisons, func() ([]*plan.Plan, diag.List, error) {
 				p, findings, err := e.diffResource(in, cmp.Or(opts.id, identifierIn(in)), &opts.planFlags, ignore)
 				return []*plan.Plan{p}, findings, err

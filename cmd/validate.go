@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
+	"ccctl/internal/apply"
 	"ccctl/internal/catalog"
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
@@ -158,6 +159,10 @@ func (e *env) validateTemplate(doc *document.Node) diag.List {
 	for _, r := range resources {
 		in := input{manifest.Resource{Properties: r.Properties, At: r.At}, r.Type}
 		findings = append(findings, e.checkQuietly(in, validate.Options{Offline: true}).Findings...)
+		for _, f := range apply.SecretIdentifier(r) {
+			f.Severity = diag.Warning // the file may be for CloudFormation
+			findings = append(findings, f)
+		}
 	}
 	return template.Tidy(findings)
 }

@@ -103,16 +103,23 @@ func (d Desired) check(r template.Resolved, exists bool, opts Options) (validate
 	if exists && !d.single() { // again, to keep the nulls that remove
 		checked = validate.Properties(r.Type, r.Properties, validate.Options{Partial: true, SkipChecks: true})
 	}
+	findings = append(findings, SecretIdentifier(r)...)
+	if !opts.ShowSecrets {
+		maskFindings(findings, r)
+	}
+	return checked, findings
+}
+
+// SecretIdentifier refuses each NoEcho value that is part of the identifier.
+func SecretIdentifier(r template.Resolved) diag.List {
+	var findings diag.List
 	for _, p := range r.Hidden {
 		if slices.ContainsFunc(r.Type.Identifier, p.HasPrefix) {
 			findings = append(findings, diag.Errorf(r.Properties.Find(p).At, "%s is part of the identifier, which the record must hold in the clear, so it cannot come from a NoEcho parameter", p).
 				WithPath(p.Pointer()).WithHint("take NoEcho off the parameter"))
 		}
 	}
-	if !opts.ShowSecrets {
-		maskFindings(findings, r)
-	}
-	return checked, findings
+	return findings
 }
 
 // Applied is the result of a deployment, with NoEcho values masked unless secrets are shown.

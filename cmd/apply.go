@@ -12,6 +12,7 @@ import (
 	"ccctl/internal/cloud"
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
+	"ccctl/internal/fail"
 	"ccctl/internal/plan"
 	"ccctl/internal/render"
 )
@@ -175,7 +176,7 @@ func (e *env) runDeployment(d deployment) int {
 
 // stepFailure names the step in its error. The record keeps the client token, so no hint need ask for it.
 func stepFailure(s *apply.Step, err error, code int) error {
-	_, own := errors.AsType[*apply.Error](err)
+	_, own := err.(*fail.Error)
 	if _, findings := errors.AsType[diag.List](err); findings || own {
 		return err
 	}

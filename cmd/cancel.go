@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/fail"
 )
 
 // cancelSettles is how long a cancellation is watched when no --timeout is given.
@@ -67,7 +68,7 @@ func (e *env) judgeCancel(client *cloud.Client, r cloud.Request, err error, mayG
 		return nil
 	case r.Status == cloud.StatusSuccess:
 		return failf(exitFailed, "%s succeeded before it could be cancelled", r.Action())
-	case mayGoOn && cloud.KindOf(err) == cloud.TimedOut:
+	case mayGoOn && cloud.KindOf(err) == fail.TimedOut:
 		e.out.Notef("%s is still being cancelled; follow it with: %s", r.Action(), e.waitCommand(client, r.RequestToken))
 		return nil
 	}

@@ -11,6 +11,7 @@ import (
 	"ccctl/internal/cloud"
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
+	"ccctl/internal/fail"
 	"ccctl/internal/plan"
 	"ccctl/internal/render"
 	"ccctl/internal/schema"
@@ -139,7 +140,7 @@ func (e *env) brief(n *document.Node, absent string) string {
 
 // faultsFirst gives the faults of a file in place of a failure to read its resource, since the user can fix those at once.
 func faultsFirst(findings diag.List, err error) error {
-	if _, usage := errors.AsType[*failure](err); usage || cloud.KindOf(err) == cloud.Interrupted {
+	if _, usage := errors.AsType[*failure](err); usage || cloud.KindOf(err) == fail.Interrupted {
 		return err
 	}
 	if faults := findings.Err(); faults != nil {

@@ -252,10 +252,6 @@ func adoptions(args []string) (map[string]string, error) {
 
 // explainApply gives the errors of package apply their exit codes and hints.
 func (e *env) explainApply(client *cloud.Client, err error) error {
-	if own, ok := errors.AsType[*apply.Error](err); ok {
-		code := map[apply.Kind]int{apply.Stopped: exitFailed, apply.Invalid: exitUsage, apply.NotAllowed: exitNotAllowed}[own.Kind]
-		return failf(code, "%w", err).withHint("%s", own.Hint)
-	}
 	if _, explained := errors.AsType[*failure](err); explained {
 		return err
 	}

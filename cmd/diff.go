@@ -10,6 +10,7 @@ import (
 	"ccctl/internal/cloud"
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
+	"ccctl/internal/fail"
 	"ccctl/internal/guard"
 	"ccctl/internal/plan"
 	"ccctl/internal/render"
@@ -163,7 +164,7 @@ func (e *env) diffResource(in input, id string, flags *planFlags, ignore []docum
 		return p, findings, nil
 	}
 	client, state, err := e.readLive(in, id)
-	if cloud.KindOf(err) == cloud.NotFound {
+	if cloud.KindOf(err) == fail.NotFound {
 		p, findings := e.planCreate(in, id, flags)
 		return p, findings, nil
 	}

@@ -15,6 +15,7 @@ import (
 	"ccctl/internal/plan"
 	"ccctl/internal/render"
 	"ccctl/internal/schema"
+	"ccctl/internal/shell"
 )
 
 type editOptions struct {
@@ -69,7 +70,7 @@ func runEdit(e *env, opts editOptions, typeArg, id string) error {
 	}
 	e.report(err)
 	// --prune removes the deleted lines, and asks first, since the file may now undo someone else's change.
-	retry := strings.Replace(e.commandLine(client, "update", in.Schema.Name, state.Identifier), "update", "update --prune -f "+shellQuote(d.path), 1)
+	retry := strings.Replace(e.commandLine(client, "update", in.Schema.Name, state.Identifier), "update", "update --prune -f "+shell.Quote(d.path), 1)
 	e.out.Message(render.EscapeLines(fmt.Sprintf("your edit is kept in %s; to see its plan and send it:\n  %s\n", d.path, retry)))
 	return reported(e.exitCode(err))
 }

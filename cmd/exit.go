@@ -12,6 +12,7 @@ import (
 	"ccctl/internal/catalog"
 	"ccctl/internal/cloud"
 	"ccctl/internal/diag"
+	"ccctl/internal/fail"
 	"ccctl/internal/guard"
 	"ccctl/internal/render"
 )
@@ -80,22 +81,25 @@ func (e *env) exitCode(err error) int {
 	if f, ok := errors.AsType[*failure](err); ok {
 		return f.code
 	}
-	_, invalid := errors.AsType[diag.List](err)
 	_, unknown := errors.AsType[*catalog.UnknownError](err)
-	switch kind := cloud.KindOf(err); {
+	switch kind := fail.KindOf(err); {
 	case err == nil || errors.Is(err, render.ErrClosedPipe):
 		return exitOK
-	case invalid || unknown || kind == cloud.Invalid:
+	case kind == fail.NotAllowed:
+		return exitNotAllowed
+	case kind == fail.Different:
+		return exitDifferent
+	case unknown || kind == fail.Invalid:
 		return exitUsage
-	case kind == cloud.NotFound:
+	case kind == fail.NotFound:
 		return exitNotFound
-	case kind == cloud.Denied:
+	case kind == fail.Denied:
 		return exitDenied
-	case kind == cloud.TimedOut:
+	case kind == fail.TimedOut:
 		return exitTimedOut
-	case kind == cloud.Partial:
+	case kind == fail.Partial:
 		return exitPartial
-	case kind == cloud.Interrupted || kind == 0 && errors.Is(err, context.Canceled):
+	case kind == fail.Interrupted:
 		if terminated(e.ctx) {
 			return exitTerminated
 		}
@@ -140,10 +144,11 @@ func (e *env) report(err error) {
 		e.out.Findings(diag.List{unknown.Finding(diag.Range{})})
 		return
 	}
-	message, hint := err.Error(), ""
-	if service, ok := errors.AsType[*cloud.Error](err); ok {
-		hint = service.Hint
-	} else if errors.Is(err, context.Canceled) {
+	message, hint := err.Error(), fail.HintOf(err)
+	if message == "" {
+		return
+	}
+	if cloud.KindOf(err) == fail.None && errors.Is(err, context.Canceled) {
 		message = "interrupted"
 	}
 	if bug, ok := errors.AsType[*guard.Panic](err); ok {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/fail"
 	"ccctl/internal/inventory"
 	"ccctl/internal/render"
 )
@@ -71,7 +72,7 @@ func (end *listEnding) addFailures(o inventory.Outcome, name string, withRegion 
 		}
 		end.failures = append(end.failures, explainListing(err))
 	}
-	if slices.ContainsFunc(o.Errors, func(err error) bool { return cloud.KindOf(err) != cloud.Denied }) {
+	if slices.ContainsFunc(o.Errors, func(err error) bool { return cloud.KindOf(err) != fail.Denied }) {
 		end.failed = append(end.failed, name)
 	} else {
 		end.denied = append(end.denied, name)

@@ -8,6 +8,7 @@ import (
 
 	"ccctl/internal/catalog"
 	"ccctl/internal/cloud"
+	"ccctl/internal/fail"
 	"ccctl/internal/schema"
 )
 
@@ -123,7 +124,7 @@ func (e *env) typeName(name string) (string, error) {
 	}
 	// Someone who may not describe a private type may still be allowed to use it.
 	if unknown, ok := errors.AsType[*catalog.UnknownError](err); ok && unknown.Suggestion == "" && schema.IsTypeName(name) {
-		if _, err := c.Refresh(e.ctx, name, registry{e}); cloud.KindOf(err) == cloud.Denied && !cloud.IsFatal(err) {
+		if _, err := c.Refresh(e.ctx, name, registry{e}); cloud.KindOf(err) == fail.Denied && !cloud.IsFatal(err) {
 			return name, nil
 		}
 	}

@@ -10,8 +10,10 @@ import (
 
 	"ccctl/internal/cloud"
 	"ccctl/internal/document"
+	"ccctl/internal/fail"
 	"ccctl/internal/render"
 	"ccctl/internal/schema"
+	"ccctl/internal/shell"
 )
 
 // showProgress puts a running request's state on its line. Off a terminal the
@@ -111,9 +113,9 @@ func explainIdentifier(err error, t *schema.Type, id string) error {
 	if !ok || ce.Hint != "" || len(t.Identifier) < 2 {
 		return err
 	}
-	refused := ce.Kind == cloud.Failed && strings.Contains(strings.ToLower(ce.Message), "identifier") &&
+	refused := ce.Kind == fail.Failed && strings.Contains(strings.ToLower(ce.Message), "identifier") &&
 		(ce.Code == cloud.CodeValidation || ce.Code == "InvalidRequest")
-	if refused || ce.Kind == cloud.NotFound && !strings.HasPrefix(id, "{") {
+	if refused || ce.Kind == fail.NotFound && !strings.HasPrefix(id, "{") {
 		ce.Hint = fmt.Sprintf("the identifier of %s has %d parts, in this order: '%s'", t.Name, len(t.Identifier), document.JoinPaths(t.Identifier, "|"))
 	}
 	return err
@@ -143,20 +145,5 @@ func (e *env) commandLine(client *cloud.Client, name string, args ...string) str
 		add("--endpoint-url", client.Endpoint())
 	}
 	add("--account", e.flags.account)
-	words := slices.Concat([]string{"ccctl", name}, args, flags)
-	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") }) {
-		words = slices.Concat([]string{"ccctl", name}, flags, []string{"--"}, args)
-	}
-	for i, word := range words {
-		words[i] = shellQuote(word)
-	}
-	return strings.Join(words, " ")
-}
-
-func shellQuote(word string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:=+@,"
-	if word != "" && strings.Trim(word, plain) == "" {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return shell.Target(flags).Command(name, args...)
 }

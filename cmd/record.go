@@ -11,6 +11,7 @@ import (
 
 	"ccctl/internal/apply"
 	"ccctl/internal/cloud"
+	"ccctl/internal/fail"
 	"ccctl/internal/record"
 	"ccctl/internal/template"
 )
@@ -71,7 +72,7 @@ func (e *env) openRecord(r deploymentRequest) (*record.Record, error) {
 		open = record.Read
 	}
 	rec, err := open(path)
-	return rec, explainRecord(err)
+	return rec, err
 }
 
 // bindRecord ties a record to this run's account, region and endpoint, and returns them for the template.
@@ -91,13 +92,13 @@ func (e *env) bindRecord(rec *record.Record, f deploymentFlags, path string) (te
 	}
 	name := cmp.Or(string(f.name), rec.Name(), defaultName(path))
 	err = rec.Bind(record.Place{Name: name, Account: identity.Account, Region: client.Region(), Endpoint: client.Endpoint()})
-	return template.Inputs{StackName: name, Account: identity.Account, Region: client.Region(), Partition: cmp.Or(identity.Partition, "aws")}, explainRecord(err)
+	return template.Inputs{StackName: name, Account: identity.Account, Region: client.Region(), Partition: cmp.Or(identity.Partition, "aws")}, err
 }
 
 // lacksSTS reports whether err is the answer of an emulator that serves only Cloud Control.
 func lacksSTS(client *cloud.Client, err error) bool {
 	failure, ok := errors.AsType[*cloud.Error](err)
-	return ok && client.Endpoint() != "" && failure.Kind == cloud.Failed && failure.Code != cloud.CodeUnreachable
+	return ok && client.Endpoint() != "" && failure.Kind == fail.Failed && failure.Code != cloud.CodeUnreachable
 }
 
 // hasRecord reports whether diff and delete -f go by a record: always for a
@@ -112,7 +113,7 @@ func (e *env) hasRecord(r deploymentRequest) (bool, error) {
 	}
 	rec, err := record.Read(path)
 	if err != nil {
-		return false, explainRecord(err)
+		return false, err
 	}
 	return len(rec.Names()) > 0, nil
 }
@@ -125,7 +126,7 @@ func (e *env) recordedIdentifier(f deploymentFlags, path string, in input) (stri
 	}
 	rec, err := record.Read(at)
 	if err != nil {
-		return "", explainRecord(err)
+		return "", err
 	}
 	entry := rec.Entry(apply.SingleName)
 	if entry.Type != in.Schema.Name {
@@ -154,11 +155,4 @@ func (e *env) checkSameResource(rec *record.Record, in input) error {
 	}
 	return usagef("the file's Identifier is %s, but its record %s has %s", in.Identifier, rec.Path, entry.Identifier).
 		withHint("correct the Identifier, or let %s go with: ccctl apply -f FILE --forget %s", entry.Identifier, apply.SingleName)
-}
-
-func explainRecord(err error) error {
-	if refusal, ok := errors.AsType[*record.Error](err); ok {
-		return usagef("%w", err).withHint("%s", refusal.Hint)
-	}
-	return err
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/fail"
 	"ccctl/internal/schema"
 )
 
@@ -47,7 +48,7 @@ func runWait(e *env, opts waitOptions, tokens []string) error {
 	// ended is not held up behind those that have not.
 	outcomes := e.runBatch(len(tokens), func(i int) (cloud.Request, error) {
 		r, err := client.Status(ctx, tokens[i])
-		if kind := cloud.KindOf(err); kind == cloud.TimedOut || kind == cloud.Interrupted {
+		if kind := cloud.KindOf(err); kind == fail.TimedOut || kind == fail.Interrupted {
 			r, err = cloud.Request{RequestToken: tokens[i]}, nil // following it says how to resume
 		}
 		return r, err

@@ -5,7 +5,6 @@ package apply
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"ccctl/internal/cloud"
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
+	"ccctl/internal/fail"
 	"ccctl/internal/plan"
 	"ccctl/internal/record"
 	"ccctl/internal/schema"
@@ -55,36 +55,6 @@ type Options struct {
 	Ignore                                              []document.Selector
 }
 
-// Kind sorts an Error by what went wrong.
-type Kind int
-
-// The kinds of Error.
-const (
-	// Stopped means that going on would not be safe.
-	Stopped Kind = iota
-	// Invalid means that the flags do not fit the file, the record or the account.
-	Invalid
-	// NotAllowed is a replacement, or a delete that was not allowed.
-	NotAllowed
-)
-
-// Error is a reason of this package's own not to go on.
-type Error struct {
-	Kind          Kind
-	Message, Hint string
-}
-
-func (e *Error) Error() string { return e.Message }
-
-func errorf(kind Kind, format string, args ...any) *Error {
-	return &Error{Kind: kind, Message: fmt.Sprintf(format, args...)}
-}
-
-func (e *Error) withHint(format string, args ...any) *Error {
-	e.Hint = fmt.Sprintf(format, args...)
-	return e
-}
-
 // Deployment is a plan for every resource of a file and of its record.
 type Deployment struct {
 	// Steps are the file's resources in its order, then those that only the record has.
@@ -125,7 +95,7 @@ type Step struct {
 	// request is resolved.Properties as they are to be sent.
 	request  *document.Node
 	findings diag.List
-	refusal  *Error
+	refusal  *fail.Error
 	// named is the identifier that the file determines, if it does.
 	named string
 	// adopted means that the record gains a resource that exists, and created that this run made it.
@@ -169,8 +139,8 @@ func (d *Deployment) Plans() []*plan.Plan {
 }
 
 // Refusals lists the reasons why the plan must not be run.
-func (d *Deployment) Refusals() []*Error {
-	var refusals []*Error
+func (d *Deployment) Refusals() []*fail.Error {
+	var refusals []*fail.Error
 	for _, s := range d.Steps {
 		if s.refusal != nil {
 			refusals = append(refusals, s.refusal)
@@ -242,11 +212,11 @@ func (d *Deployment) checkNames() error {
 		if slices.Contains(known, name) {
 			return nil
 		}
-		err := errorf(Invalid, "%s %s: the %s has no such resource", flag, name, place)
+		err := fail.Invalidf("%s %s: the %s has no such resource", flag, name, place)
 		if near, ok := diag.Nearest(name, known); ok {
-			return err.withHint("did you mean %q?", near)
+			return err.WithHint("did you mean %q?", near)
 		} else if d.desired.single() {
-			return err.withHint("a single resource is called %s", SingleName)
+			return err.WithHint("a single resource is called %s", SingleName)
 		}
 		return err
 	}
@@ -294,10 +264,10 @@ func (d *Deployment) CheckUnchanged(ctx context.Context) error {
 			return err
 		}
 		if now.live == nil {
-			return errorf(Stopped, "%s %s was deleted while the question was open; nothing was sent", s.Type.Name, s.Identifier)
+			return fail.Errorf(fail.Failed, "%s %s was deleted while the question was open; nothing was sent", s.Type.Name, s.Identifier)
 		}
 		if names := plan.Drifted(s.Type, s.live, now.live); len(names) > 0 {
-			return errorf(Stopped, "%s %s changed while the question was open (%s); nothing was sent", s.Type.Name, s.Identifier, strings.Join(names, ", "))
+			return fail.Errorf(fail.Failed, "%s %s changed while the question was open (%s); nothing was sent", s.Type.Name, s.Identifier, strings.Join(names, ", "))
 		}
 		return nil
 	})

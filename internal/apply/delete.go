@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/fail"
 	"ccctl/internal/plan"
 	"ccctl/internal/record"
 	"ccctl/internal/schema"
@@ -86,14 +87,14 @@ func (s *Step) planDelete() {
 	}
 	switch {
 	case s.Type.Lacks(schema.Delete) && s.Type.Origin != schema.Snapshot:
-		s.refusal = errorf(Invalid, "%s cannot be deleted: %s has no delete handler", s, s.Type.Name).withHint("let it go with --forget %s", s.Name)
+		s.refusal = fail.Invalidf("%s cannot be deleted: %s has no delete handler", s, s.Type.Name).WithHint("let it go with --forget %s", s.Name)
 	case !s.d.opts.AllowDelete:
 		why := "is no longer in the file"
 		if !s.d.desired.single() && s.d.desired.bound.Resource(s.Name) != nil {
 			why = "has a condition that is now false"
 		}
-		s.refusal = errorf(NotAllowed, "%s %s, and would be deleted", s, why).
-			withHint("add --allow-delete to delete it, or --forget %s to leave it as it is\nif it was renamed, keep it with --adopt NEWNAME=%s", s.Name, cmp.Or(s.Identifier, "ID"))
+		s.refusal = fail.Errorf(fail.NotAllowed, "%s %s, and would be deleted", s, why).
+			WithHint("add --allow-delete to delete it, or --forget %s to leave it as it is\nif it was renamed, keep it with --adopt NEWNAME=%s", s.Name, cmp.Or(s.Identifier, "ID"))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
+	"ccctl/internal/fail"
 	"ccctl/internal/plan"
 	"ccctl/internal/record"
 	"ccctl/internal/schema"
@@ -109,25 +110,25 @@ func (s *Step) checkAdopted(ctx context.Context, id string) error {
 	if other, err := s.d.opts.Client.Get(ctx, s.Type.Name, id); err == nil && other.Identifier == s.Identifier {
 		return nil
 	}
-	return errorf(Invalid, "--adopt %s=%s: the record already has %s as %s", s.Name, id, s.Name, s.Identifier).
-		withHint("add --forget %s to let that one go", s.Name)
+	return fail.Invalidf("--adopt %s=%s: the record already has %s as %s", s.Name, id, s.Name, s.Identifier).
+		WithHint("add --forget %s to let that one go", s.Name)
 }
 
 func (s *Step) needsIdentifier() error {
-	return errorf(Invalid, "--adopt %s: the file does not determine the identifier", s.Name).
-		withHint("give it as --adopt %s=ID; find it with: ccctl list %s", s.Name, s.Type.Name)
+	return fail.Invalidf("--adopt %s: the file does not determine the identifier", s.Name).
+		WithHint("give it as --adopt %s=ID; find it with: ccctl list %s", s.Name, s.Type.Name)
 }
 
 func (s *Step) nothingToAdopt() error {
-	return errorf(Invalid, "--adopt %s: there is no %s %s", s.Name, s.Type.Name, s.Identifier).
-		withHint("find the identifier with: ccctl list %s", s.Type.Name)
+	return fail.Invalidf("--adopt %s: there is no %s %s", s.Name, s.Type.Name, s.Identifier).
+		WithHint("find the identifier with: ccctl list %s", s.Type.Name)
 }
 
 func (s *Step) unowned(holder *Step) {
 	switch {
 	case !s.d.teardown:
-		s.refusal = errorf(Invalid, "%s: %s %s already exists, and is not in the record under that name", s, s.Type.Name, s.Identifier).
-			withHint("take it over with --adopt %s, or give the resource another name", s.Name)
+		s.refusal = fail.Invalidf("%s: %s %s already exists, and is not in the record under that name", s, s.Type.Name, s.Identifier).
+			WithHint("take it over with --adopt %s, or give the resource another name", s.Name)
 	case holder == nil:
 		s.d.opts.Report.Warnf("%s: %s %s is not in the record, so it is left alone; --adopt %s would delete it too", s, s.Type.Name, s.Identifier, s.Name)
 	}
@@ -278,8 +279,8 @@ func (s *Step) planRetyped() {
 	s.Identifier, s.live = "", nil // so that nothing refers to the old one
 }
 
-func (s *Step) replacement(why string) *Error {
-	err := errorf(NotAllowed, "%s needs a replacement, as %s; ccctl never replaces a resource", s, why)
+func (s *Step) replacement(why string) *fail.Error {
+	err := fail.Errorf(fail.NotAllowed, "%s needs a replacement, as %s; ccctl never replaces a resource", s, why)
 	var ways []string
 	if s.Identifier != "" {
 		ways = append(ways, "to replace it by hand, delete it and apply again: "+s.d.opts.Command("delete", s.Type.Name, s.Identifier))
@@ -289,7 +290,7 @@ func (s *Step) replacement(why string) *Error {
 	} else if s.named != s.Identifier {
 		ways = append(ways, "to make a new one and leave this one as it is, add --forget "+s.Name)
 	}
-	return err.withHint("%s", strings.Join(ways, "\n"))
+	return err.WithHint("%s", strings.Join(ways, "\n"))
 }
 
 // expected is the step's state as the plan foresees it.

@@ -10,6 +10,7 @@ import (
 
 	"ccctl/internal/cloud"
 	"ccctl/internal/document"
+	"ccctl/internal/fail"
 	"ccctl/internal/record"
 	"ccctl/internal/schema"
 )
@@ -152,8 +153,8 @@ func (s *Step) recoverCreated(ctx context.Context, r cloud.Request) error {
 	case s.live != nil:
 		s.settle(pending.Sent, unmasked(pending.Sent.Properties), nil, s.earlierSuccess())
 	case recent:
-		return errorf(Stopped, "%s was just created as %s, but cannot be read yet", s, s.Identifier).
-			withHint("run again in two minutes, or with --forget %s if it has been deleted", s.Name)
+		return fail.Errorf(fail.Failed, "%s was just created as %s, but cannot be read yet", s, s.Identifier).
+			WithHint("run again in two minutes, or with --forget %s if it has been deleted", s.Name)
 	default:
 		s.change(func(e *record.Entry) { e.Pending = nil })
 	}
@@ -188,15 +189,15 @@ func (s *Step) adoptPending(ctx context.Context, id string) error {
 	return nil
 }
 
-func (s *Step) untraceable(why string) *Error {
+func (s *Step) untraceable(why string) *fail.Error {
 	pending := s.entry.Pending
 	look := s.d.opts.Command("list", s.Type.Name)
 	if id := s.pendingName(); id != "" {
 		look = s.d.opts.Command("get", s.Type.Name, id)
 	}
-	return errorf(Stopped, "cannot tell whether an earlier run created %s: %s\nit was a create of %s at %s, with client token %s",
+	return fail.Errorf(fail.Failed, "cannot tell whether an earlier run created %s: %s\nit was a create of %s at %s, with client token %s",
 		s, why, s.Type.Name, pending.Started.Format(time.RFC3339), pending.ClientToken).
-		withHint("check whether it exists with: %s\nif it does, run again with --adopt %s=ID\nif it does not, run again with --forget %s", look, s.Name, s.Name)
+		WithHint("check whether it exists with: %s\nif it does, run again with --adopt %s=ID\nif it does not, run again with --forget %s", look, s.Name, s.Name)
 }
 
 // createFailed keeps what a failed create left, so that the next run updates or deletes it.

@@ -10,6 +10,7 @@ import (
 
 	"ccctl/internal/cloud"
 	"ccctl/internal/document"
+	"ccctl/internal/fail"
 	"ccctl/internal/plan"
 	"ccctl/internal/record"
 	"ccctl/internal/template"
@@ -86,15 +87,15 @@ func (s *Step) replan(ctx context.Context) error {
 		return err
 	}
 	if s.request.HasUnknown() {
-		return errorf(Stopped, "%s needs a value that AWS has not given", s).withHint("run apply again")
+		return fail.Errorf(fail.Failed, "%s needs a value that AWS has not given", s).WithHint("run apply again")
 	}
 	if err := s.reread(ctx); err != nil {
 		return err
 	}
 	p := s.compute()
 	if beyond := p.Beyond(approved); len(beyond) > 0 {
-		return errorf(Stopped, "%s: the plan now goes beyond what was approved: %s", s, strings.Join(beyond, ", ")).
-			withHint("run apply again to see the new plan")
+		return fail.Errorf(fail.Failed, "%s: the plan now goes beyond what was approved: %s", s, strings.Join(beyond, ", ")).
+			WithHint("run apply again to see the new plan")
 	}
 	s.Plan = p
 	return p.Err()
@@ -107,7 +108,7 @@ func (s *Step) reread(ctx context.Context) error {
 		if err := s.read(ctx, get); err != nil || s.live != nil {
 			return err
 		}
-		return errorf(Stopped, "%s: %s no longer exists, and creating it goes beyond what was approved", s, s.Identifier).withHint("run apply again to see the new plan")
+		return fail.Errorf(fail.Failed, "%s: %s no longer exists, and creating it goes beyond what was approved", s, s.Identifier).WithHint("run apply again to see the new plan")
 	}
 	if s.named == was || s.inDoubt() {
 		return nil
@@ -144,7 +145,7 @@ func (s *Step) create(ctx context.Context) error {
 	sent := s.entry.Pending.Sent
 	switch read := s.readBack(ctx); {
 	case inDoubt && !read:
-		return errorf(Stopped, "%s cannot be read; if an earlier run created it, it may have been deleted since", s).withHint("run apply again")
+		return fail.Errorf(fail.Failed, "%s cannot be read; if an earlier run created it, it may have been deleted since", s).WithHint("run apply again")
 	case earlier:
 		s.settle(sent, unmasked(sent.Properties), nil, succeededEarlier)
 		return s.catchUp(ctx)

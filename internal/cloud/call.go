@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"time"
+
+	"ccctl/internal/fail"
 )
 
 // policy bounds one call.
@@ -98,7 +100,7 @@ func (c *Client) retry(ctx context.Context, op operation, send func(context.Cont
 			e = stopped(ctx)
 		}
 		e.unanswered = unanswered
-		if e.Kind == Denied && e.Hint == "" {
+		if e.Kind == fail.Denied && e.Hint == "" {
 			e.Hint = deniedHint(e, op.verb, op.typeName)
 		}
 		if e.Code != CodeNoCredentials {

@@ -10,6 +10,8 @@ import (
 	"net/url"
 	"strings"
 
+	"ccctl/internal/fail"
+
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/smithy-go"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
@@ -32,7 +34,7 @@ const (
 // classify turns an SDK error into an Error. It goes by the error code, since
 // the service answers nearly everything with HTTP 400.
 func classify(err error) *Error {
-	e := &Error{Kind: Failed, cause: err}
+	e := &Error{Kind: fail.Failed, cause: err}
 	status := 0
 	if reply, ok := errors.AsType[*smithyhttp.ResponseError](err); ok && reply.Response != nil && reply.Response.Response != nil {
 		status = reply.HTTPStatusCode()
@@ -50,7 +52,7 @@ func classify(err error) *Error {
 	case status == http.StatusTooManyRequests:
 		e.fault = throttled
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		e.Kind = Denied
+		e.Kind = fail.Denied
 	case status < http.StatusMultipleChoices || status == http.StatusRequestTimeout || serverFault(status):
 		e.fault, e.unanswered = broken, true
 	}
@@ -68,7 +70,7 @@ func (e *Error) fromException(api smithy.APIError, status int) {
 	inner, text := unwrapHandler(e.Message)
 	if inner != "" {
 		e.Message = text
-		if e.Kind == Failed {
+		if e.Kind == fail.Failed {
 			e.Kind = kindOfCode(inner)
 		}
 	}
@@ -78,9 +80,9 @@ func (e *Error) fromException(api smithy.APIError, status int) {
 		e.fault = throttled
 		e.Hint = "the account is being throttled; try again later, or with a lower --concurrency"
 	case isExpiry(e.Code, e.Message):
-		e.Kind, e.fault = Denied, expired
+		e.Kind, e.fault = fail.Denied, expired
 		e.Hint = "renew the credentials (for SSO, run: aws sso login) and check this computer's clock"
-	case e.Kind != Failed:
+	case e.Kind != fail.Failed:
 	case e.Code == "HandlerFailure" || e.Code == "HandlerInternalFailure" || e.Code == "ResourceConflict" || e.Code == "ConcurrentModification":
 		e.fault = handler
 	case e.Code == "NetworkFailure" || e.Code == "ServiceInternalError" || e.Code == "RequestTimeout" || serverFault(status):
@@ -97,15 +99,15 @@ func isExpiry(code, message string) bool {
 }
 
 // kindOfCode serves exceptions and the codes of FAILED requests alike.
-func kindOfCode(code string) Kind {
+func kindOfCode(code string) fail.Kind {
 	switch code {
 	case "NotFound", "ResourceNotFound", CodeNoRequest:
-		return NotFound
+		return fail.NotFound
 	case "AccessDenied", "InvalidCredentials", "UnrecognizedClient", "InvalidClientTokenId", "InvalidSignature",
 		"SignatureDoesNotMatch", "IncompleteSignature", "MissingAuthenticationToken", "InvalidToken", "NotAuthorized":
-		return Denied
+		return fail.Denied
 	}
-	return Failed
+	return fail.Failed
 }
 
 // unwrapHandler takes apart "T Handler returned status FAILED: text

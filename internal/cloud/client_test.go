@@ -15,6 +15,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/credentials/ssocreds"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/fail"
 	"ccctl/internal/testenv"
 )
 
@@ -45,22 +46,22 @@ func serve(t *testing.T, s *stub) string {
 func TestMissingCredentialsAndRegion(t *testing.T) {
 	withoutCredentials(t, "")
 	_, err := connect(t, cloud.Options{}).Get(t.Context(), bucket, "b")
-	if e := errorOf(t, err, cloud.Denied, "--sandbox"); e.Error() != "no AWS credentials found" || !cloud.IsFatal(e) {
+	if e := errorOf(t, err, fail.Denied, "--sandbox"); e.Error() != "no AWS credentials found" || !cloud.IsFatal(e) {
 		t.Errorf("message: %v", e)
 	}
 
 	os.Unsetenv("AWS_REGION")
 	os.Unsetenv("AWS_DEFAULT_REGION")
 	_, err = cloud.Connect(t.Context(), cloud.Options{})
-	wantError(t, err, cloud.Denied, "no AWS credentials or region", "--sandbox")
+	wantError(t, err, fail.Denied, "no AWS credentials or region", "--sandbox")
 
 	t.Setenv("AWS_ACCESS_KEY_ID", "test")
 	t.Setenv("AWS_SECRET_ACCESS_KEY", "test")
 	_, err = cloud.Connect(t.Context(), cloud.Options{})
-	wantError(t, err, cloud.Invalid, "no AWS region", "--sandbox")
+	wantError(t, err, fail.Invalid, "no AWS region", "--sandbox")
 
 	_, err = cloud.Connect(t.Context(), cloud.Options{Profile: "absent"})
-	wantError(t, err, cloud.Denied, `"absent" does not exist`)
+	wantError(t, err, fail.Denied, `"absent" does not exist`)
 }
 
 func TestExpiredSSOLogin(t *testing.T) {
@@ -69,7 +70,7 @@ func TestExpiredSSOLogin(t *testing.T) {
 	withoutCredentials(t, "[profile old]\n"+account+portal+"[profile new]\nsso_session = s\n"+account+"[sso-session s]\n"+portal)
 	for _, profile := range []string{"old", "new"} {
 		_, err := connect(t, cloud.Options{Profile: profile}).Get(t.Context(), bucket, "b")
-		wantError(t, err, cloud.Denied, "SSO login has expired", "aws sso login --profile "+profile)
+		wantError(t, err, fail.Denied, "SSO login has expired", "aws sso login --profile "+profile)
 	}
 }
 
@@ -82,7 +83,7 @@ func TestAFailingCredentialProcessRunsOnce(t *testing.T) {
 	c := connect(t, cloud.Options{})
 	for _, region := range []string{"us-east-1", "eu-west-1"} {
 		_, err := c.InRegion(region).Get(t.Context(), bucket, "b")
-		wantError(t, err, cloud.Denied, "cannot get AWS credentials")
+		wantError(t, err, fail.Denied, "cannot get AWS credentials")
 	}
 	if runs, _ := os.ReadFile(log); string(runs) != "run\n" {
 		t.Errorf("runs: %q", runs)
@@ -121,9 +122,9 @@ func TestSigningInFollowsTheEndpoint(t *testing.T) {
 	s := script(map[string][]reply{"": {{http.StatusUnauthorized, `{"__type":"UnauthorizedException"}`}}})
 	t.Setenv("AWS_ENDPOINT_URL", serve(t, s))
 	_, err = connect(t, cloud.Options{Profile: "sso"}).Get(t.Context(), bucket, "b")
-	wantError(t, err, cloud.Denied, "SSO login has expired")
+	wantError(t, err, fail.Denied, "SSO login has expired")
 	_, err = connect(t, cloud.Options{Profile: "web"}).Get(t.Context(), bucket, "b")
-	if wantError(t, err, cloud.Denied); s.calls("") != 1 || s.calls("AssumeRoleWithWebIdentity") != 1 {
+	if wantError(t, err, fail.Denied); s.calls("") != 1 || s.calls("AssumeRoleWithWebIdentity") != 1 {
 		t.Errorf("calls: %v", s.bodies)
 	}
 }
@@ -148,7 +149,7 @@ func TestBadOptions(t *testing.T) {
 	testenv.SetOffline(t)
 	for _, opts := range []cloud.Options{{Endpoint: "127.0.0.1:9"}, {Account: "12345"}, {Region: "us east"}} {
 		_, err := cloud.Connect(t.Context(), opts)
-		wantError(t, err, cloud.Invalid)
+		wantError(t, err, fail.Invalid)
 	}
 }
 
@@ -199,9 +200,9 @@ func TestAnEndpointWithoutSTSOrTheRegistryCostsLittle(t *testing.T) {
 			c, start := s.client(t), time.Now()
 			for range 10 {
 				_, err := c.Identity(t.Context())
-				wantError(t, err, cloud.Failed)
+				wantError(t, err, fail.Failed)
 				_, err = c.DescribeType(t.Context(), bucket)
-				wantError(t, err, cloud.Failed)
+				wantError(t, err, fail.Failed)
 			}
 			if calls := s.calls("GetCallerIdentity") + s.calls("DescribeType"); calls > 4 || time.Since(start) > 200*time.Millisecond {
 				t.Errorf("HTTP %d: %d calls in %v", status, calls, time.Since(start))
@@ -217,21 +218,21 @@ func TestErrorsOfARead(t *testing.T) {
 	}
 	for _, tc := range []struct {
 		reply reply
-		kind  cloud.Kind
+		kind  fail.Kind
 		calls int
 		want  string
 	}{
-		{exception("AccessDeniedException", denied), cloud.Denied, 1, "s3:GetBucketAcl is not allowed; to see the permissions needed, run: ccctl policy AWS::S3::Bucket --ops read"},
-		{exception("GeneralServiceException", wrapped("AccessDenied")), cloud.Denied, 1, "ccctl policy"},
-		{exception("UnrecognizedClientException", "The security token included in the request is invalid."), cloud.Denied, 1, "not accepted"},
-		{exception("ExpiredTokenException", "The security token included in the request is expired"), cloud.Denied, 2, "renew the credentials"},
-		{exception("ThrottlingException", "Rate exceeded"), cloud.Failed, 15, "Throttling: Rate exceeded"},
-		{exception("HandlerInternalFailureException", wrapped("InternalFailure")), cloud.Failed, 3, "HandlerInternalFailure: no luck"},
-		{exception("UnsupportedActionException", "no READ"), cloud.Failed, 1, "UnsupportedAction"},
-		{reply{http.StatusNotFound, "<html>"}, cloud.Failed, 1, "HTTP 404"},
-		{reply{http.StatusBadGateway, "<html>"}, cloud.Failed, 8, "HTTP 502"},
-		{reply{body: `{"ResourceDescription":{"Ident`}, cloud.Failed, 8, "HTTP 200"},
-		{reply{body: "{}"}, cloud.Failed, 1, "describes no resource"},
+		{exception("AccessDeniedException", denied), fail.Denied, 1, "s3:GetBucketAcl is not allowed; to see the permissions needed, run: ccctl policy AWS::S3::Bucket --ops read"},
+		{exception("GeneralServiceException", wrapped("AccessDenied")), fail.Denied, 1, "ccctl policy"},
+		{exception("UnrecognizedClientException", "The security token included in the request is invalid."), fail.Denied, 1, "not accepted"},
+		{exception("ExpiredTokenException", "The security token included in the request is expired"), fail.Denied, 2, "renew the credentials"},
+		{exception("ThrottlingException", "Rate exceeded"), fail.Failed, 15, "Throttling: Rate exceeded"},
+		{exception("HandlerInternalFailureException", wrapped("InternalFailure")), fail.Failed, 3, "HandlerInternalFailure: no luck"},
+		{exception("UnsupportedActionException", "no READ"), fail.Failed, 1, "UnsupportedAction"},
+		{reply{http.StatusNotFound, "<html>"}, fail.Failed, 1, "HTTP 404"},
+		{reply{http.StatusBadGateway, "<html>"}, fail.Failed, 8, "HTTP 502"},
+		{reply{body: `{"ResourceDescription":{"Ident`}, fail.Failed, 8, "HTTP 200"},
+		{reply{body: "{}"}, fail.Failed, 1, "describes no resource"},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			s := script(map[string][]reply{"GetResource": {tc.reply}})
@@ -250,7 +251,7 @@ func TestAnUnreachableEndpointIsNotAnUnknownOutcome(t *testing.T) {
 	t.Setenv("AWS_MAX_ATTEMPTS", "1")
 	attempts := 0
 	_, err := connect(t, cloud.Options{Endpoint: server.URL, Debug: func(string) { attempts++ }}).Do(t.Context(), createBucket)
-	if wantError(t, err, cloud.Failed, "cannot reach "+server.URL); attempts != 1 {
+	if wantError(t, err, fail.Failed, "cannot reach "+server.URL); attempts != 1 {
 		t.Errorf("%d attempts under AWS_MAX_ATTEMPTS=1", attempts)
 	}
 }
@@ -266,12 +267,12 @@ func TestPaging(t *testing.T) {
 		name  string
 		pages []reply
 		want  string
-		kind  cloud.Kind
+		kind  fail.Kind
 	}{
 		{"empty pages are passed", []reply{page("", "1"), page("a", "2"), page("", "3"), page("b", "")}, "a b", 0},
-		{"a cycle of tokens", []reply{page("a", "1"), page("b", "2"), page("c", "1")}, "a b c", cloud.Partial},
-		{"the same page again", []reply{page("a", "1")}, "a", cloud.Partial},
-		{"a failure midway", []reply{page("a", "1"), exception("AccessDeniedException", "no")}, "a", cloud.Denied},
+		{"a cycle of tokens", []reply{page("a", "1"), page("b", "2"), page("c", "1")}, "a b c", fail.Partial},
+		{"the same page again", []reply{page("a", "1")}, "a", fail.Partial},
+		{"a failure midway", []reply{page("a", "1"), exception("AccessDeniedException", "no")}, "a", fail.Denied},
 	} {
 		if ids, err := listAll(t, script(map[string][]reply{"ListResources": tc.pages}).client(t), bucket); ids != tc.want || cloud.KindOf(err) != tc.kind {
 			t.Errorf("%s: %q, %v", tc.name, ids, err)

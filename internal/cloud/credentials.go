@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"ccctl/internal/fail"
+
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/credentials/ec2rolecreds"
@@ -84,7 +86,7 @@ func (s *credentialSource) renew() {
 }
 
 func (s *credentialSource) explain(err error) *Error {
-	e := &Error{Kind: Denied, Code: CodeNoCredentials, cause: err}
+	e := &Error{Kind: fail.Denied, Code: CodeNoCredentials, cause: err}
 	_, badToken := errors.AsType[*ssocreds.InvalidTokenError](err)
 	_, refused := errors.AsType[*ssotypes.UnauthorizedException](err)
 	switch {
@@ -113,11 +115,11 @@ func (s *credentialSource) noRegion(ctx context.Context) *Error {
 			return e
 		}
 	}
-	return &Error{Kind: Invalid, Code: CodeNoRegion, Message: "no AWS region is set", Hint: "give --region or set AWS_REGION" + orSandbox}
+	return &Error{Kind: fail.Invalid, Code: CodeNoRegion, Message: "no AWS region is set", Hint: "give --region or set AWS_REGION" + orSandbox}
 }
 
 func configError(err error) *Error {
-	e := &Error{Kind: Denied, Code: CodeNoCredentials, cause: err}
+	e := &Error{Kind: fail.Denied, Code: CodeNoCredentials, cause: err}
 	if missing, ok := errors.AsType[config.SharedConfigProfileNotExistError](err); ok {
 		e.Message = fmt.Sprintf("the AWS profile %q does not exist", missing.Profile)
 		e.Hint = "see the profiles with: aws configure list-profiles" + orSandbox

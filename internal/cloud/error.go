@@ -5,29 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-)
 
-// Kind sorts failures by what the caller does next, and so by exit code.
-type Kind int
-
-const (
-	// Failed means that the service refused or could not be reached, or that
-	// the request failed or was cancelled.
-	Failed Kind = iota + 1
-	// Invalid means that the input or the settings are wrong and nothing was sent.
-	Invalid
-	// NotFound means that the resource or the request does not exist.
-	NotFound
-	// Denied means no credentials, bad credentials or a missing permission.
-	Denied
-	// TimedOut means that the deadline passed. An accepted request is still running.
-	TimedOut
-	// Interrupted means that the context was cancelled. An accepted request is still running.
-	Interrupted
-	// Unknown means that a write was sent and no answer came: see Error.ClientToken.
-	Unknown
-	// Partial means that a listing stopped before its end.
-	Partial
+	"ccctl/internal/fail"
 )
 
 // Codes that callers act on. Exceptions lose their "Exception" suffix, so an
@@ -63,7 +42,7 @@ const (
 
 // Error is any failure of this package.
 type Error struct {
-	Kind Kind
+	Kind fail.Kind
 	// Code is the service's code, one of ccctl's own, or empty.
 	Code string
 	// Message may quote the service, and so a write-only value.
@@ -102,6 +81,15 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.cause }
 
+// As lets e be reported as any other failure.
+func (e *Error) As(target any) bool {
+	failure, ok := target.(**fail.Error)
+	if ok {
+		*failure = &fail.Error{Kind: e.Kind, Message: e.Error(), Hint: e.Hint}
+	}
+	return ok
+}
+
 func (e *Error) ownCode() bool {
 	switch e.Code {
 	case CodeNoCredentials, CodeNoRegion, CodeWrongAccount, CodeUnreachable:
@@ -115,12 +103,12 @@ func (e *Error) clone() *Error {
 	return &c
 }
 
-// KindOf returns the Kind of the *Error in err, or 0 if there is none.
-func KindOf(err error) Kind {
+// KindOf returns the Kind of the *Error in err, or fail.None if there is none.
+func KindOf(err error) fail.Kind {
 	if e, ok := errors.AsType[*Error](err); ok {
 		return e.Kind
 	}
-	return 0
+	return fail.None
 }
 
 // CodeOf returns the Code of the *Error in err, or "" if there is none.
@@ -133,13 +121,13 @@ func CodeOf(err error) string {
 
 // IsNotFound reports whether the service said that the thing does not exist.
 // No other failure means that.
-func IsNotFound(err error) bool { return KindOf(err) == NotFound }
+func IsNotFound(err error) bool { return KindOf(err) == fail.NotFound }
 
 // IsFatal reports whether err is about the caller and not about one call, so
 // that every other call would end the same way.
 func IsFatal(err error) bool {
 	e, ok := errors.AsType[*Error](err)
-	return ok && (e.Kind == Interrupted || e.Code == CodeNoCredentials || e.Code == CodeNoRegion ||
+	return ok && (e.Kind == fail.Interrupted || e.Code == CodeNoCredentials || e.Code == CodeNoRegion ||
 		e.Code == CodeWrongAccount || e.fault == expired)
 }
 
@@ -151,19 +139,19 @@ func IsRegionWide(err error) bool {
 }
 
 func (e *Error) badCredentials() bool {
-	return e.Code != "AccessDenied" && kindOfCode(e.Code) == Denied
+	return e.Code != "AccessDenied" && kindOfCode(e.Code) == fail.Denied
 }
 
 func invalid(format string, args ...any) *Error {
-	return &Error{Kind: Invalid, Message: fmt.Sprintf(format, args...)}
+	return &Error{Kind: fail.Invalid, Message: fmt.Sprintf(format, args...)}
 }
 
 // stopped is the error for a context that has ended.
 func stopped(ctx context.Context) *Error {
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return &Error{Kind: TimedOut, Message: "timed out", cause: context.Cause(ctx)}
+		return &Error{Kind: fail.TimedOut, Message: "timed out", cause: context.Cause(ctx)}
 	}
-	return &Error{Kind: Interrupted, Message: "interrupted", cause: errors.Join(ctx.Err(), context.Cause(ctx))}
+	return &Error{Kind: fail.Interrupted, Message: "interrupted", cause: errors.Join(ctx.Err(), context.Cause(ctx))}
 }
 
 // orNil keeps a nil *Error from becoming a non-nil error.

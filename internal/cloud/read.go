@@ -9,6 +9,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"ccctl/internal/fail"
+
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol/types"
@@ -61,7 +63,7 @@ func (c *Client) Get(ctx context.Context, typeName, id string) (Resource, error)
 		return Resource{}, e
 	}
 	if out.ResourceDescription == nil {
-		return Resource{}, &Error{Kind: Failed, Action: op.action(), Message: "the answer describes no resource"}
+		return Resource{}, &Error{Kind: fail.Failed, Action: op.action(), Message: "the answer describes no resource"}
 	}
 	r := newResource(typeName, *out.ResourceDescription)
 	r.Identifier = cmp.Or(r.Identifier, id)
@@ -146,10 +148,10 @@ func pages[T any](op operation, yield func([]T, error) bool, key func(T) string,
 		case token == nil:
 			return
 		case repeated:
-			yield(nil, &Error{Kind: Partial, Action: op.action(), Message: "the service repeated a page token, so the listing may be incomplete"})
+			yield(nil, &Error{Kind: fail.Partial, Action: op.action(), Message: "the service repeated a page token, so the listing may be incomplete"})
 			return
 		case empty == maxEmptyPages:
-			yield(nil, &Error{Kind: Partial, Action: op.action(), Message: fmt.Sprintf("gave up after %d empty pages in a row", empty)})
+			yield(nil, &Error{Kind: fail.Partial, Action: op.action(), Message: fmt.Sprintf("gave up after %d empty pages in a row", empty)})
 			return
 		}
 	}

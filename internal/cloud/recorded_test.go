@@ -9,6 +9,7 @@ import (
 	"testing/synctest"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/fail"
 	"ccctl/internal/testenv"
 )
 
@@ -101,7 +102,7 @@ func TestRecordedLifecycle(t *testing.T) {
 			t.Errorf("delete: %+v, %v", r, err)
 		}
 		_, err = c.Get(t.Context(), bucket, "identifier-1")
-		if e := errorOf(t, err, cloud.NotFound); e.Error() != "get AWS::S3::Bucket identifier-1: ResourceNotFound: Bucket not found" {
+		if e := errorOf(t, err, fail.NotFound); e.Error() != "get AWS::S3::Bucket identifier-1: ResourceNotFound: Bucket not found" {
 			t.Errorf("message: %v", e)
 		}
 	})
@@ -126,7 +127,7 @@ func TestRecordedFailedWrites(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			s := script(map[string][]reply{tc.operation: recorded(tc.first), "GetResourceRequestStatus": recorded(strings.Fields(tc.status)...)})
 			_, err := s.client(t).Do(t.Context(), tc.write)
-			if e := errorOf(t, err, cloud.Failed, tc.want); e.Leftover != cloud.NothingLeft || s.calls(tc.operation) != 1 {
+			if e := errorOf(t, err, fail.Failed, tc.want); e.Leftover != cloud.NothingLeft || s.calls(tc.operation) != 1 {
 				t.Errorf("%s: leftover %d after %d calls", tc.first, e.Leftover, s.calls(tc.operation))
 			}
 		})
@@ -155,17 +156,17 @@ func TestRecordedRequests(t *testing.T) {
 	})
 	c := s.client(t)
 	_, err := c.Wait(t.Context(), cloud.Request{RequestToken: "request-token-1"}, nil)
-	wantError(t, err, cloud.Failed, "cancelled")
+	wantError(t, err, fail.Failed, "cancelled")
 	_, err = c.Wait(t.Context(), cloud.Request{RequestToken: "DOESNOTEXIST"}, nil)
-	wantError(t, err, cloud.NotFound, "was not found")
+	wantError(t, err, fail.NotFound, "was not found")
 
 	if r, err := c.Cancel(t.Context(), "request-token-1"); err != nil || r.Status != cloud.StatusCancelled {
 		t.Errorf("second cancel: %+v, %v", r, err)
 	}
 	_, err = c.Cancel(t.Context(), "DOESNOTEXIST")
-	wantError(t, err, cloud.NotFound)
+	wantError(t, err, fail.NotFound)
 	_, err = c.Cancel(t.Context(), "request-token-1")
-	wantError(t, err, cloud.Failed, "already in status SUCCESS")
+	wantError(t, err, fail.Failed, "already in status SUCCESS")
 
 	var listed []cloud.Request
 	for page := range c.ListRequests(t.Context(), cloud.Running()) {
@@ -182,7 +183,7 @@ func TestRecordedListing(t *testing.T) {
 		t.Errorf("%q, %v", ids, err)
 	}
 	_, err := listAll(t, c, "AWS::DoesNot::Exist")
-	wantError(t, err, cloud.Failed, "cannot be found")
+	wantError(t, err, fail.Failed, "cannot be found")
 }
 
 // Every Cloud Custodian recording is replayed, and what the client returns must

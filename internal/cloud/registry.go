@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"ccctl/internal/fail"
+
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 	cfntypes "github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
@@ -57,14 +59,14 @@ func (c *Client) askIdentity(ctx context.Context) (Identity, *Error) {
 		out, err = api.GetCallerIdentity(ctx, &sts.GetCallerIdentityInput{})
 		return err
 	}); e != nil {
-		if e.Kind == NotFound { // an endpoint without STS says nothing about a resource
-			e.Kind = Failed
+		if e.Kind == fail.NotFound { // an endpoint without STS says nothing about a resource
+			e.Kind = fail.Failed
 		}
 		return Identity{}, e
 	}
 	id := Identity{Account: aws.ToString(out.Account), Partition: "aws", ARN: aws.ToString(out.Arn)}
 	if id.Account == "" {
-		return Identity{}, &Error{Kind: Failed, Action: op.verb, Message: "the answer names no account"}
+		return Identity{}, &Error{Kind: fail.Failed, Action: op.verb, Message: "the answer names no account"}
 	}
 	if parts := strings.Split(id.ARN, ":"); len(parts) > 2 && parts[1] != "" {
 		id.Partition = parts[1]
@@ -78,7 +80,7 @@ func (c *Client) guardAccount(ctx context.Context) *Error {
 		return nil
 	}
 	id, e := c.whoAmI(ctx)
-	if e != nil && e.Kind == Failed {
+	if e != nil && e.Kind == fail.Failed {
 		e.Code, e.Message = CodeWrongAccount, strings.TrimPrefix(e.Error(), e.Action+": ")
 	}
 	if e != nil {
@@ -89,7 +91,7 @@ func (c *Client) guardAccount(ctx context.Context) *Error {
 		return nil
 	}
 	return &Error{
-		Kind:    Invalid,
+		Kind:    fail.Invalid,
 		Code:    CodeWrongAccount,
 		Message: fmt.Sprintf("the credentials are for account %s, not %s; nothing was sent", id.Account, c.opts.Account),
 		Hint:    "choose the right credentials with --profile, or correct --account",
@@ -120,7 +122,7 @@ func (c *Client) DescribeType(ctx context.Context, typeName string) (TypeSchema,
 		return err
 	})
 	if e == nil && aws.ToString(out.Schema) == "" {
-		e = &Error{Kind: Failed, Action: op.action(), Message: "the answer holds no schema"}
+		e = &Error{Kind: fail.Failed, Action: op.action(), Message: "the answer holds no schema"}
 	}
 	if e == nil {
 		private := out.Visibility == cfntypes.VisibilityPrivate || !strings.HasPrefix(typeName, "AWS::")

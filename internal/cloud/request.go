@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"ccctl/internal/fail"
+
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol/types"
@@ -107,13 +109,13 @@ func (r Request) Action() string {
 
 // failure is the error for a request that failed or was cancelled, else nil.
 func (r Request) failure() *Error {
-	e := &Error{Kind: Failed, Action: r.Action(), Request: &r}
+	e := &Error{Kind: fail.Failed, Action: r.Action(), Request: &r}
 	switch r.Status {
 	case StatusCancelled:
 		e.Message = "the request was cancelled; what it had already done is not undone"
 	case StatusFailed:
 		e.Kind, e.Code, e.Message = kindOfCode(r.ErrorCode), r.ErrorCode, cmp.Or(r.Message, "the request failed")
-		if e.Kind == Denied {
+		if e.Kind == fail.Denied {
 			e.Hint = deniedHint(e, r.Operation.Verb(), r.Type)
 		}
 	default:
@@ -142,7 +144,7 @@ func (c *Client) status(ctx context.Context, token string) (Request, *Error) {
 	}
 	r := newRequest(out.ProgressEvent).after(Request{RequestToken: token})
 	if r.Status == "" {
-		return Request{}, &Error{Kind: Failed, Action: op.action(), Message: "the answer holds no status", fault: broken}
+		return Request{}, &Error{Kind: fail.Failed, Action: op.action(), Message: "the answer holds no status", fault: broken}
 	}
 	for _, h := range out.HooksProgressEvent {
 		r.Hooks = append(r.Hooks, Hook{

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/fail"
 	"ccctl/internal/testenv"
 )
 
@@ -91,13 +92,13 @@ func (s *stub) client(tb testing.TB) *cloud.Client {
 }
 
 // wantError checks an error's kind, and that its text or hint holds each fragment.
-func wantError(tb testing.TB, err error, kind cloud.Kind, fragments ...string) {
+func wantError(tb testing.TB, err error, kind fail.Kind, fragments ...string) {
 	tb.Helper()
 	_ = errorOf(tb, err, kind, fragments...)
 }
 
 // errorOf is wantError for a test that goes on to look inside.
-func errorOf(tb testing.TB, err error, kind cloud.Kind, fragments ...string) *cloud.Error {
+func errorOf(tb testing.TB, err error, kind fail.Kind, fragments ...string) *cloud.Error {
 	tb.Helper()
 	e, ok := errors.AsType[*cloud.Error](err)
 	if !ok || e.Kind != kind {

@@ -3,6 +3,8 @@ package cloud
 import (
 	"context"
 	"time"
+
+	"ccctl/internal/fail"
 )
 
 // A pause of 12% of the time so far notices the end within 15%, the call
@@ -64,7 +66,7 @@ func (c *Client) follow(ctx context.Context, r Request, report func(Request)) (R
 // of the request for the given time.
 func worthPolling(r Request, e *Error, quiet time.Duration) bool {
 	switch {
-	case r.Status == "" || e.Kind == Denied || e.Kind == Invalid:
+	case r.Status == "" || e.Kind == fail.Denied || e.Kind == fail.Invalid:
 		return false
 	case e.fault == final: // the request was accepted, so even "not found" may be lag
 		return quiet < readLag
@@ -74,14 +76,14 @@ func worthPolling(r Request, e *Error, quiet time.Duration) bool {
 
 // leftRunning attaches the request to the error that ended the wait for it.
 func leftRunning(r Request, e *Error) *Error {
-	if e.Kind == TimedOut || e.Kind == Interrupted {
+	if e.Kind == fail.TimedOut || e.Kind == fail.Interrupted {
 		e.Action = r.Action()
 	}
-	if r.Status == "" && e.Kind != TimedOut && e.Kind != Interrupted {
+	if r.Status == "" && e.Kind != fail.TimedOut && e.Kind != fail.Interrupted {
 		return e // nothing says that there is such a request
 	}
-	if e.Kind == NotFound { // the resource may well exist
-		e.Kind = Failed
+	if e.Kind == fail.NotFound { // the resource may well exist
+		e.Kind = fail.Failed
 	}
 	e.Request = &r
 	return e

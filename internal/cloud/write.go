@@ -8,6 +8,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"ccctl/internal/fail"
+
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol/types"
 )
@@ -120,7 +122,7 @@ func (c *Client) Do(ctx context.Context, w Write) (Request, error) {
 		if !r.Status.Final() {
 			return r, e
 		}
-		if n > 1 && w.Operation == Delete && e.Kind == NotFound {
+		if n > 1 && w.Operation == Delete && e.Kind == fail.NotFound {
 			r.Status, r.ErrorCode, r.Message = StatusSuccess, "", "" // an earlier submission did it
 			return r, nil
 		}
@@ -193,7 +195,7 @@ func (c *Client) submitInTurn(ctx context.Context, w *Write, token string) (Requ
 			e.Message += " while waiting for another operation on the resource"
 			e.Hint = "see what is running with: ccctl requests --status running"
 		}
-		if unanswered && (e.fault != final || e.Kind != Failed && e.Kind != NotFound) {
+		if unanswered && (e.fault != final || e.Kind != fail.Failed && e.Kind != fail.NotFound) {
 			markUnknown(e, w)
 		}
 		return Request{}, e
@@ -202,8 +204,8 @@ func (c *Client) submitInTurn(ctx context.Context, w *Write, token string) (Requ
 
 // markUnknown turns e into the error of a write that may have been accepted.
 func markUnknown(e *Error, w *Write) {
-	if e.Kind != Interrupted {
-		e.Kind = Unknown
+	if e.Kind != fail.Interrupted {
+		e.Kind = fail.OutcomeUnknown
 	}
 	e.ClientToken, e.Action = w.ClientToken, w.action()
 	e.Message += "; the outcome is unknown, as the write may have been accepted"
@@ -225,7 +227,7 @@ func (c *Client) submit(ctx context.Context, w *Write, token string) (Request, *
 	}
 	r := newRequest(event)
 	if r.RequestToken == "" {
-		return r, &Error{Kind: Failed, Message: "the answer holds no request token", fault: broken, unanswered: true}
+		return r, &Error{Kind: fail.Failed, Message: "the answer holds no request token", fault: broken, unanswered: true}
 	}
 	r.Status = cmp.Or(r.Status, StatusPending)
 	return r, nil

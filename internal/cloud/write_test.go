@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/fail"
 	"ccctl/internal/sandbox"
 	"ccctl/internal/sandbox/sandboxtest"
 )
@@ -113,7 +114,7 @@ func TestAnUnknownOutcomeGivesTheTokenThatSettlesIt(t *testing.T) {
 		withRig(t, faults, func(t *testing.T, r *rig) {
 			start := time.Now()
 			_, err := r.Do(t.Context(), createVPC)
-			e := errorOf(t, err, cloud.Unknown, "--client-token "+r.sent()[0])
+			e := errorOf(t, err, fail.OutcomeUnknown, "--client-token "+r.sent()[0])
 			if time.Since(start) > 90*time.Second {
 				t.Errorf("%s: gave up only after %v", faults, time.Since(start))
 			}
@@ -129,7 +130,7 @@ func TestTimeoutBoundsASubmissionThatIsNeverAnswered(t *testing.T) {
 		w, start := createVPC, time.Now()
 		w.Timeout = 3 * time.Second
 		_, err := r.Do(t.Context(), w)
-		if wantError(t, err, cloud.Unknown); time.Since(start) > 4*time.Second {
+		if wantError(t, err, fail.OutcomeUnknown); time.Since(start) > 4*time.Second {
 			t.Errorf("took %v", time.Since(start))
 		}
 	})
@@ -180,7 +181,7 @@ func TestAConflictOverAnotherResourceIsRefusedWithoutWaiting(t *testing.T) {
 		first.NoWait, second.Body, second.Expected = true, `{"LogGroupName":"other"}`, "other"
 		r.must(first)
 		_, err := r.Do(t.Context(), second)
-		wantError(t, err, cloud.Failed, "a different write")
+		wantError(t, err, fail.Failed, "a different write")
 	})
 }
 
@@ -198,13 +199,13 @@ func TestGivingUpLeavesARequestThatCanBeResumed(t *testing.T) {
 	for _, tc := range []struct {
 		fault              string
 		timeout, interrupt time.Duration
-		kind               cloud.Kind
+		kind               fail.Kind
 	}{
-		{"slow,for=1m", 5 * time.Second, time.Hour, cloud.TimedOut},
-		{"slow,for=1m", 0, 5 * time.Second, cloud.Interrupted},
-		{"error,code=ExpiredToken,op=status", 0, time.Hour, cloud.Denied},
-		{"error,code=RequestTokenNotFound,op=status", 0, time.Hour, cloud.Failed},
-		{"hang,op=status", 0, time.Hour, cloud.Failed},
+		{"slow,for=1m", 5 * time.Second, time.Hour, fail.TimedOut},
+		{"slow,for=1m", 0, 5 * time.Second, fail.Interrupted},
+		{"error,code=ExpiredToken,op=status", 0, time.Hour, fail.Denied},
+		{"error,code=RequestTokenNotFound,op=status", 0, time.Hour, fail.Failed},
+		{"hang,op=status", 0, time.Hour, fail.Failed},
 	} {
 		withRig(t, tc.fault, func(t *testing.T, r *rig) {
 			ctx, cancel := context.WithCancel(t.Context())
@@ -228,7 +229,7 @@ func TestAnInterruptedSubmissionStillLearnsItsRequest(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		time.AfterFunc(time.Second/2, cancel)
 		r, err := connect(t, cloud.Options{Transport: server.Transport()}).Do(ctx, createVPC)
-		if wantError(t, err, cloud.Interrupted); r.RequestToken == "" {
+		if wantError(t, err, fail.Interrupted); r.RequestToken == "" {
 			t.Error("no request token")
 		}
 	})
@@ -239,18 +240,18 @@ func TestResubmission(t *testing.T) {
 		fault             string
 		write             cloud.Write
 		resources, tokens int
-		kind              cloud.Kind
+		kind              fail.Kind
 		leftover          cloud.Leftover
 	}{
 		{"code=Throttling,count=2", createLogs, 1, 3, 0, cloud.NothingLeft},
 		{"code=ResourceConflict,count=1", createVPC, 1, 2, 0, cloud.NothingLeft},
-		{"code=Throttling", createVPC, 0, 4, cloud.Failed, cloud.NothingLeft},
-		{"code=NetworkFailure,leave", createVPC, 1, 1, cloud.Failed, cloud.Left},
-		{"code=NetworkFailure,leave read-lag,reads=100", createVPC, 1, 1, cloud.Failed, cloud.MaybeLeft},
-		{"code=ServiceInternalError,leave read-lag,reads=2", createLogs, 1, 1, cloud.Failed, cloud.Left},
-		{"code=NotStabilized,leave", createLogs, 1, 1, cloud.Failed, cloud.Left},
-		{"code=InvalidRequest", createLogs, 0, 1, cloud.Failed, cloud.NothingLeft},
-		{"code=AccessDenied", createLogs, 0, 1, cloud.Denied, cloud.NothingLeft},
+		{"code=Throttling", createVPC, 0, 4, fail.Failed, cloud.NothingLeft},
+		{"code=NetworkFailure,leave", createVPC, 1, 1, fail.Failed, cloud.Left},
+		{"code=NetworkFailure,leave read-lag,reads=100", createVPC, 1, 1, fail.Failed, cloud.MaybeLeft},
+		{"code=ServiceInternalError,leave read-lag,reads=2", createLogs, 1, 1, fail.Failed, cloud.Left},
+		{"code=NotStabilized,leave", createLogs, 1, 1, fail.Failed, cloud.Left},
+		{"code=InvalidRequest", createLogs, 0, 1, fail.Failed, cloud.NothingLeft},
+		{"code=AccessDenied", createLogs, 0, 1, fail.Denied, cloud.NothingLeft},
 	} {
 		t.Run(tc.fault, func(t *testing.T) {
 			withRig(t, "failed,"+tc.fault, func(t *testing.T, r *rig) {
@@ -280,7 +281,7 @@ func TestADeleteThatFailedButWorkedIsDone(t *testing.T) {
 		r.must(deleteLogs)
 		r.want(logGroup, 0, 3)
 		_, err := r.Do(t.Context(), deleteLogs)
-		wantError(t, err, cloud.NotFound)
+		wantError(t, err, fail.NotFound)
 	})
 }
 
@@ -288,7 +289,7 @@ func TestAlreadyExistsIsNotALeftover(t *testing.T) {
 	withRig(t, "", func(t *testing.T, r *rig) {
 		r.must(createLogs)
 		_, err := r.Do(t.Context(), createLogs)
-		if e := errorOf(t, err, cloud.Failed, "AlreadyExists"); e.Leftover != cloud.NothingLeft || e.Request.Identifier != "audit" {
+		if e := errorOf(t, err, fail.Failed, "AlreadyExists"); e.Leftover != cloud.NothingLeft || e.Request.Identifier != "audit" {
 			t.Errorf("%#v", e)
 		}
 	})
@@ -301,7 +302,7 @@ func TestAWriteWaitsItsTurn(t *testing.T) {
 		slow.NoWait, hasty.Timeout = true, 10*time.Second
 		r.must(slow)
 		_, err := r.Do(t.Context(), hasty)
-		wantError(t, err, cloud.TimedOut, "another operation")
+		wantError(t, err, fail.TimedOut, "another operation")
 		r.must(deleteLogs)
 		r.want(logGroup, 0, 4)
 	})
@@ -316,7 +317,7 @@ func TestACancelledRequestIsAFailure(t *testing.T) {
 			}
 		}
 		_, err := r.Do(t.Context(), w)
-		wantError(t, err, cloud.Failed, "cancelled")
+		wantError(t, err, fail.Failed, "cancelled")
 	})
 }
 
@@ -330,7 +331,7 @@ func TestHookResultsComeWithTheFailure(t *testing.T) {
 }
 
 func TestReadBackOutwaitsLag(t *testing.T) {
-	for fault, want := range map[string]cloud.Kind{"read-lag,reads=4": 0, "read-lag,reads=1000": cloud.NotFound} {
+	for fault, want := range map[string]fail.Kind{"read-lag,reads=4": 0, "read-lag,reads=1000": fail.NotFound} {
 		withRig(t, fault, func(t *testing.T, r *rig) {
 			if _, err := r.ReadBack(t.Context(), logGroup, r.must(createLogs).Identifier); cloud.KindOf(err) != want {
 				t.Errorf("%s: %v", fault, err)
@@ -368,7 +369,7 @@ func TestWritesThatMustNotBeSent(t *testing.T) {
 	empty.Body, huge.Body, nameless.Identifier = "[ ]", strings.Repeat("é", cloud.MaxDocument+1), ""
 	for _, w := range []cloud.Write{empty, huge, nameless, under("no_underscores", createLogs)} {
 		_, err := r.Do(t.Context(), w)
-		wantError(t, err, cloud.Invalid)
+		wantError(t, err, fail.Invalid)
 	}
 	if sandboxtest.TotalCalls(r.server) != 0 {
 		t.Error(r.server.Calls())

@@ -16,6 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/fail"
 	"ccctl/internal/guard"
 	"ccctl/internal/schema"
 	"ccctl/internal/testenv"
@@ -123,8 +124,8 @@ func numbered(n int) (ids []string) {
 }
 
 var (
-	errGone   = &cloud.Error{Kind: cloud.NotFound}
-	errDenied = &cloud.Error{Kind: cloud.Denied, Code: "AccessDenied"}
+	errGone   = &cloud.Error{Kind: fail.NotFound}
+	errDenied = &cloud.Error{Kind: fail.Denied, Code: "AccessDenied"}
 )
 
 func TestDetailsKeepTheOrderAndTheBound(t *testing.T) {
@@ -195,7 +196,7 @@ func TestAFailingTypeIsToldFromAnEmptyOne(t *testing.T) {
 		t.Errorf("error %v, denied %+v, empty %+v", err, denied, empty)
 	}
 
-	a.errors["Plot"] = &cloud.Error{Kind: cloud.Denied, Code: cloud.CodeNoCredentials}
+	a.errors["Plot"] = &cloud.Error{Kind: fail.Denied, Code: cloud.CodeNoCredentials}
 	if _, _, err = a.list(t, Query{}, types...); !cloud.IsFatal(err) {
 		t.Errorf("missing credentials gave %v", err)
 	}
@@ -242,7 +243,7 @@ func TestKeysThatOnlyTheServiceDemands(t *testing.T) {
 	a := &account{
 		lists: map[string][]string{"Farm": {"f1"}, `Silo{"FarmId":"f1"}`: {"s1"}},
 		errors: map[string]error{"Silo": &cloud.Error{
-			Kind: cloud.Failed, Code: "InvalidRequest", Message: "Required property: (#: required key [FarmId] not found)",
+			Kind: fail.Failed, Code: "InvalidRequest", Message: "Required property: (#: required key [FarmId] not found)",
 		}},
 	}
 	got, _, _ := a.list(t, Query{Siblings: siblingsOf(farm, silo)}, silo)

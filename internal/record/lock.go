@@ -2,11 +2,12 @@ package record
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
+
+	"ccctl/internal/fail"
 
 	"github.com/gofrs/flock"
 	"github.com/natefinch/atomic"
@@ -31,10 +32,12 @@ func acquire(path string) (*lock, error) {
 			if cause, ok := errors.AsType[*fs.PathError](err); ok {
 				err = cause.Err
 			}
-			return nil, &Error{fmt.Sprintf("cannot keep the record at %s: %v", path, err), "name a file in a folder that you can write to with --state"}
+			return nil, fail.Invalidf("cannot keep the record at %s: %v", path, err).
+				WithHint("name a file in a folder that you can write to with --state")
 		}
 		if !locked {
-			return nil, &Error{fmt.Sprintf("the record %s is locked by another run of ccctl", path), "wait for that run to end"}
+			return nil, fail.Invalidf("the record %s is locked by another run of ccctl", path).
+				WithHint("wait for that run to end")
 		}
 		// The run before may have removed the file between our opening and locking it.
 		held, _ := l.file.Stat()

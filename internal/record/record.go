@@ -12,12 +12,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"ccctl/internal/fail"
 )
-
-// Error is a record that must not be used. Nothing was written to it.
-type Error struct{ Message, Hint string }
-
-func (e *Error) Error() string { return e.Message }
 
 // Record is one deployment's record. It is safe for concurrent use.
 type Record struct {
@@ -73,17 +70,15 @@ func Read(path string) (*Record, error) {
 		return r, nil
 	}
 	if err != nil {
-		return nil, &Error{Message: fmt.Sprintf("cannot read the record: %v", err)}
+		return nil, fail.Invalidf("cannot read the record: %v", err)
 	}
 	r.contents, err = decode(data)
 	switch {
 	case errors.Is(err, errNewer):
-		return nil, &Error{fmt.Sprintf("the record %s %v", path, err), "upgrade ccctl"}
+		return nil, fail.Invalidf("the record %s %v", path, err).WithHint("upgrade ccctl")
 	case err != nil:
-		return nil, &Error{
-			fmt.Sprintf("the record %s is damaged: %v", path, err),
-			"restore it from a copy, or move it away and take its resources over with --adopt NAME=ID",
-		}
+		return nil, fail.Invalidf("the record %s is damaged: %v", path, err).
+			WithHint("restore it from a copy, or move it away and take its resources over with --adopt NAME=ID")
 	}
 	r.Found = true
 	return r, nil
@@ -131,10 +126,8 @@ func (r *Record) Bind(p Place) error {
 	} {
 		sandboxOverReal := part[0] == "endpoint" && r.Found && p.Endpoint == "sandbox"
 		if part[1] != part[2] && (len(r.contents.Resources) > 0 || sandboxOverReal) {
-			return &Error{
-				fmt.Sprintf("the record %s belongs to the %s %s, and this run is for %s", r.Path, part[0], part[1], part[2]),
-				"run with the same settings as before, or keep another deployment apart with --name or --state",
-			}
+			return fail.Invalidf("the record %s belongs to the %s %s, and this run is for %s", r.Path, part[0], part[1], part[2]).
+				WithHint("run with the same settings as before, or keep another deployment apart with --name or --state")
 		}
 	}
 	r.contents.Place = p

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"ccctl/internal/fail"
 	"ccctl/internal/testenv"
 )
 
@@ -70,7 +70,7 @@ func TestUnusableRecordIsLeftAlone(t *testing.T) {
 	} {
 		path := write(t, text)
 		_, err := Open(path)
-		if _, ok := errors.AsType[*Error](err); !ok || !strings.Contains(err.Error(), want) {
+		if fail.KindOf(err) != fail.Invalid || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 		if files, _ := os.ReadDir(filepath.Dir(path)); testenv.File(t, path) != text || len(files) != 1 {

@@ -110,7 +110,7 @@ func (e *env) inputType(name string, skipChecks bool) (*schema.Type, error) {
 // out of later messages. Faults come back as a diag.List, with the warnings among them.
 func (e *env) check(in input, opts validate.Options, needs ...schema.Operation) (validate.Checked, error) {
 	checked := e.checkQuietly(in, opts)
-	e.out.Hide(in.Schema.Secrets(checked.Typed)...)
+	e.out.Hide(checked.Typed.Secrets()...)
 	return checked, e.settle(append(lackingHandlers(in.Schema, in.TypeAt, needs...), checked.Findings...))
 }
 

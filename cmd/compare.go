@@ -86,7 +86,7 @@ func (e *env) readLive(in input, id string) (*cloud.Client, plan.Input, error) {
 // checkOver checks a desired state that is merged over a live one. Faults that AWS's own values have are warnings.
 func (e *env) checkOver(in input, live *document.Node, flags *planFlags) (*document.Node, diag.List) {
 	checked := e.checkQuietly(in, flags.partial())
-	e.out.Hide(in.Schema.Secrets(checked.Typed)...)
+	e.out.Hide(checked.Typed.Secrets()...)
 	return checked.Request, plan.Excuse(in.Schema, checked.Findings, checked.Typed, live)
 }
 

@@ -142,8 +142,7 @@ func (e *env) hideSecrets(t *schema.Type, op cloud.Operation, body *document.Nod
 	case cloud.Delete:
 		return
 	case cloud.Create:
-		e.out.Hide(t.Secrets(body)...)
-		shown = t.Masked(body, nil)
+		t.MarkWriteOnly(shown, nil)
 	case cloud.Update:
 		for _, change := range shown.Elements() {
 			at, err := document.ParsePointer(change.Get("path").Scalar())
@@ -151,10 +150,11 @@ func (e *env) hideSecrets(t *schema.Type, op cloud.Operation, body *document.Nod
 			if err != nil || value == nil {
 				continue
 			}
-			e.out.Hide(t.SecretsAt(value, at)...)
-			change.Set("value", t.Masked(value, at))
+			t.MarkWriteOnly(value, at)
 		}
 	}
+	e.out.Hide(shown.Secrets()...)
+	shown = shown.Masked()
 	if e.out.ShowSecrets() {
 		shown = body
 	}

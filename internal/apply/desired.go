@@ -1,8 +1,6 @@
 package apply
 
 import (
-	"slices"
-
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/manifest"
@@ -94,12 +92,11 @@ func (d Desired) Check(opts Options) diag.List {
 // check validates a resource. A template gives the whole of each resource; a
 // single one that exists may be partial, as for update.
 func (d Desired) check(r template.Resolved, exists bool, opts Options) (validate.Checked, diag.List) {
-	opts.Report.Hide(hiddenTexts(r)...)
 	checks := validate.Options{SkipChecks: opts.SkipChecks, ShowSecrets: opts.ShowSecrets, At: r.At}
 	checks.Partial, checks.QuietReadOnly = exists && d.single(), exists && d.single()
 	checked := validate.Properties(r.Type, r.Properties, checks)
 	findings := checked.Findings
-	opts.Report.Hide(r.Type.Secrets(checked.Typed)...)
+	opts.Report.Hide(checked.Typed.Secrets()...)
 	if exists && !d.single() { // again, to keep the nulls that remove
 		checked = validate.Properties(r.Type, r.Properties, validate.Options{Partial: true, SkipChecks: true})
 	}
@@ -113,8 +110,8 @@ func (d Desired) check(r template.Resolved, exists bool, opts Options) (validate
 // SecretIdentifier refuses each NoEcho value that is part of the identifier.
 func SecretIdentifier(r template.Resolved) diag.List {
 	var findings diag.List
-	for _, p := range r.Hidden {
-		if slices.ContainsFunc(r.Type.Identifier, p.HasPrefix) {
+	for _, p := range r.Type.Identifier {
+		if r.Properties.Find(p).IsSensitive() {
 			findings = append(findings, diag.Errorf(r.Properties.Find(p).At, "%s is part of the identifier, which the record must hold in the clear, so it cannot come from a NoEcho parameter", p).
 				WithPath(p.Pointer()).WithHint("take NoEcho off the parameter"))
 		}
@@ -135,14 +132,14 @@ func (d *Deployment) Applied() Applied {
 	for _, s := range d.Steps {
 		if !s.dropped {
 			if out.Properties[s.Name] = s.live; !d.opts.ShowSecrets {
-				out.Properties[s.Name] = s.secrecy().masked(s.live)
+				out.Properties[s.Name] = s.Type.Masked(s.live, nil)
 			}
 		}
 	}
 	if d.desired.single() {
 		return out
 	}
-	outputs, hidden, problems := d.desired.bound.Outputs(func(name string) template.State { return d.steps[name].actual() })
+	outputs, problems := d.desired.bound.Outputs(func(name string) template.State { return d.steps[name].actual() })
 	for i := range problems {
 		problems[i].Severity = diag.Warning
 	}
@@ -150,11 +147,12 @@ func (d *Deployment) Applied() Applied {
 	outputs.Walk(func(p document.Path, n *document.Node) bool {
 		if n.Is(document.Unknown) {
 			*n = document.Node{Kind: document.Null}
-		} else if !d.opts.ShowSecrets && schema.PathSet(hidden).Has(p) {
-			*n = *document.NewString(diag.Mask)
 		}
 		return true
 	})
 	out.Outputs = outputs
+	if !d.opts.ShowSecrets {
+		out.Outputs = outputs.Masked()
+	}
 	return out
 }

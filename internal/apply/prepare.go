@@ -52,6 +52,7 @@ func (s *Step) identifierInFile() string {
 }
 
 func (s *Step) validate() diag.List {
+	s.markLive()
 	checked, findings := s.d.desired.check(s.resolved, s.live != nil, s.d.opts)
 	if s.request = checked.Request; s.live != nil && s.d.desired.single() {
 		return plan.Excuse(s.Type, findings, checked.Typed, s.live)
@@ -172,11 +173,11 @@ func (d *Deployment) duplicates() diag.List {
 
 // input is what the planner is asked, given the step's present state.
 func (s *Step) input() plan.Input {
-	opts, secrecy := s.d.opts, s.secrecy()
+	opts := s.d.opts
 	in := plan.Input{
 		Type: s.Type, Name: s.Label(), Identifier: cmp.Or(s.Identifier, s.named), Live: s.live, Desired: s.request,
 		Account: opts.Account, Region: opts.Client.Region(), Prune: opts.Prune, Resend: opts.Resend, Ignore: opts.Ignore,
-		Secrets: slices.Concat(secrecy.texts, secrecy.textsIn(s.live, nil)), ShowSecrets: opts.ShowSecrets,
+		ShowSecrets: opts.ShowSecrets,
 	}
 	if s.live != nil && s.entry.Sent.Properties != nil {
 		in.Previous, in.Tracked, in.Accept = unmasked(s.entry.Sent.Properties), true, s.accept
@@ -327,6 +328,5 @@ func (s *Step) unsettled(p document.Path) bool {
 func (s *Step) actual() template.State {
 	return template.State{
 		Identifier: s.Identifier, Properties: s.live,
-		Hidden: func(p document.Path) bool { return len(s.secrecy().textsIn(s.live.Find(p), p)) > 0 },
 	}
 }

@@ -59,7 +59,7 @@ func (s *Step) read(ctx context.Context, get func(context.Context, string, strin
 		return fmt.Errorf("the service's answer for %s %s is not a JSON object", r.Type, r.Identifier)
 	}
 	s.live, s.Identifier = live, r.Identifier
-	s.d.opts.Report.Hide(s.secrecy().textsIn(live, nil)...)
+	s.markLive()
 	return nil
 }
 

@@ -111,8 +111,7 @@ func cannotDrift(t *schema.Type, r plan.Respelling) bool {
 // newRespelling gives a difference as the record holds it, and lists it if it is accepted.
 func (s *Step) newRespelling(r plan.Respelling, accepted bool) record.Respelling {
 	stored, sent, read := inTheClear(r), shown(r.Sent), shown(r.Read)
-	p, secrecy := pathOf(r), s.secrecy()
-	if len(secrecy.textsIn(r.Sent, p))+len(secrecy.textsIn(r.Read, p)) > 0 {
+	if r.Sent.IsSensitive() || r.Read.IsSensitive() {
 		if stored = s.hashed(stored); !s.d.opts.ShowSecrets {
 			sent, read = diag.Mask, diag.Mask
 		}

@@ -181,7 +181,7 @@ func (s *Step) update(ctx context.Context) error {
 	}
 	before, sent := s.live, s.sealed(everyValue)
 	w := cloud.Write{Operation: cloud.Update, Identifier: s.Identifier, Body: s.Plan.Body()}
-	if _, _, err := s.send(w, sent, s.secrecy().masked(s.relevant(before))); err != nil {
+	if _, _, err := s.send(w, sent, s.Type.Masked(s.relevant(before), nil)); err != nil {
 		return err // what a failed request did is read by the next run
 	}
 	for n := 0; s.readBack(ctx); n++ {

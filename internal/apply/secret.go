@@ -3,120 +3,36 @@ package apply
 import (
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
 	"ccctl/internal/assign"
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/record"
 	"ccctl/internal/schema"
+	"ccctl/internal/secret"
 	"ccctl/internal/template"
 )
-
-// shortestSecret is the least length at which a secret is looked for inside other texts.
-const shortestSecret = 4
-
-func hiddenTexts(r template.Resolved) []string {
-	var texts []string
-	for _, p := range r.Hidden {
-		if text := r.Properties.Find(p).Scalar(); text != "" {
-			texts = append(texts, text)
-		}
-	}
-	return texts
-}
 
 // maskFindings keeps NoEcho values out of validation's messages, which quote
 // them in cut and corrected forms that no search would find.
 func maskFindings(findings diag.List, r template.Resolved) {
 	for i, f := range findings {
 		p, _ := document.ParsePointer(f.Path)
-		if n := r.Properties.Find(p); schema.PathSet(r.Hidden).Has(p) && n.IsScalar() && f.At == n.At && !slices.ContainsFunc(r.Type.Identifier, p.HasPrefix) && !r.Type.WriteOnly.Covers(p) {
+		if n := r.Properties.Find(p); n.IsScalar() && n.IsSensitive() && f.At == n.At && !slices.ContainsFunc(r.Type.Identifier, p.HasPrefix) && !r.Type.WriteOnly.Covers(p) {
 			findings[i] = diag.Finding{At: f.At, Path: f.Path, Severity: f.Severity, Message: "the NoEcho value given for " + p.String() + " does not fit the schema"}.
 				WithHint("see why with --show-secrets")
 		}
 	}
 }
 
-// secrecy knows which values of one resource are secret. A NoEcho value is known
-// by its text, and by its place, since AWS may hold an earlier one or a respelling.
-type secrecy struct {
-	writeOnly schema.PathSet
-	texts     []string
-	places    schema.PathSet
-	// plain holds the texts that the file gives openly, such as a secret's neighbours in a list.
-	plain map[string]bool
-}
-
-func (s *Step) secrecy() secrecy {
-	c := secrecy{writeOnly: s.Type.WriteOnly, texts: slices.Concat(s.d.desired.secrets(), hiddenTexts(s.resolved)), plain: map[string]bool{}}
-	sort := func(doc *document.Node, hidden func(document.Path, *document.Node) bool) {
-		doc.Walk(func(p document.Path, n *document.Node) bool {
-			switch {
-			case c.writeOnly.Covers(p):
-				return false
-			case hidden(p, n):
-				c.places = append(c.places, anyItem(p))
-			case n.IsScalar():
-				c.plain[anyItem(p).Pointer()+"="+n.Text] = true
-			}
-			return true
-		})
-	}
-	isMask := func(_ document.Path, n *document.Node) bool { return n.Scalar() == diag.Mask }
-	sort(s.resolved.Properties, func(p document.Path, _ *document.Node) bool { return schema.PathSet(s.resolved.Hidden).Has(p) })
-	sort(s.entry.Sent.Properties, isMask)
+// markLive marks the sensitive values of the step's last read.
+func (s *Step) markLive() {
+	sent := []*document.Node{s.resolved.Properties, unmasked(s.entry.Sent.Properties)}
 	if s.entry.Pending != nil {
-		sort(s.entry.Pending.Sent.Properties, isMask)
+		sent = append(sent, unmasked(s.entry.Pending.Sent.Properties))
 	}
-	return c
-}
-
-// anyItem is p with each list index made to stand for any.
-func anyItem(p document.Path) document.Path {
-	p = slices.Clone(p)
-	for i, step := range p {
-		if _, err := strconv.Atoi(step); err == nil {
-			p[i] = "*"
-		}
-	}
-	return p
-}
-
-// noEcho reports whether a scalar at path p holds a NoEcho value.
-func (c secrecy) noEcho(p document.Path, n *document.Node) bool {
-	if !n.IsScalar() {
-		return false
-	}
-	if slices.ContainsFunc(c.texts, func(text string) bool { return len(text) >= shortestSecret && strings.Contains(n.Text, text) }) {
-		return true
-	}
-	return (c.places.Covers(p) || c.places.Below(p)) && (slices.Contains(c.texts, n.Text) || !c.plain[anyItem(p).Pointer()+"="+n.Text])
-}
-
-// textsIn lists the NoEcho values in a value that stands at path at.
-func (c secrecy) textsIn(n *document.Node, at document.Path) []string {
-	var texts []string
-	n.Walk(func(p document.Path, part *document.Node) bool {
-		if c.noEcho(slices.Concat(at, p), part) {
-			texts = append(texts, part.Text)
-		}
-		return true
-	})
-	return texts
-}
-
-// masked copies properties with the mask for each write-only and NoEcho value.
-func (c secrecy) masked(properties *document.Node) *document.Node {
-	properties = properties.Clone()
-	properties.Walk(func(p document.Path, n *document.Node) bool {
-		if c.writeOnly.Has(p) && !n.Is(document.Null) || c.noEcho(p, n) {
-			*n = *document.NewString(diag.Mask)
-		}
-		return true
-	})
-	return properties
+	s.live = secret.MarkLive(s.Type, s.live, sent, s.d.desired.secrets())
+	s.d.opts.Report.Hide(s.live.Secrets()...)
 }
 
 // unmasked copies recorded properties with an Unknown for each mask.
@@ -124,7 +40,7 @@ func unmasked(properties *document.Node) *document.Node {
 	properties = properties.Clone()
 	properties.Walk(func(_ document.Path, n *document.Node) bool {
 		if n.Scalar() == diag.Mask {
-			*n = document.Node{Kind: document.Unknown}
+			*n = document.Node{Kind: document.Unknown, Mark: document.Sensitive}
 		}
 		return true
 	})
@@ -153,7 +69,7 @@ func writeOnlyValues(t *schema.Type, properties *document.Node) []document.Path 
 // sealed is the step's request as the record holds it. Values for which hashed
 // says no get an empty hash.
 func (s *Step) sealed(hashed func(document.Path) bool) record.Sent {
-	sent := record.Sent{Properties: s.secrecy().masked(s.request), Hashes: map[string]string{}}
+	sent := record.Sent{Properties: s.request.Masked(), Hashes: map[string]string{}}
 	// AWS keeps a create-only value whose line is deleted, so putting it back is no change.
 	for pointer, hash := range s.entry.Sent.Hashes {
 		if p, _ := document.ParsePointer(pointer); s.live != nil && s.Type.CreateOnly.Covers(p) {

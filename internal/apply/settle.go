@@ -39,9 +39,8 @@ func (s *Step) settle(sent record.Sent, desired, before *document.Node, how endi
 		kept = s.respellings(s.afterWrite(desired, before), how)
 	}
 	if before != nil {
-		secrecy := s.secrecy()
 		m := memory{t: s.Type, wrote: true, sure: how == succeeded || how == succeededEarlier}
-		sent.Properties = m.value(nil, s.entry.Sent.Properties, sent.Properties, secrecy.masked(before), secrecy.masked(s.live))
+		sent.Properties = m.value(nil, s.entry.Sent.Properties, sent.Properties, s.Type.Masked(before, nil), s.Type.Masked(s.live, nil))
 		if !m.sure {
 			sent.Hashes = doubted(s.Type, sent.Hashes, s.entry.Sent.Hashes)
 		}

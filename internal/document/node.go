@@ -32,8 +32,9 @@ func (k Kind) String() string {
 // Node is one value. A nil *Node means absent, and its reading methods work.
 type Node struct {
 	Kind   Kind
-	Blank  bool    // a Null that was written as nothing at all
-	Short  bool    // an Object made from a YAML tag such as !Ref
+	Blank  bool // a Null that was written as nothing at all
+	Short  bool // an Object made from a YAML tag such as !Ref
+	Mark   Mark
 	Text   string  // a string's value, a number as JSON spells it, "true" or "false"
 	Raw    string  // how an unquoted scalar was written, for the schema to retype; else ""
 	Items  []*Node // of a List

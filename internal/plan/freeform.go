@@ -50,6 +50,9 @@ func jsonIn(n *document.Node) *document.Node {
 	if err != nil {
 		return nil
 	}
+	if n.Mark == document.Sensitive {
+		doc.MarkSensitive()
+	}
 	return doc
 }
 

@@ -51,7 +51,11 @@ func (w *walker) keepIgnored(desired, live *document.Node) *document.Node {
 		if document.Equal(kept, have) {
 			return live
 		}
-		return document.NewString(kept.JSON())
+		text := document.NewString(kept.JSON())
+		if kept.IsSensitive() {
+			text.MarkSensitive()
+		}
+		return text
 	}
 	if live = have; desired.IsScalar() {
 		return desired

@@ -54,7 +54,7 @@ type Input struct {
 	// Accept, if set, says whether a difference is only AWS's known way to write a value.
 	Accept func(Respelling) bool
 
-	Secrets     []string // texts to mask besides the write-only values
+	// ShowSecrets leaves write-only and marked values unmasked.
 	ShowSecrets bool
 }
 
@@ -197,7 +197,7 @@ func (p *Plan) sealed(in Input) *Plan {
 		p.Changes[i].after = p.Changes[i].After
 	}
 	if !in.ShowSecrets {
-		newMasker(in).plan(p)
+		p.mask(in)
 	}
 	return p
 }

@@ -328,9 +328,10 @@ func TestPlansMayBeMadeSideBySide(t *testing.T) {
 	group.Wait()
 }
 
-func TestSecretsAreMaskedByText(t *testing.T) {
+func TestMarkedValuesAreMasked(t *testing.T) {
 	in := widgetInput(t, "Note: old-secret, Layers: [a, older]", "Note: x-hunter2, Layers: [a, hunter2]")
-	in.Secrets = []string{"hunter2"}
+	in.Desired.Get("Note").MarkSensitive()
+	in.Desired.Get("Layers").Items[1].MarkSensitive()
 	p := Compute(in)
 	if text, _ := json.Marshal(p); strings.Contains(string(text), "hunter2") || strings.Contains(string(text), "old") || !strings.Contains(p.Body(), "x-hunter2") {
 		t.Errorf("%s\n%s", text, p.Body())

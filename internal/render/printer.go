@@ -10,6 +10,8 @@ import (
 	"sync"
 	"syscall"
 
+	"ccctl/internal/secret"
+
 	"golang.org/x/term"
 )
 
@@ -31,10 +33,10 @@ type Printer struct {
 	opts           Options
 	query          *query
 	stdout, stderr stream
+	redactor       secret.Redactor
 
 	mu       sync.Mutex
 	board    board
-	secrets  []string
 	writeErr error
 }
 

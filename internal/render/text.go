@@ -1,17 +1,12 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
-
-	"ccctl/internal/diag"
-	"ccctl/internal/document"
 )
 
 // unsafe reports whether a character could move a terminal's cursor or reorder its text.
@@ -74,58 +69,12 @@ func Wrap(text, indent string, width int) string {
 	return b.String()
 }
 
-// Hide registers write-only values for Redact to mask.
+// Hide registers secrets for Redact to mask.
 func (p *Printer) Hide(secrets ...string) {
-	if p.opts.ShowSecrets {
-		return
+	if !p.opts.ShowSecrets {
+		p.redactor.Add(secrets...)
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	all := slices.Clone(p.secrets)
-	for _, secret := range secrets {
-		if strings.TrimSpace(secret) != "" {
-			// A service may quote the value as it was sent, inside JSON.
-			quoted := document.NewString(secret).JSON()
-			all = append(all, secret, strings.TrimSpace(secret), quoted[1:len(quoted)-1])
-		}
-	}
-	// Longest first, so that one secret inside another leaves no part showing.
-	slices.SortFunc(all, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	p.secrets = slices.Compact(all)
 }
 
 // Redact masks the hidden values in text that came from the service.
-func (p *Printer) Redact(text string) string {
-	p.mu.Lock()
-	secrets := p.secrets
-	p.mu.Unlock()
-	for _, secret := range secrets {
-		text = mask(text, secret)
-	}
-	return text
-}
-
-// mask replaces a secret that could be part of an ordinary word or number only
-// where it stands alone, or "1" and "source" would garble every message.
-func mask(text, secret string) string {
-	const short, longestWord = 6, 12
-	inWord := func(r rune, _ int) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '*' }
-	switch isWord := !strings.ContainsFunc(secret, func(r rune) bool { return !unicode.IsLetter(r) }); {
-	case len(secret) < short:
-	case isWord && len(secret) <= longestWord:
-		inWord = func(r rune, _ int) bool { return unicode.IsLetter(r) }
-	default:
-		return strings.ReplaceAll(text, secret, diag.Mask)
-	}
-	parts := strings.Split(text, secret)
-	var b strings.Builder
-	for i, part := range parts[:len(parts)-1] {
-		b.WriteString(part)
-		if inWord(utf8.DecodeLastRuneInString(b.String())) || inWord(utf8.DecodeRuneInString(parts[i+1])) {
-			b.WriteString(secret)
-		} else {
-			b.WriteString(diag.Mask)
-		}
-	}
-	return b.String() + parts[len(parts)-1]
-}
+func (p *Printer) Redact(text string) string { return p.redactor.Redact(text) }

@@ -127,33 +127,24 @@ func (t *Type) HideSecrets(properties *document.Node) {
 	}
 }
 
-// Secrets lists the texts of the write-only values in properties, so that they
-// can be masked in what the service says.
-func (t *Type) Secrets(properties *document.Node) []string { return t.SecretsAt(properties, nil) }
-
-// SecretsAt is Secrets for the value at path at, such as that of a patch operation.
-func (t *Type) SecretsAt(n *document.Node, at document.Path) []string {
-	var secrets []string
+// MarkWriteOnly marks, in place, the write-only values in n, which stands at path at.
+func (t *Type) MarkWriteOnly(n *document.Node, at document.Path) {
+	if !t.WriteOnly.Overlaps(at) {
+		return
+	}
 	n.Walk(func(p document.Path, value *document.Node) bool {
 		full := slices.Concat(at, p)
 		covered := t.WriteOnly.Covers(full)
-		if covered && (value.Is(document.String) || value.Is(document.Number)) {
-			secrets = append(secrets, value.Text)
+		if covered && value.Mark == document.Public && !value.Is(document.Null) {
+			value.Mark = document.WriteOnly
 		}
 		return covered || t.WriteOnly.Below(full)
 	})
-	return secrets
 }
 
-// Masked returns a copy of the value at path at, with each write-only value in it replaced by the mask.
+// Masked returns a copy of the value at path at, with the mask for each secret, whether it was marked or is write-only.
 func (t *Type) Masked(n *document.Node, at document.Path) *document.Node {
 	n = n.Clone()
-	n.Walk(func(p document.Path, value *document.Node) bool {
-		full := slices.Concat(at, p)
-		if t.WriteOnly.Covers(full) && !value.Is(document.Unknown) {
-			*value = document.Node{Kind: document.String, Text: diag.Mask, At: value.At}
-		}
-		return t.WriteOnly.Below(full)
-	})
-	return n
+	t.MarkWriteOnly(n, at)
+	return n.Masked()
 }

@@ -101,7 +101,8 @@ func TestPropertyLists(t *testing.T) {
 	if got := typ.Masked(doc, nil).JSON(); got != `{"Text":"a","Count":2,"Parts":[{"Url":"u"},{"Secret":"********"}]}` {
 		t.Errorf("masked: %s", got)
 	}
-	if got := typ.Secrets(doc); !slices.Equal(got, []string{"hunter2"}) {
+	typ.MarkWriteOnly(doc, nil)
+	if got := doc.Secrets(); !slices.Equal(got, []string{"hunter2"}) {
 		t.Errorf("secrets: %q", got)
 	}
 	if id, ok := typ.IdentifierOf(doc); id != "a|2" || !ok {

@@ -40,8 +40,6 @@ type State struct {
 	Properties *document.Node
 	// Unsettled, if set, reports whether a coming write may change the value at a path.
 	Unsettled func(document.Path) bool
-	// Hidden, if set, reports whether the value at a path holds a NoEcho value.
-	Hidden func(document.Path) bool
 }
 
 // States finds the state of a resource by name. The zero State is one of which nothing is known.
@@ -141,12 +139,11 @@ func (b *Bound) Resolve(r *Resource, states States) (Resolved, diag.List) {
 	return e.resource(r), e.findings()
 }
 
-// Outputs works out the outputs whose condition holds, and lists the values in
-// them that come from a NoEcho parameter.
-func (b *Bound) Outputs(states States) (outputs *document.Node, hidden []document.Path, problems diag.List) {
+// Outputs works out the outputs whose condition holds.
+func (b *Bound) Outputs(states States) (*document.Node, diag.List) {
 	e := newEvaluator(b, states)
-	outputs = e.outputs()
-	return outputs, e.hiddenIn(outputs), e.findings()
+	outputs := e.outputs()
+	return outputs, e.findings()
 }
 
 // Retains reports whether the DeletionPolicy keeps the resource, and whether

@@ -12,12 +12,11 @@ import (
 // Resolved is a resource with its functions worked out as far as they can be.
 type Resolved struct {
 	Type *schema.Type
-	// Properties are typed by the schema. What is not yet known is a document.Unknown.
+	// Properties are typed by the schema. What is not yet known is a document.Unknown,
+	// and what comes from a NoEcho parameter is marked sensitive.
 	Properties *document.Node
 	// At is where a missing property is reported.
 	At diag.Range
-	// Hidden lists the values in Properties that come from a NoEcho parameter.
-	Hidden []document.Path
 	// Needs names the resources that this one refers to or has under DependsOn.
 	Needs []string
 	// Retain means that its DeletionPolicy keeps it.

@@ -20,8 +20,6 @@ type evaluator struct {
 	references        []reference
 	decided           map[string]truth
 	deciding          []string
-	// secret holds the values made from a NoEcho parameter.
-	secret map[*document.Node]bool
 	// promised holds, for an Unknown, whether it will be a List or a String.
 	promised map[*document.Node]document.Kind
 	nodes    int
@@ -38,7 +36,7 @@ func newEvaluator(b *Bound, states States) *evaluator {
 	}
 	return &evaluator{
 		Bound: b, states: states, decided: map[string]truth{},
-		secret: map[*document.Node]bool{}, promised: map[*document.Node]document.Kind{},
+		promised: map[*document.Node]document.Kind{},
 	}
 }
 
@@ -208,35 +206,17 @@ func written(n *document.Node) string {
 	return n.Scalar()
 }
 
-// derived marks every part of result as secret if any of the values that it came from is.
-func (e *evaluator) derived(result *document.Node, from ...*document.Node) *document.Node {
-	if slices.ContainsFunc(from, func(n *document.Node) bool { return e.secret[n] }) {
-		e.hide(result)
+// derived marks result as sensitive if any of the values that it came from is.
+func derived(result *document.Node, from ...*document.Node) *document.Node {
+	if slices.ContainsFunc(from, (*document.Node).IsSensitive) {
+		result.MarkSensitive()
 	}
 	return result
 }
 
-func (e *evaluator) hide(n *document.Node) {
-	n.Walk(func(_ document.Path, part *document.Node) bool {
-		e.secret[part] = true
-		return true
-	})
-}
-
-func (e *evaluator) hiddenIn(n *document.Node) []document.Path {
-	var paths []document.Path
-	n.Walk(func(p document.Path, part *document.Node) bool {
-		if e.secret[part] && (part.IsScalar() || part.Is(document.Unknown)) {
-			paths = append(paths, slices.Clone(p))
-		}
-		return true
-	})
-	return paths
-}
-
 // shown is a value for a message.
-func (e *evaluator) shown(n *document.Node) string {
-	if e.secret[n] {
+func shown(n *document.Node) string {
+	if n.IsSensitive() {
 		return diag.Mask
 	}
 	return written(n)

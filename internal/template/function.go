@@ -14,7 +14,7 @@ import (
 // concat joins scalars into one text.
 func (e *evaluator) concat(parts []*document.Node, separator string, at diag.Range) *document.Node {
 	if anyUnknown(parts...) {
-		return e.derived(e.promise(document.String), parts...)
+		return derived(e.promise(document.String), parts...)
 	}
 	texts, size := make([]string, len(parts)), 0
 	for i, part := range parts {
@@ -24,7 +24,7 @@ func (e *evaluator) concat(parts []*document.Node, separator string, at diag.Ran
 	if size > 4*document.MaxRequest {
 		return e.errorf(at, "the text is over the service's limit of 262,144 characters a request")
 	}
-	return e.derived(document.NewString(strings.Join(texts, separator)), parts...)
+	return derived(document.NewString(strings.Join(texts, separator)), parts...)
 }
 
 func (e *evaluator) sub(arg *document.Node) *document.Node {
@@ -89,13 +89,13 @@ func (e *evaluator) join(arg *document.Node) *document.Node {
 	}
 	separator, list := e.scalar(args[0], "the separator of Fn::Join"), e.list(args[1], "the second argument of Fn::Join")
 	if separator.Is(document.Unknown) || list.Is(document.Unknown) {
-		return e.derived(e.promise(document.String), separator, list)
+		return derived(e.promise(document.String), separator, list)
 	}
 	parts := make([]*document.Node, len(list.Items))
 	for i, item := range list.Items {
 		parts[i] = e.asScalar(item, item.At, "an item of Fn::Join")
 	}
-	return e.derived(e.concat(parts, written(separator), arg.At), separator)
+	return derived(e.concat(parts, written(separator), arg.At), separator)
 }
 
 func (e *evaluator) split(arg *document.Node) *document.Node {
@@ -106,7 +106,7 @@ func (e *evaluator) split(arg *document.Node) *document.Node {
 	separator, text := e.scalar(args[0], "the separator of Fn::Split"), e.scalar(args[1], "the text of Fn::Split")
 	switch {
 	case anyUnknown(separator, text):
-		return e.derived(e.promise(document.List), separator, text)
+		return derived(e.promise(document.List), separator, text)
 	case written(separator) == "":
 		return e.errorf(args[0].At, "the separator of Fn::Split is empty")
 	}
@@ -115,7 +115,7 @@ func (e *evaluator) split(arg *document.Node) *document.Node {
 		list.Items = append(list.Items, document.NewString(part))
 	}
 	e.nodes += len(list.Items)
-	return e.derived(list, separator, text)
+	return derived(list, separator, text)
 }
 
 // integer works out an argument that must be a whole number within bounds.
@@ -126,7 +126,7 @@ func (e *evaluator) integer(arg *document.Node, what string, least, most int) (i
 	}
 	i, err := strconv.Atoi(n.Text)
 	if err != nil || i < least || i > most {
-		e.errorf(arg.At, "%s is %s, and must be a whole number from %d to %d", what, e.shown(n), least, most)
+		e.errorf(arg.At, "%s is %s, and must be a whole number from %d to %d", what, shown(n), least, most)
 		return 0, false
 	}
 	return i, true
@@ -146,7 +146,7 @@ func (e *evaluator) selectItem(arg *document.Node) *document.Node {
 	}
 	i, ok := e.integer(args[0], "the index of Fn::Select", 0, last)
 	if !ok || list.Is(document.Unknown) {
-		return e.derived(unknown(arg.At), list)
+		return derived(unknown(arg.At), list)
 	}
 	return list.Items[i]
 }
@@ -171,16 +171,16 @@ func (e *evaluator) findInMap(arg *document.Node) *document.Node {
 			if fallback != nil {
 				e.value(fallback) // for what it refers to
 			}
-			return e.derived(unknown(arg.At), keys...)
+			return derived(unknown(arg.At), keys...)
 		case n.Field(written(key)) != nil:
-			n, place = n.Get(written(key)), place+"."+e.shown(key)
+			n, place = n.Get(written(key)), place+"."+shown(key)
 		case fallback != nil && i > 0:
 			return e.value(fallback)
 		default:
-			return e.unknownName(diag.Errorf(args[i].At, "%s has no key %q", place, e.shown(key)), e.shown(key), n.Keys())
+			return e.unknownName(diag.Errorf(args[i].At, "%s has no key %q", place, shown(key)), shown(key), n.Keys())
 		}
 	}
-	return e.derived(e.mapped(n), keys...)
+	return derived(e.mapped(n), keys...)
 }
 
 // mapped copies a mapping's value, in which a function could call itself for ever.
@@ -203,7 +203,7 @@ func (e *evaluator) base64(arg *document.Node) *document.Node {
 	if n.Is(document.Unknown) {
 		return n
 	}
-	return e.derived(document.NewString(base64.StdEncoding.EncodeToString([]byte(n.Text))), n)
+	return derived(document.NewString(base64.StdEncoding.EncodeToString([]byte(n.Text))), n)
 }
 
 func (e *evaluator) cidr(arg *document.Node) *document.Node {
@@ -215,15 +215,15 @@ func (e *evaluator) cidr(arg *document.Node) *document.Node {
 	count, countKnown := e.integer(args[1], "the count of Fn::Cidr", 1, 256)
 	bits, bitsKnown := e.integer(args[2], "the number of host bits of Fn::Cidr", 0, 128)
 	if text.Is(document.Unknown) || !countKnown || !bitsKnown {
-		return e.derived(e.promise(document.List), text)
+		return derived(e.promise(document.List), text)
 	}
 	block, err := netip.ParsePrefix(text.Text)
 	if err != nil {
-		return e.errorf(args[0].At, "%q is not an address block such as 10.0.0.0/16", e.shown(text))
+		return e.errorf(args[0].At, "%q is not an address block such as 10.0.0.0/16", shown(text))
 	}
 	length := block.Addr().BitLen() - bits
 	if spare := length - block.Bits(); spare < 0 || spare < 8 && count > 1<<spare {
-		return e.errorf(arg.At, "%s has no room for %d blocks of %d host bits", e.shown(text), count, bits)
+		return e.errorf(arg.At, "%s has no room for %d blocks of %d host bits", shown(text), count, bits)
 	}
 	first := block.Masked().Addr().AsSlice()
 	list := document.NewList()
@@ -232,5 +232,5 @@ func (e *evaluator) cidr(arg *document.Node) *document.Node {
 		address, _ := netip.AddrFromSlice(offset.Add(offset, new(big.Int).SetBytes(first)).FillBytes(make([]byte, len(first))))
 		list.Items = append(list.Items, document.NewString(netip.PrefixFrom(address, length).String()))
 	}
-	return e.derived(list, text)
+	return derived(list, text)
 }

@@ -52,7 +52,7 @@ func (e *evaluator) ref(name string, at diag.Range) *document.Node {
 		n = e.promise(document.String)
 	}
 	if p != nil && p.noEcho {
-		e.hide(n)
+		n.MarkSensitive()
 	}
 	return n
 }
@@ -202,7 +202,7 @@ func (e *evaluator) attribute(r *Resource, p document.Path, at diag.Range) *docu
 	}
 	switch coming := state.Unsettled != nil && state.Unsettled(p); {
 	case coming, n == nil && state.Properties == nil:
-		n = e.promiseShape(r.Type.Root().At(p))
+		n = derived(e.promiseShape(r.Type.Root().At(p)), n)
 	case n == nil, n.Is(document.Null):
 		return e.report(diag.Errorf(at, "AWS gave no %s for %s", strings.Join(p, "."), r.Name).
 			WithHint("see what it has with: ccctl get %s '%s'", r.Type.Name, state.Identifier))
@@ -211,9 +211,6 @@ func (e *evaluator) attribute(r *Resource, p document.Path, at diag.Range) *docu
 		part.At = at
 		return true
 	})
-	if state.Hidden != nil && state.Hidden(p) {
-		e.hide(n)
-	}
 	return n
 }
 

@@ -32,7 +32,6 @@ func (e *evaluator) resource(r *Resource) Resolved {
 	}
 	out.Retain = e.policy(r.body, "DeletionPolicy")
 	e.policy(r.body, "UpdateReplacePolicy")
-	out.Hidden = e.hiddenIn(out.Properties)
 	if r.Type != nil {
 		e.checkKinds(r.Type, out.Properties)
 		var problems diag.List

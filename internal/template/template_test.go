@@ -57,12 +57,19 @@ func output(t *testing.T, expression string) (*document.Node, []document.Path, d
 	if problems != nil {
 		return nil, nil, problems
 	}
-	outputs, hidden, problems := b.Outputs(func(name string) State {
+	outputs, problems := b.Outputs(func(name string) State {
 		return map[string]State{
 			"Bucket": {Identifier: "data", Properties: testenv.Doc(t, "Arn: arn:data")},
 			"Path":   {Identifier: "api|p1", Properties: document.NewObject()},
 			"Db":     {Identifier: "db", Properties: testenv.Doc(t, "Endpoint: {Port: '5432'}")},
 		}[name]
+	})
+	var hidden []document.Path
+	outputs.Walk(func(p document.Path, n *document.Node) bool {
+		if n.Mark == document.Sensitive {
+			hidden = append(hidden, slices.Clone(p))
+		}
+		return true
 	})
 	return outputs.Get("Out"), hidden, problems
 }

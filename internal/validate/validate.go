@@ -29,7 +29,7 @@ type Options struct {
 	At diag.Range
 }
 
-// Checked is a user's document, typed by its schema.
+// Checked is a user's document, typed by its schema, with its write-only values marked.
 type Checked struct {
 	// Request is what to send. If Findings holds an error, it may hold Unknown nodes.
 	Request *document.Node
@@ -72,6 +72,7 @@ func (s *subject) check(given *document.Node) Checked {
 	var typed *document.Node
 	typed, s.findings = s.shape.Conform(given, nil)
 	s.findings = s.findings[:min(len(s.findings), diag.MaxFindings)]
+	s.t.MarkWriteOnly(typed, nil)
 	request := typed.Clone()
 	s.dropReadOnly(request, make(document.Path, 0, 16))
 	if s.root = request; s.opts.Partial {

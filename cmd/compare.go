@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -87,26 +88,19 @@ func (e *env) readLive(in input, id string) (*cloud.Client, plan.Input, error) {
 func (e *env) checkOver(in input, live *document.Node, flags *planFlags) (*document.Node, diag.List) {
 	checked := e.checkQuietly(in, flags.partial())
 	e.out.Hide(checked.Typed.Secrets()...)
-	return checked.Request, plan.Excuse(in.Schema, checked.Findings, checked.Typed, live)
+	return checked.Request, plan.DowngradeIfLive(in.Schema, checked.Findings, checked.Typed, live)
 }
 
-// compute makes a plan. It asks who the caller is only when a name and an ARN have to be compared.
+// compute makes a plan in the caller's account.
 func (e *env) compute(client *cloud.Client, in *plan.Input) *plan.Plan {
-	p := plan.Compute(*in)
-	if p.WantsAccount && e.identify(client, in) {
-		p = plan.Compute(*in)
-	}
-	return p
-}
-
-func (e *env) identify(client *cloud.Client, in *plan.Input) bool {
-	identity, err := client.Identity(e.ctx)
-	if err != nil {
-		e.out.Warnf("could not identify the account, so a name and its ARN count as different")
-		return false
-	}
-	in.Account = identity.Account
-	return true
+	in.Account = sync.OnceValue(func() string {
+		identity, err := client.Identity(e.ctx)
+		if err != nil {
+			e.out.Warnf("could not identify the account, so a name and its ARN count as different")
+		}
+		return identity.Account
+	})
+	return plan.Compute(*in)
 }
 
 // warnNotTaken compares what was read back after a write with what in asked for. read may be nil.
@@ -120,7 +114,7 @@ func (e *env) warnNotTaken(client *cloud.Client, in plan.Input, read *document.N
 		return
 	}
 	in.Account = after.Account
-	respelled, notTaken := plan.Settle(in, read)
+	respelled, notTaken := plan.CompareAfterWrite(in, read)
 	for _, r := range notTaken {
 		e.out.Warnf("%s did not take: sent %s, but AWS still reads %s", r.Label, e.brief(r.Sent, "its removal"), e.brief(r.Read, "nothing"))
 	}

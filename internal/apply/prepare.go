@@ -55,7 +55,7 @@ func (s *Step) validate() diag.List {
 	s.markLive()
 	checked, findings := s.d.desired.check(s.resolved, s.live != nil, s.d.opts)
 	if s.request = checked.Request; s.live != nil && s.d.desired.single() {
-		return plan.Excuse(s.Type, findings, checked.Typed, s.live)
+		return plan.DowngradeIfLive(s.Type, findings, checked.Typed, s.live)
 	}
 	return findings
 }
@@ -176,7 +176,7 @@ func (s *Step) input() plan.Input {
 	opts := s.d.opts
 	in := plan.Input{
 		Type: s.Type, Name: s.Label(), Identifier: cmp.Or(s.Identifier, s.named), Live: s.live, Desired: s.request,
-		Account: opts.Account, Region: opts.Client.Region(), Prune: opts.Prune, Resend: opts.Resend, Ignore: opts.Ignore,
+		Account: func() string { return opts.Account }, Region: opts.Client.Region(), Prune: opts.Prune, Resend: opts.Resend, Ignore: opts.Ignore,
 		ShowSecrets: opts.ShowSecrets,
 	}
 	if s.live != nil && s.entry.Sent.Properties != nil {

@@ -57,7 +57,7 @@ func (s *Step) respellings(in plan.Input, how ending) []record.Respelling {
 		}
 	}
 	written := plan.Compute(in).Changes
-	respelled, notTaken := plan.Settle(in, s.live)
+	respelled, notTaken := plan.CompareAfterWrite(in, s.live)
 	for _, r := range respelled {
 		if known, found := s.recorded(r); found && !known.Doubted {
 			keep(known)

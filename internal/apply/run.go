@@ -185,7 +185,7 @@ func (s *Step) update(ctx context.Context) error {
 		return err // what a failed request did is read by the next run
 	}
 	for n := 0; s.readBack(ctx); n++ {
-		if _, notTaken := plan.Settle(s.afterWrite(s.request, before), s.live); len(notTaken) == 0 || n == staleReads {
+		if _, notTaken := plan.CompareAfterWrite(s.afterWrite(s.request, before), s.live); len(notTaken) == 0 || n == staleReads {
 			s.settle(sent, s.request, before, succeeded)
 			break
 		}

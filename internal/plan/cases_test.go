@@ -30,7 +30,7 @@ func eachCase(t *testing.T, folder string, test func(t *testing.T, name string, 
 				var c planCase
 				testenv.ReadJSON(t, file, &c)
 				typ := load(c.Type)
-				test(t, name, c, Input{Type: typ, Live: c.Live, Desired: typed(typ, c.Desired), Account: "123456789012", Region: "us-east-1"})
+				test(t, name, c, Input{Type: typ, Live: c.Live, Desired: typed(typ, c.Desired), Account: inAccount("123456789012"), Region: "us-east-1"})
 			})
 		}
 	})

@@ -85,3 +85,5 @@ func pointersOf(places []Place) string {
 	}
 	return strings.Join(all, " ")
 }
+
+func inAccount(id string) func() string { return func() string { return id } }

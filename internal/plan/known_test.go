@@ -60,7 +60,7 @@ func TestKnownSpellingsHideNoChange(t *testing.T) {
 		{"AWS::DynamoDB::Table", "{TableClass: STANDARD_INFREQUENT_ACCESS}", "{TableClass: STANDARD}", "update"},
 		{"AWS::ApiGatewayV2::Route", "{}", "{RequestModels: {}}", "none"},
 	} {
-		in := Input{Type: snapshotType(t, c[0]), Live: testenv.Doc(t, c[1]), Desired: testenv.Doc(t, c[2]), Account: "123456789012", Region: "us-east-1"}
+		in := Input{Type: snapshotType(t, c[0]), Live: testenv.Doc(t, c[1]), Desired: testenv.Doc(t, c[2]), Account: inAccount("123456789012"), Region: "us-east-1"}
 		expect(t, c[0]+" "+c[2]+" over "+c[1], string(Compute(in).Action), c[3])
 	}
 }

@@ -29,9 +29,9 @@ func Drifted(t *schema.Type, first, second *document.Node) []string {
 	return names
 }
 
-// Excuse gives the findings about a desired state with the blame put right: a
+// DowngradeIfLive gives the findings about a desired state with the blame put right: a
 // value that the live resource has too is AWS's fault, and at most a warning.
-func Excuse(t *schema.Type, findings diag.List, desired, live *document.Node) diag.List {
+func DowngradeIfLive(t *schema.Type, findings diag.List, desired, live *document.Node) diag.List {
 	if len(findings) == 0 {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"ccctl/internal/document"
@@ -37,8 +38,10 @@ type Input struct {
 	// lacks is removed. An Unknown node or the mask stands for a value not kept.
 	Previous *document.Node
 
-	// Account and Region are the caller's. Without them a name never equals an ARN.
-	Account, Region string
+	// Region and Account are the caller's. Without them a name never equals an ARN.
+	// Finding the account takes a call, so it is asked for only when it decides something.
+	Region  string
+	Account func() string
 
 	Prune  bool
 	Resend bool // send the write-only values even when nothing else differs
@@ -56,6 +59,13 @@ type Input struct {
 
 	// ShowSecrets leaves write-only and marked values unmasked.
 	ShowSecrets bool
+}
+
+func (in Input) account() string {
+	if in.Account == nil {
+		return ""
+	}
+	return in.Account()
 }
 
 // Plan is the documented Plan value. Its exported fields are masked, so they are safe to print.
@@ -78,11 +88,9 @@ type Plan struct {
 
 	// Targeted is for a caller to set when the user named single values, so that Kept is no news.
 	Targeted bool `json:"-"`
-	// WantsAccount is set when Input.Account was empty and might have settled a difference.
-	WantsAccount bool `json:"-"`
 
 	body     string
-	refusals []error
+	refusals []string
 }
 
 // Place is a path with its name for people, such as Rules[Id=logs].Status. In JSON it is a pointer.
@@ -206,7 +214,12 @@ func (p *Plan) sealed(in Input) *Plan {
 func (p *Plan) Body() string { return p.body }
 
 // Err says why the plan must not be sent, apart from its needing a replacement.
-func (p *Plan) Err() error { return errors.Join(p.refusals...) }
+func (p *Plan) Err() error {
+	if len(p.refusals) == 0 {
+		return nil
+	}
+	return errors.New(strings.Join(p.refusals, "\n"))
+}
 
 // Replacing names the changes that cannot be made in place.
 func (p *Plan) Replacing() []string {
@@ -220,7 +233,7 @@ func (p *Plan) Replacing() []string {
 }
 
 func (p *Plan) refuse(format string, args ...any) {
-	p.refusals = append(p.refusals, fmt.Errorf(format, args...))
+	p.refusals = append(p.refusals, fmt.Sprintf(format, args...))
 }
 
 func (p *Plan) warn(format string, args ...any) {

@@ -79,7 +79,7 @@ func widgetType(t *testing.T, origin schema.Origin, edits ...string) *schema.Typ
 func widgetInput(t *testing.T, live, desired string) Input {
 	t.Helper()
 	typ := widgetType(t, schema.Folder)
-	in := Input{Type: typ, Live: testenv.Doc(t, "{"+live+"}"), Desired: typed(typ, testenv.Doc(t, "{"+desired+"}")), Account: "123456789012", Region: "us-east-1"}
+	in := Input{Type: typ, Live: testenv.Doc(t, "{"+live+"}"), Desired: typed(typ, testenv.Doc(t, "{"+desired+"}")), Account: inAccount("123456789012"), Region: "us-east-1"}
 	for _, n := range scalars(in.Desired) {
 		if n.Text == "UNKNOWN" {
 			*n = document.Node{Kind: document.Unknown}
@@ -355,7 +355,7 @@ func TestSettle(t *testing.T) {
 	}
 	in := widgetInput(t, "Note: a, Size: 1, Peers: [p], Grants: [{Who: x}]", "Note: B, Size: 2, Peers: [p, q], Grants: [{Who: Y}, {Who: x}], Part: {Size: 1}")
 	read := testenv.Doc(t, "{Note: b, Size: 1, Peers: [p], Grants: [{Who: x}, {Who: y}], Part: {Made: m}}")
-	respelled, notTaken := Settle(in, read)
+	respelled, notTaken := CompareAfterWrite(in, read)
 	expect(t, "settle", strings.Join(labels(respelled), " ")+"|"+strings.Join(labels(notTaken), " "), "Note Grants|Size Peers Part.Size")
 
 	in.Accept = acceptor(respelled)

@@ -25,7 +25,7 @@ func recordings(tb testing.TB) (all []recording) {
 }
 
 func (r recording) input(t *schema.Type) Input {
-	return Input{Type: t, Live: r.Read, Desired: typed(t, r.Declared), Account: "111111111111", Region: "us-east-1"}
+	return Input{Type: t, Live: r.Read, Desired: typed(t, r.Declared), Account: inAccount("111111111111"), Region: "us-east-1"}
 }
 
 // TestFalseDifferences also measures the planner with less of the data file,
@@ -81,7 +81,7 @@ func TestEveryRecordingSettlesOnceItsRespellingsAreAccepted(t *testing.T) {
 	for _, r := range recordings(t) {
 		in := r.input(types[r.TypeName])
 		in.Live = nil
-		respelled, notTaken := Settle(in, r.Read)
+		respelled, notTaken := CompareAfterWrite(in, r.Read)
 		in.Live, in.Accept = r.Read, acceptor(respelled)
 		if p := Compute(in); p.Action != ActionNone || notTaken != nil {
 			t.Errorf("%s: %s", r.SourceFile, changesOf(p))

@@ -56,10 +56,10 @@ func (s *site) normal(n *document.Node) *document.Node {
 	return n
 }
 
-// Settle compares the state read after a write with what in asked for. A value
+// CompareAfterWrite compares the state read after a write with what in asked for. A value
 // that reads back as it did before did not take; any other that differs is
 // AWS's own spelling. in.Live is the state before the write, nil for a create.
-func Settle(in Input, read *document.Node) (respelled, notTaken []Respelling) {
+func CompareAfterWrite(in Input, read *document.Node) (respelled, notTaken []Respelling) {
 	var before []Respelling
 	if in.Live != nil {
 		before = differences(in)

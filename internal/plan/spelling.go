@@ -150,6 +150,5 @@ func (w *walker) namesARN(name, text string) bool {
 	if a.account == "" {
 		return a.service == "s3" && !strings.Contains(name, "/") // a bucket's name is unique in all accounts
 	}
-	w.out.WantsAccount = w.out.WantsAccount || w.in.Account == ""
-	return a.account == w.in.Account
+	return a.account == w.in.account()
 }

@@ -111,13 +111,16 @@ func (w *walker) transformed(at *cursor, desired *document.Node) []result {
 			// The value itself takes nothing from the live one. A transform of each item names the list.
 			members[holder.step] = overlay(desired, nil)
 		}
-		value := t.evaluate(scope, map[string]any{"account": w.in.Account, "region": w.in.Region})
+		account := ""
+		if t.account {
+			account = w.in.account()
+		}
+		value := t.evaluate(scope, map[string]any{"account": account, "region": w.in.Region})
 		if inner := value.Get(at.name()); inner != nil && desired.Get(at.name()) == nil {
 			value = inner // it gave the whole object that holds the value
 		}
 		if value != nil && !value.Is(document.Null) {
 			results = append(results, result{value, t.pattern})
-			w.out.WantsAccount = w.out.WantsAccount || t.account && w.in.Account == ""
 		}
 	}
 	return results

@@ -33,12 +33,17 @@ const (
 	OwnedTags    Rule = "owned-tags"
 )
 
+// The naming rules, whose entries have no place.
+const (
+	Moves Rule = "moves"
+)
+
 // Entry is one rule at one path of some types.
 type Entry struct {
 	Rule     Rule
 	Why      string
 	With     *document.Node // the rule's argument
-	Type     string         // a name, a prefix ending in *, or * alone
+	Type     string         // a name, a prefix ending in *, or * alone; "" for a naming rule
 	Path     document.Path  // with * for a list item
 	Anchored bool           // Path starts at the root; otherwise it is how a path ends
 }
@@ -63,8 +68,11 @@ func parse(text []byte) (Entries, error) {
 	var entries Entries
 	for _, group := range docs[0].Elements() {
 		e := Entry{Rule: Rule(group.Get("rule").Scalar()), Why: group.Get("why").Scalar(), With: group.Get("with")}
-		if e.Rule == "" || e.Why == "" || len(group.Get("at").Members()) == 0 {
-			return nil, fmt.Errorf("%s: an entry needs rule, why and at", group.At)
+		if e.Rule == "" || e.Why == "" {
+			return nil, fmt.Errorf("%s: an entry needs rule and why", group.At)
+		}
+		if len(group.Get("at").Members()) == 0 {
+			entries = append(entries, e)
 		}
 		for _, f := range group.Get("at").Members() {
 			for path := range strings.FieldsSeq(f.Value.Scalar()) {
@@ -80,15 +88,21 @@ func parse(text []byte) (Entries, error) {
 // General reports whether the entry is for every type.
 func (e Entry) General() bool { return e.Type == "*" }
 
-// Covers reports whether the entry is for the named type. Only AWS's own types have quirks.
+// IsNaming reports whether the entry is a naming rule, which has no place.
+func (e Entry) IsNaming() bool { return e.Type == "" }
+
+// Covers reports whether the entry is for the named type. Only naming rules cover types that are not AWS's own.
 func (e Entry) Covers(typeName string) bool {
+	if e.IsNaming() {
+		return true
+	}
 	return strings.HasPrefix(typeName, "AWS::") && Match(e.Type, typeName)
 }
 
 // Reaches reports whether the entry is for the path, which has * for list items.
 func (e Entry) Reaches(p document.Path) bool {
 	start := len(p) - len(e.Path)
-	return start >= 0 && (start == 0 || !e.Anchored) && slices.Equal(p[start:], e.Path)
+	return !e.IsNaming() && start >= 0 && (start == 0 || !e.Anchored) && slices.Equal(p[start:], e.Path)
 }
 
 // Words returns the argument of a rule that takes a list of names.
@@ -119,10 +133,28 @@ func (entries Entries) filter(keep func(*Entry) bool) Entries {
 	return kept
 }
 
-// Match compares text with a name, or with a prefix that ends in *.
+// Match compares text with a name, which may have * for any text at either end.
 func Match(pattern, text string) bool {
-	if prefix, ok := strings.CutSuffix(pattern, "*"); ok {
-		return strings.HasPrefix(text, prefix)
+	pattern, openEnd := strings.CutSuffix(pattern, "*")
+	pattern, openStart := strings.CutPrefix(pattern, "*")
+	switch {
+	case openStart && openEnd:
+		return strings.Contains(text, pattern)
+	case openStart:
+		return strings.HasSuffix(text, pattern)
+	case openEnd:
+		return strings.HasPrefix(text, pattern)
 	}
 	return pattern == text
+}
+
+// MovesOnUpdate reports whether an update may change the read-only attribute at p.
+func MovesOnUpdate(typeName string, p document.Path) bool {
+	if len(p) == 0 {
+		return false
+	}
+	matches := func(pattern string) bool { return Match(pattern, p[len(p)-1]) }
+	return slices.ContainsFunc(All(), func(e Entry) bool {
+		return e.Rule == Moves && e.Covers(typeName) && slices.ContainsFunc(e.Words(), matches)
+	})
 }

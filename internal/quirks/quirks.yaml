@@ -18,8 +18,19 @@
 #   twin          AWS returns the second member beside the first and refuses both together.
 #   owned-tags    Tag keys, or prefixes, that a service puts on resources.
 #
+# A naming rule has no places: it goes by a name alone, in every type, third
+# parties' too. Its argument lists names, with * for any text at either end.
+#
+#   moves         Read-only attributes that an update may change. The others are expected to stay.
+#
 # A hidden change is worse than a false difference: add only what cannot make
 # two different settings look equal.
+
+# Naming rules
+
+- rule: moves
+  why: A version, a revision, an entity tag or a time of last change is new after each write, and no schema marks them.
+  with: "*Version* *Revision* *ETag* *Modified* *Updated*"
 
 # Faulty and missing transforms
 

@@ -18,7 +18,7 @@ func TestEntriesAreWellFormed(t *testing.T) {
 		switch e.Rule {
 		case Set, Ordered, Padded:
 			sound = e.With == nil
-		case Key, OwnedTags:
+		case Key, OwnedTags, Moves:
 			sound = len(e.Words()) > 0
 		case Alternatives:
 			sound = len(e.Words()) != 1
@@ -37,7 +37,7 @@ func TestEntriesAreWellFormed(t *testing.T) {
 				sound = sound && (err == nil || text == "")
 			}
 		}
-		if !sound {
+		if !sound || e.IsNaming() != (e.Rule == Moves) {
 			t.Errorf("%s at %s %s: bad rule or argument", e.Rule, e.Type, e.Path)
 		}
 	}
@@ -75,7 +75,7 @@ func TestEveryEntryNamesAPlaceInAWSSchemas(t *testing.T) {
 		})
 	}
 	for i, e := range entries {
-		if !used[i] {
+		if !used[i] && !e.IsNaming() {
 			t.Errorf("%s: %s has no fitting %s", e.Rule, e.Type, e.Path)
 		}
 	}
@@ -101,7 +101,28 @@ func suits(e Entry, s *schema.Shape) bool {
 }
 
 func TestOnlyAWSTypesHaveQuirks(t *testing.T) {
-	if len(All().For("AWS::Lambda::Function").At(document.Path{"VpcConfig", "SubnetIds"})) == 0 || len(All().For("Acme::Lambda::Function")) > 0 {
+	if len(All().For("AWS::Lambda::Function").At(document.Path{"VpcConfig", "SubnetIds"})) == 0 || len(All().For("Acme::Lambda::Function").Of(Set)) > 0 {
 		t.Error("a general entry is for AWS's types, and no others")
+	}
+}
+
+func TestMovesOnUpdate(t *testing.T) {
+	for pointer, want := range map[string]bool{
+		"/LatestVersionNumber": true,
+		"/RevisionId":          true,
+		"/ETag":                true,
+		"/Status/LastModified": true,
+		"/UpdatedAt":           true,
+		"/Arn":                 false,
+		"/Version/Arn":         false,
+		"/version":             false,
+		"":                     false,
+	} {
+		p, _ := document.ParsePointer(pointer)
+		for _, typeName := range []string{"AWS::EC2::LaunchTemplate", "Acme::Shop::Cart"} {
+			if got := MovesOnUpdate(typeName, p); got != want {
+				t.Errorf("%s %s: got %t, want %t", typeName, pointer, got, want)
+			}
+		}
 	}
 }

@@ -40,9 +40,6 @@ type jsonReader struct {
 }
 
 func readJSON(src *diag.Source, text string) ([]*Node, *jsonFault) {
-	if src != nil && overNodes(text, MaxNodes) {
-		return nil, &jsonFault{tooManyNodes(diag.Range{Source: src}), true}
-	}
 	r := jsonReader{text: text, cursor: cursor{src: src},
 		decoder: jsontext.NewDecoder(bytes.NewBufferString(text), jsontext.AllowDuplicateNames(true))}
 	var docs []*Node
@@ -87,7 +84,7 @@ func (r *jsonReader) scalar() (Node, *jsonFault) {
 
 func (r *jsonReader) value(depth int) (*Node, *jsonFault) {
 	if r.nodes++; r.nodes > MaxNodes {
-		return nil, &jsonFault{tooManyNodes(r.cursor.span(r.next(), r.next())), true}
+		return nil, &jsonFault{tooManyNodes(diag.Range{Source: r.cursor.src}), true}
 	}
 	kind := r.decoder.PeekKind()
 	if kind != '{' && kind != '[' {

@@ -2,6 +2,7 @@ package document
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -146,9 +147,7 @@ func TestLimits(t *testing.T) {
 		"merge bomb":      {bomb("{x: 1}", "{<<: [%s]}"), "million nodes"},
 		"text bomb":       {bomb(strings.Repeat("x", 10_000), "[%s]"), "16 MiB"},
 		"JSON nodes":      {"[" + strings.Repeat("1,", MaxNodes) + "1]", "million nodes"},
-		"YAML flow nodes": {"a: [" + strings.Repeat("x,", 4*MaxNodes) + "]", "million nodes"},
-		"one request":     {"a:\n" + strings.Repeat("- x\n", MaxRequest), "262,144 characters"},
-		"YAML list nodes": {strings.Repeat("- x\n", 2*MaxNodes), "million nodes"},
+		"YAML list nodes": {strings.Repeat("- x\n", MaxNodes), "million nodes"},
 	} {
 		if _, problems := Parse("f", []byte(c.text)); len(problems) != 1 || !strings.Contains(problems[0].Message, c.want) {
 			t.Errorf("%s gave %v", name, problems)
@@ -161,16 +160,32 @@ func TestLimits(t *testing.T) {
 	}
 }
 
-func TestNodesInBracketsAreCountedBeforeParsing(t *testing.T) {
-	for text, nodes := range map[string]int{"- {k: a, v: b}\n": 3, "a: [[b], ['c',], [ ]]": 6, `{"a": [{"b": 1}]}`: 3} {
-		if text += "\n# a comment"; !overNodes(text, nodes-1) || overNodes(text, nodes) {
-			t.Errorf("%q does not count as %d nodes below its root", text, nodes)
-		}
+func TestTheParserIsCutOffBeforeItBuildsMillionsOfNodes(t *testing.T) {
+	// Only a parser that reads to the end finds the bracket that is not closed.
+	_, problems := Parse("f", []byte("a: {"+strings.Repeat("x,", 4*MaxNodes)))
+	if len(problems) != 1 || !strings.Contains(problems[0].Message, "million nodes") {
+		t.Errorf("got %v", problems)
 	}
 }
 
-// FuzzParse checks that any bytes give documents or findings, that documents
-// come back unchanged from JSON, and that overNodes never counts too many.
+func TestTheHeapLimitLeavesRoomForMaxNodes(t *testing.T) {
+	// Keys and anchors cost the parser memory without counting as nodes.
+	var text strings.Builder
+	text.WriteString("a: {")
+	for i := range MaxNodes - 2 {
+		fmt.Fprintf(&text, "&%s %[1]s: &_ ,", strconv.FormatInt(int64(i), 36))
+	}
+	text.WriteString("}")
+	if !needsHeapLimit(text.String()) {
+		t.Fatal("the text does not reach the heap limit's reader")
+	}
+	if _, problems := Parse("f", []byte(text.String())); problems != nil {
+		t.Error(problems)
+	}
+}
+
+// FuzzParse checks that any bytes give documents or findings, and that
+// documents come back unchanged from JSON.
 func FuzzParse(f *testing.F) {
 	for _, seed := range []string{
 		"a: &x {b: [1, 'c,''d', \"e\\\",\"]}\n<<: *x\n---\n- !Ref y\n- - z: |\n      - t\n  - u\n    - v\n", `{"a": [1e3, "\u00e9", null]}`,
@@ -186,15 +201,10 @@ func FuzzParse(f *testing.F) {
 		for _, problem := range problems {
 			problem.At.Excerpt(false)
 		}
-		nodes := strings.Count(string(data), "---") // an empty document leaves no node
 		for _, doc := range docs {
-			doc.Walk(func(Path, *Node) bool { nodes++; return true })
 			if again, err := ParseJSON(doc.JSON()); err != nil || !Equal(doc, again) {
 				t.Fatalf("%s came back as %s, %v", doc.JSON(), again.JSON(), err)
 			}
-		}
-		if docs != nil && !strings.Contains(string(data), "<<") && overNodes(docs[0].At.Source.Text, nodes) {
-			t.Fatalf("it counts more than the %d nodes that there are", nodes)
 		}
 	})
 }

@@ -14,20 +14,14 @@ import (
 
 type yamlReader struct {
 	src      *diag.Source
-	lines    []string
+	lineEnds []int32             // the offset in src.Text of the end of each line
 	sizes    map[*yaml.Node]size // of anchored nodes that are complete
 	restore  *strings.Replacer   // undoes the stand-ins, if there are any
 	problems diag.List
 }
 
 func parseYAML(src *diag.Source) ([]*Node, diag.List) {
-	if overNodes(src.Text, MaxNodes) {
-		return nil, diag.List{tooManyNodes(diag.Range{Source: src})}
-	}
-	if overRequest(src.Text) {
-		return nil, diag.List{diag.Errorf(diag.Range{Source: src}, "the file has more values than fit in the service's limit of 262,144 characters a request")}
-	}
-	r := yamlReader{src: src, lines: strings.Split(src.Text, "\n"), sizes: map[*yaml.Node]size{}}
+	r := yamlReader{src: src, lineEnds: lineEnds(src.Text), sizes: map[*yaml.Node]size{}}
 	// The library refuses this directive, and the typing is ours in any case.
 	text := strings.ReplaceAll("\n"+src.Text, "\n%YAML 1.2\n", "\n%YAML 1.1\n")[1:]
 	// It also ends a line at three characters that are text in YAML 1.2 and to
@@ -36,14 +30,24 @@ func parseYAML(src *diag.Source) ([]*Node, diag.List) {
 		text = strings.NewReplacer("\u0085", "\ufdd0", "\u2028", "\ufdd1", "\u2029", "\ufdd2").Replace(text)
 		r.restore = strings.NewReplacer("\ufdd0", "\u0085", "\ufdd1", "\u2028", "\ufdd2", "\u2029")
 	}
-	decoder := yaml.NewDecoder(strings.NewReader(text))
+	var input io.Reader = strings.NewReader(text)
+	if needsHeapLimit(text) {
+		heapLimitMu.Lock()
+		defer heapLimitMu.Unlock()
+		input = limitHeap(input)
+	}
+	decoder := yaml.NewDecoder(input)
 	var docs []*Node
 	var total size
 	for {
 		var doc yaml.Node
-		if err := decoder.Decode(&doc); errors.Is(err, io.EOF) {
+		switch err := decoder.Decode(&doc); {
+		case errors.Is(err, io.EOF):
 			return docs, r.problems
-		} else if err != nil {
+		case errors.Is(err, errParserHeap):
+			return nil, diag.List{tooManyNodes(diag.Range{Source: src}).
+				WithHint("split it; YAML that is all in brackets, or full of comments, reaches the limit sooner")}
+		case err != nil:
 			return nil, diag.List{r.syntaxError(err)}
 		}
 		for _, root := range doc.Content {
@@ -54,6 +58,7 @@ func parseYAML(src *diag.Source) ([]*Node, diag.List) {
 				docs = append(docs, n)
 			}
 		}
+		clear(r.sizes) // an anchor ends with its document
 	}
 }
 

@@ -45,11 +45,27 @@ func (r *yamlReader) quotedAsIs(y *yaml.Node) bool {
 	return strings.HasPrefix(fromColumn(line, y.Column), quote+y.Value+quote)
 }
 
+// lineEnds takes a quarter of the memory of strings.Split, which matters for millions of short lines.
+func lineEnds(text string) []int32 {
+	ends := make([]int32, 0, strings.Count(text, "\n")+1)
+	end := int32(-1)
+	for line := range strings.SplitSeq(text, "\n") {
+		end += int32(len(line)) + 1
+		ends = append(ends, end)
+	}
+	return ends
+}
+
+// line returns the text of a line, counted from 1, or "" if there is none.
 func (r *yamlReader) line(number int) string {
-	if number < 1 || number > len(r.lines) {
+	if number < 1 || number > len(r.lineEnds) {
 		return ""
 	}
-	return r.lines[number-1]
+	start := int32(0)
+	if number > 1 {
+		start = r.lineEnds[number-2] + 1
+	}
+	return r.src.Text[start:r.lineEnds[number-1]]
 }
 
 func fromColumn(line string, column int) string {

@@ -6,16 +6,23 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
+type jsonStyle int
+
+const (
+	asWritten jsonStyle = iota
+	canonical
+)
+
 // JSON is the compact JSON text of the node, in key order. An absent or
 // Unknown value is written as null.
-func (n *Node) JSON() string { return string(n.appendJSON(nil, false)) }
+func (n *Node) JSON() string { return string(n.appendJSON(nil, asWritten)) }
 
 // Canonical is JSON with sorted keys and one spelling for each number, so that
 // it is the same text exactly when two known values are Equal.
-func (n *Node) Canonical() string { return string(n.appendJSON(nil, true)) }
+func (n *Node) Canonical() string { return string(n.appendJSON(nil, canonical)) }
 
 // MarshalJSON lets a Node be a field of any value that is printed or stored.
-func (n *Node) MarshalJSON() ([]byte, error) { return n.appendJSON(nil, false), nil }
+func (n *Node) MarshalJSON() ([]byte, error) { return n.appendJSON(nil, asWritten), nil }
 
 // UnmarshalJSON reads the node back with its numbers exact.
 func (n *Node) UnmarshalJSON(data []byte) error {
@@ -26,11 +33,11 @@ func (n *Node) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-func (n *Node) appendJSON(b []byte, canonical bool) []byte {
+func (n *Node) appendJSON(b []byte, style jsonStyle) []byte {
 	switch {
 	case n.Is(String):
 		return appendString(b, n.Text)
-	case n.Is(Number) && canonical:
+	case n.Is(Number) && style == canonical:
 		return append(b, CanonicalNumber(n.Text)...)
 	case n.IsScalar():
 		return append(b, n.Text...)
@@ -40,12 +47,12 @@ func (n *Node) appendJSON(b []byte, canonical bool) []byte {
 			if i > 0 {
 				b = append(b, ',')
 			}
-			b = item.appendJSON(b, canonical)
+			b = item.appendJSON(b, style)
 		}
 		return append(b, ']')
 	case n.Is(Object):
 		fields := n.Fields
-		if canonical {
+		if style == canonical {
 			fields = sorted(fields)
 		}
 		b = append(b, '{')
@@ -53,7 +60,9 @@ func (n *Node) appendJSON(b []byte, canonical bool) []byte {
 			if i > 0 {
 				b = append(b, ',')
 			}
-			b = f.Value.appendJSON(append(appendString(b, f.Key), ':'), canonical)
+			b = appendString(b, f.Key)
+			b = append(b, ':')
+			b = f.Value.appendJSON(b, style)
 		}
 		return append(b, '}')
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 // MaxDigits bounds a number written out in full. It is past what any service
-// stores, and keeps exact arithmetic on 1e9999999 from eating the machine.
+// stores, and keeps exact arithmetic on 1e9999999 from exhausting memory.
 const MaxDigits = 400
 
 // decimal is sign * digits * 10^exponent, with no zero at either end of digits.
@@ -20,7 +20,8 @@ type decimal struct {
 // parseDecimal reads [-+]digits[.digits][e[-+]digits], where either side of the point may be empty.
 func parseDecimal(text string) (d decimal, ok bool) {
 	if text != "" && (text[0] == '-' || text[0] == '+') {
-		d.sign, text = strings.TrimPrefix(text[:1], "+"), text[1:]
+		d.sign = strings.TrimPrefix(text[:1], "+")
+		text = text[1:]
 	}
 	if i := strings.IndexAny(text, "eE"); i >= 0 {
 		power := text[i+1:]
@@ -29,7 +30,8 @@ func parseDecimal(text string) (d decimal, ok bool) {
 			return d, false
 		}
 		e, _ := strconv.ParseInt(power, 10, 30) // saturates, which is still out of range
-		d.exponent, text = int(e), text[:i]
+		d.exponent = int(e)
+		text = text[:i]
 	}
 	whole, fraction, _ := strings.Cut(text, ".")
 	if len(whole)+len(fraction) == 0 || !allDigits(whole) || !allDigits(fraction) {
@@ -127,14 +129,18 @@ func Plain(text string) *Node {
 	n := &Node{Kind: String, Text: text, Raw: text}
 	switch text {
 	case "":
-		n.Kind, n.Blank = Null, true
+		n.Kind = Null
+		n.Blank = true
 	case "null", "Null", "NULL", "~":
-		n.Kind, n.Text = Null, ""
+		n.Kind = Null
+		n.Text = ""
 	case "true", "True", "TRUE", "false", "False", "FALSE":
-		n.Kind, n.Text = Bool, strings.ToLower(text)
+		n.Kind = Bool
+		n.Text = strings.ToLower(text)
 	default:
 		if number, ok := ParseNumber(text); ok && !hasLeadingZero(text) {
-			n.Kind, n.Text = Number, number
+			n.Kind = Number
+			n.Text = number
 		}
 	}
 	return n

@@ -29,11 +29,12 @@ func Parse(name string, data []byte) ([]*Node, diag.List) {
 	}
 	docs, problems := parseText(src)
 	if problems != nil {
-		if i := strings.Index(src.Text, "<<<<<<< "); i == 0 || i > 0 && src.Text[i-1] == '\n' {
-			return nil, diag.List{diag.Errorf((&cursor{src: src}).span(i, i+7), "the file has a merge conflict").WithHint("resolve it, and remove the markers")}
+		if i := strings.Index(src.Text, "<<<<<<< "); i >= 0 && startsLine(src.Text, i) {
+			return nil, diag.List{diag.Errorf(span(src, i, i+7), "the file has a merge conflict").
+				WithHint("resolve it, and remove the markers")}
 		}
 		problems.Sort()
-		return nil, slices.Compact(problems) // an alias repeats the faults of its anchor
+		return nil, slices.Compact(problems) // an alias repeats the problems of its anchor
 	}
 	if len(docs) == 0 {
 		return nil, diag.List{diag.Errorf(diag.Range{Source: src, Line: 1, Column: 1}, "the file is empty").
@@ -42,6 +43,8 @@ func Parse(name string, data []byte) ([]*Node, diag.List) {
 	return docs, nil
 }
 
+func startsLine(text string, offset int) bool { return offset == 0 || text[offset-1] == '\n' }
+
 // parseText prefers JSON for text that looks like it, since YAML would accept
 // some of its mistakes and refuse some of its escapes.
 func parseText(src *diag.Source) ([]*Node, diag.List) {
@@ -49,31 +52,31 @@ func parseText(src *diag.Source) ([]*Node, diag.List) {
 	for strings.HasPrefix(body, "---") {
 		body = strings.TrimLeft(body[3:], " \t\n")
 	}
-	if problem, found := foreignStart(src, body); found {
+	if problem, found := checkFirstLine(src, body); found {
 		return nil, diag.List{problem}
 	}
-	if body == "" || body[0] != '{' && body[0] != '[' {
+	if !strings.HasPrefix(body, "{") && !strings.HasPrefix(body, "[") {
 		return parseYAML(src)
 	}
-	docs, fault := readJSON(src, blankMarkers(src.Text))
-	if fault == nil {
+	docs, jsonErr := readJSON(src, blankMarkers(src.Text))
+	if jsonErr == nil {
 		return docs, nil
 	}
-	if fault.certain {
-		return nil, diag.List{fault.Finding}
+	if !jsonErr.mayBeYAML {
+		return nil, diag.List{jsonErr.Finding}
 	}
 	docs, problems := parseYAML(src)
 	if problems != nil && strings.HasPrefix(strings.TrimLeft(body, "{[ \t\n"), `"`) {
-		return nil, diag.List{fault.Finding}
+		return nil, diag.List{jsonErr.Finding}
 	}
 	return docs, problems
 }
 
-// foreignStart names a first line that belongs to neither YAML nor JSON.
-func foreignStart(src *diag.Source, body string) (diag.Finding, bool) {
+// checkFirstLine reports a first line that is neither YAML nor JSON.
+func checkFirstLine(src *diag.Source, body string) (diag.Finding, bool) {
 	at := func(length int) diag.Range {
 		offset := strings.Index(src.Text, body[:length])
-		return (&cursor{src: src}).span(offset, offset+length)
+		return span(src, offset, offset+length)
 	}
 	switch {
 	case strings.HasPrefix(body, "```"):
@@ -96,32 +99,41 @@ func blankMarkers(text string) string {
 // decode turns bytes into UTF-8 text with plain line ends.
 func decode(name string, data []byte) (*diag.Source, diag.List) {
 	src := &diag.Source{Name: name}
+	wholeFile := diag.Range{Source: src}
 	if len(data) > MaxFileSize {
-		return nil, diag.List{diag.Errorf(diag.Range{Source: src}, "the file is over the limit of 16 MiB")}
+		return nil, diag.List{diag.Errorf(wholeFile, "the file is over the limit of 16 MiB")}
 	}
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil || bytes.IndexByte(data, 0) >= 0 {
-		return nil, diag.List{diag.Errorf(diag.Range{Source: src}, "the file is binary, or UTF-16 with no byte order mark").
+		return nil, diag.List{diag.Errorf(wholeFile, "the file is binary, or UTF-16 with no byte order mark").
 			WithHint("save it as UTF-8")}
 	}
 	src.Text = strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n")
 	// Files that were joined each bring their own byte order mark.
 	src.Text = strings.ReplaceAll(strings.TrimLeft(src.Text, "\ufeff"), "\n\ufeff", "\n")
 	if !utf8.ValidString(src.Text) {
-		offset := 0
-		for {
-			r, size := utf8.DecodeRuneInString(src.Text[offset:])
-			if r == utf8.RuneError && size <= 1 {
-				break
-			}
-			offset += size
-		}
-		at := (&cursor{src: src}).span(offset, offset+1)
-		return nil, diag.List{diag.Errorf(at, "the file is not UTF-8: it has the byte 0x%02X, as in Latin-1 or Windows-1252", src.Text[offset]).
-			WithHint("save it as UTF-8")}
+		offset := firstInvalidByte(src.Text)
+		at := span(src, offset, offset+1)
+		const format = "the file is not UTF-8: it has the byte 0x%02X, as in Latin-1 or Windows-1252"
+		return nil, diag.List{diag.Errorf(at, format, src.Text[offset]).WithHint("save it as UTF-8")}
 	}
 	return src, nil
 }
+
+// firstInvalidByte returns the offset at which text stops being UTF-8.
+func firstInvalidByte(text string) int {
+	offset := 0
+	for {
+		r, size := utf8.DecodeRuneInString(text[offset:])
+		if r == utf8.RuneError && size <= 1 {
+			return offset
+		}
+		offset += size
+	}
+}
+
+// span is the range between two byte offsets of src.
+func span(src *diag.Source, from, to int) diag.Range { return (&cursor{src: src}).span(from, to) }
 
 // cursor turns byte offsets into ranges, cheaply when they come in order.
 type cursor struct {
@@ -142,9 +154,11 @@ func (c *cursor) span(from, to int) diag.Range {
 	passed := text[c.offset:from]
 	if i := strings.LastIndexByte(passed, '\n'); i >= 0 {
 		c.line += int32(strings.Count(passed, "\n"))
-		c.column, passed = 0, passed[i+1:]
+		c.column = 0
+		passed = passed[i+1:]
 	}
-	c.offset, c.column = from, c.column+width(passed)
+	c.offset = from
+	c.column += width(passed)
 	return diag.Range{Source: c.src, Line: c.line + 1, Column: c.column + 1, Width: width(text[from:to])}
 }
 
@@ -170,7 +184,8 @@ func curlyQuote(at diag.Range) diag.Finding {
 }
 
 func slashComment(at diag.Range) diag.Finding {
-	return diag.Errorf(at, "JSON has no comments").WithHint("remove it, or write the file in YAML, whose comments start with #")
+	return diag.Errorf(at, "JSON has no comments").
+		WithHint("remove it, or write the file in YAML, whose comments start with #")
 }
 
 func trailingComma(at diag.Range) diag.Finding {

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Path is the place of one value: keys, and list indexes in decimal.
+// Path locates one value: keys, and list indexes in decimal.
 type Path []string
 
 // Key returns a new path one member deeper.
@@ -39,7 +39,7 @@ func (p Path) String() string {
 	var b strings.Builder
 	for i, step := range p {
 		switch {
-		case step == "*" || step != "" && allDigits(step):
+		case step == "*", step != "" && allDigits(step):
 			b.WriteString("[" + step + "]")
 		case step == "" || strings.ContainsFunc(step, needsQuotes):
 			b.WriteString("[" + string(appendString(nil, step)) + "]")

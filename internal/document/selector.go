@@ -57,17 +57,16 @@ func scanSelector(text, stop string) (s Selector, rest string, err error) {
 		}
 		return s, rest, err
 	}
-	for rest = text; len(s) == 0 || strings.HasPrefix(rest, ".") || strings.HasPrefix(rest, "["); {
+	rest = text
+	for len(s) == 0 || strings.HasPrefix(rest, ".") || strings.HasPrefix(rest, "[") {
 		var step Step
-		if strings.HasPrefix(rest, "[") {
+		switch {
+		case strings.HasPrefix(rest, "["):
 			step, rest, err = scanBracket(rest[1:])
-		} else {
-			if len(s) > 0 {
-				rest = rest[1:]
-			}
-			if step.Name, rest = cutBefore(rest, ".[]"+stop); step.Name == "" {
-				err = errors.New("a name is missing")
-			}
+		case len(s) == 0:
+			step, rest, err = scanName(rest, stop)
+		default:
+			step, rest, err = scanName(rest[1:], stop)
 		}
 		if err != nil {
 			return nil, "", err
@@ -77,12 +76,23 @@ func scanSelector(text, stop string) (s Selector, rest string, err error) {
 	return s, rest, nil
 }
 
+func scanName(text, stop string) (step Step, rest string, err error) {
+	name, rest := cutBefore(text, ".[]"+stop)
+	if name == "" {
+		return step, "", errors.New("a name is missing")
+	}
+	return Step{Name: name}, rest, nil
+}
+
 func scanBracket(text string) (step Step, rest string, err error) {
-	if step.Name, rest, err = scanWord(text, "=]"); err != nil {
+	step.Name, rest, err = scanWord(text, "=]")
+	if err != nil {
 		return step, "", err
 	}
-	if rest, step.Match = strings.CutPrefix(rest, "="); step.Match {
-		if step.Value, rest, err = scanWord(rest, "]"); err != nil {
+	rest, step.Match = strings.CutPrefix(rest, "=")
+	if step.Match {
+		step.Value, rest, err = scanWord(rest, "]")
+		if err != nil {
 			return step, "", err
 		}
 	}
@@ -110,7 +120,8 @@ func scanWord(text, stop string) (word, rest string, err error) {
 		}
 		return word, rest, nil
 	}
-	if word, rest = cutBefore(text, stop); word == "" {
+	word, rest = cutBefore(text, stop)
+	if word == "" {
 		return "", "", errors.New("brackets need an index, a quoted key or Member=value")
 	}
 	return word, rest, nil

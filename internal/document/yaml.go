@@ -12,11 +12,12 @@ import (
 	"ccctl/internal/diag"
 )
 
+// yamlReader converts the YAML library's nodes to this package's, and collects the problems in them.
 type yamlReader struct {
 	src      *diag.Source
 	lineEnds []int32             // the offset in src.Text of the end of each line
 	sizes    map[*yaml.Node]size // of anchored nodes that are complete
-	restore  *strings.Replacer   // undoes the stand-ins, if there are any
+	restore  *strings.Replacer   // undoes the placeholders, if there are any
 	problems diag.List
 }
 
@@ -25,7 +26,7 @@ func parseYAML(src *diag.Source) ([]*Node, diag.List) {
 	// The library refuses this directive, and the typing is ours in any case.
 	text := strings.ReplaceAll("\n"+src.Text, "\n%YAML 1.2\n", "\n%YAML 1.1\n")[1:]
 	// It also ends a line at three characters that are text in YAML 1.2 and to
-	// editors, so Unicode's noncharacters stand in for them while it reads.
+	// editors, so Unicode's noncharacters are placeholders for them while it reads.
 	if strings.Contains(text, "\u0085") || strings.Contains(text, "\u2028") || strings.Contains(text, "\u2029") {
 		text = strings.NewReplacer("\u0085", "\ufdd0", "\u2028", "\ufdd1", "\u2029", "\ufdd2").Replace(text)
 		r.restore = strings.NewReplacer("\ufdd0", "\u0085", "\ufdd1", "\u2028", "\ufdd2", "\u2029")
@@ -41,7 +42,8 @@ func parseYAML(src *diag.Source) ([]*Node, diag.List) {
 	var total size
 	for {
 		var doc yaml.Node
-		switch err := decoder.Decode(&doc); {
+		err := decoder.Decode(&doc)
+		switch {
 		case errors.Is(err, io.EOF):
 			return docs, r.problems
 		case errors.Is(err, errParserHeap):
@@ -51,10 +53,12 @@ func parseYAML(src *diag.Source) ([]*Node, diag.List) {
 			return nil, diag.List{r.syntaxError(err)}
 		}
 		for _, root := range doc.Content {
-			if problem := r.measure(root, 0, &total); problem != nil {
+			problem := r.measure(root, 0, &total)
+			if problem != nil {
 				return nil, diag.List{*problem}
 			}
-			if n := r.node(root); !n.Blank {
+			n := r.node(root)
+			if !n.Blank {
 				docs = append(docs, n)
 			}
 		}
@@ -73,7 +77,8 @@ func (r *yamlReader) measure(y *yaml.Node, depth int, total *size) *diag.Finding
 	own := size{nodes: 1, bytes: len(y.Value)}
 	if y.Kind == yaml.AliasNode {
 		var known bool
-		if own, known = r.sizes[y.Alias]; !known {
+		own, known = r.sizes[y.Alias]
+		if !known {
 			return new(diag.Errorf(r.at(y), "the alias *%s is inside its own anchor, which makes a cycle", y.Value))
 		}
 	} else if y.Kind != yaml.ScalarNode {
@@ -82,19 +87,22 @@ func (r *yamlReader) measure(y *yaml.Node, depth int, total *size) *diag.Finding
 		}
 		inner := size{}
 		for i, child := range y.Content {
-			if problem := r.measure(child, depth+1, &inner); problem != nil {
+			problem := r.measure(child, depth+1, &inner)
+			if problem != nil {
 				return problem
 			}
 			if y.Kind == yaml.MappingNode && i%2 == 0 {
 				inner.nodes-- // a key is no node, as in JSON
 			}
 		}
-		own = size{inner.nodes + 1, inner.bytes, inner.depth + 1}
+		own = size{nodes: inner.nodes + 1, bytes: inner.bytes, depth: inner.depth + 1}
 	}
 	if y.Anchor != "" {
 		r.sizes[y] = own
 	}
-	*total = size{total.nodes + own.nodes, total.bytes + own.bytes, max(total.depth, own.depth)}
+	total.nodes += own.nodes
+	total.bytes += own.bytes
+	total.depth = max(total.depth, own.depth)
 	switch {
 	case depth+own.depth > MaxDepth:
 		return new(tooDeep(r.at(y)))
@@ -160,9 +168,10 @@ func (r *yamlReader) checkPasted(y *yaml.Node) {
 		return
 	}
 	last, _ := utf8.DecodeLastRuneInString(y.Value)
+	// A quotation that closes before the end, as in “Hello”, he said, is ordinary text.
+	closesEarly := !strings.ContainsRune(curlyQuotes, last) && strings.ContainsAny(y.Value[size:], curlyQuotes)
 	switch {
-	case strings.ContainsRune(curlyQuotes, first) &&
-		(strings.ContainsRune(curlyQuotes, last) || !strings.ContainsAny(y.Value[size:], curlyQuotes)):
+	case strings.ContainsRune(curlyQuotes, first) && !closesEarly:
 		r.problems = append(r.problems, curlyQuote(r.at(y)))
 	case unicode.IsSpace(first):
 		r.problems = append(r.problems, oddSpace(r.at(y), first))
@@ -179,7 +188,8 @@ func (r *yamlReader) mapping(y *yaml.Node) *Node {
 	var index keyIndex
 	var merged []*Node
 	for i := 0; i+1 < len(y.Content) && len(r.problems) < diag.MaxFindings; i += 2 {
-		key, value := y.Content[i], r.node(y.Content[i+1])
+		key := y.Content[i]
+		value := r.node(y.Content[i+1])
 		at := r.at(key)
 		if key.Kind == yaml.AliasNode {
 			key = key.Alias
@@ -197,7 +207,8 @@ func (r *yamlReader) mapping(y *yaml.Node) *Node {
 			if value.Blank {
 				value.At = at
 			}
-			if first := index.add(n, Field{Key: key.Value, At: at, Value: value}); first != nil {
+			first := index.add(n, Field{Key: key.Value, At: at, Value: value})
+			if first != nil {
 				r.problems = append(r.problems, duplicateKey(key.Value, at, first.At))
 			}
 		}
@@ -218,7 +229,8 @@ func (r *yamlReader) mergeSources(value *Node, at diag.Range) []*Node {
 	}
 	for _, source := range sources {
 		if source.Kind != Object || source.Short {
-			r.problems = append(r.problems, diag.Errorf(at, "<< merges an object or a list of objects, not a %s", source.Kind))
+			problem := diag.Errorf(at, "<< merges an object or a list of objects, not a %s", source.Kind)
+			r.problems = append(r.problems, problem)
 			return nil
 		}
 	}

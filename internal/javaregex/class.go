@@ -7,14 +7,14 @@ import (
 	"unicode/utf16"
 )
 
-// set is a set of characters: those that items lists in bracket syntax, and
+// charSet is a set of characters: those that items lists in bracket syntax, and
 // those that the one-character expressions in others match.
-type set struct {
+type charSet struct {
 	items  string
 	others []string
 }
 
-func (s set) expr() string {
+func (s charSet) expr() string {
 	if s.items == "" {
 		return "(?:" + strings.Join(s.others, "|") + ")"
 	}
@@ -24,41 +24,45 @@ func (s set) expr() string {
 	return "(?:[" + s.items + "]|" + strings.Join(s.others, "|") + ")"
 }
 
-func (s set) union(other set) set {
-	return set{s.items + other.items, append(s.others, other.others...)}
+func (s charSet) union(other charSet) charSet {
+	return charSet{items: s.items + other.items, others: append(s.others, other.others...)}
 }
 
-func (s set) negated() set {
+func (s charSet) negated() charSet {
 	if len(s.others) == 0 {
-		return set{others: []string{"[^" + s.items + "]"}}
+		return charSet{others: []string{"[^" + s.items + "]"}}
 	}
-	return set{others: []string{"(?!" + s.expr() + ")" + anyChar}}
+	return charSet{others: []string{"(?!" + s.expr() + ")" + anyChar}}
 }
 
 // class reads a character class after its opening bracket.
-func (t *translator) class() set {
-	if t.depth++; t.depth > maxNesting {
+func (t *translator) class() charSet {
+	t.depth++
+	if t.depth > maxNesting {
 		t.fail("too many levels of brackets")
 	}
-	negate := t.take("^")
-	var s set
+	negate := t.accept("^")
+	var s charSet
 	var intersected string
-	for first := true; first || !t.take("]"); first = false {
+	// A ] in first position is an ordinary character.
+	for first := true; first || !t.peek("]"); first = false {
 		switch {
 		case t.rest == "":
 			t.fail("no closing ]")
 			return s
-		case t.take("["):
+		case t.accept("["):
 			s = s.union(t.class())
-		case t.take("&&"):
-			intersected, s = intersected+"(?="+s.expr()+")", set{}
+		case t.accept("&&"):
+			intersected += "(?=" + s.expr() + ")"
+			s = charSet{}
 		default:
 			s = s.union(t.classItem())
 		}
 	}
+	t.next()
 	t.depth--
 	if intersected != "" {
-		s = set{others: []string{intersected + s.expr()}}
+		s = charSet{others: []string{intersected + s.expr()}}
 	}
 	if negate {
 		return s.negated()
@@ -66,17 +70,19 @@ func (t *translator) class() set {
 	return s
 }
 
-func (t *translator) classItem() set {
+func (t *translator) classItem() charSet {
 	low := t.next()
 	if low == '\\' {
-		if s, ok := t.namedSet(); ok {
+		s, ok := t.namedSet()
+		if ok {
 			return s
 		}
 		low = t.escapedChar()
 	}
-	if strings.HasPrefix(t.rest, "-]") || strings.HasPrefix(t.rest, "-[") || !t.take("-") {
-		return set{items: literal(low)}
+	if !t.peek("-") || t.peek("-]") || t.peek("-[") {
+		return charSet{items: literal(low)}
 	}
+	t.next()
 	high := t.next()
 	if high == '\\' {
 		high = t.escapedChar()
@@ -84,13 +90,13 @@ func (t *translator) classItem() set {
 	if high < low {
 		t.fail("a range that runs backwards")
 	}
-	return set{items: literal(low) + "-" + literal(high)}
+	return charSet{items: literal(low) + "-" + literal(high)}
 }
 
 // namedSet reads \d, \p{L} and the like, after the backslash.
-func (t *translator) namedSet() (set, bool) {
-	if t.rest == "" || !strings.ContainsAny(t.rest[:1], "dDwWsShHvVpP") {
-		return set{}, false
+func (t *translator) namedSet() (charSet, bool) {
+	if !t.peekAny("dDwWsShHvVpP") {
+		return charSet{}, false
 	}
 	letter := t.next()
 	negate := unicode.IsUpper(letter)
@@ -98,7 +104,7 @@ func (t *translator) namedSet() (set, bool) {
 	if name != "p" {
 		return ranges(asciiSet(`\`+name), negate), true
 	}
-	if t.take("{") {
+	if t.accept("{") {
 		name = t.until("}")
 	} else {
 		name = string(t.next())
@@ -106,31 +112,46 @@ func (t *translator) namedSet() (set, bool) {
 	if pairs := asciiSet(name); pairs != "" {
 		return ranges(pairs, negate), true
 	}
-	if name = unicodeName(name); name == "" {
+	name = unicodeName(name)
+	if name == "" {
 		t.fail(`a \p class that is not supported`)
 	}
-	return set{items: `\` + string(letter) + "{" + name + "}"}, true
+	return charSet{items: `\` + string(letter) + "{" + name + "}"}, true
 }
 
 // asciiSet gives the ends of the ranges, in order, of the classes that Java defines by a list.
 func asciiSet(name string) string {
 	return map[string]string{
-		`\d`: "09", `\w`: "09AZ__az", `\s`: "\t\r  ", `\v`: "\n\r\u0085\u0085\u2028\u2029",
-		`\h`:    "\t\t  \u00a0\u00a0\u1680\u1680\u180e\u180e\u2000\u200a\u202f\u202f\u205f\u205f\u3000\u3000",
-		"Lower": "az", "Upper": "AZ", "ASCII": "\x00\x7f", "Alpha": "AZaz", "Digit": "09", "Alnum": "09AZaz",
-		"Punct": "!/:@[`{~", "Graph": "!~", "Print": " ~", "Blank": "\t\t  ", "Cntrl": "\x00\x1f\x7f\x7f",
-		"XDigit": "09AFaf", "Space": "\t\r  ",
+		`\d`:     "09",
+		`\w`:     "09AZ__az",
+		`\s`:     "\t\r  ",
+		`\v`:     "\n\r\u0085\u0085\u2028\u2029",
+		`\h`:     "\t\t  \u00a0\u00a0\u1680\u1680\u180e\u180e\u2000\u200a\u202f\u202f\u205f\u205f\u3000\u3000",
+		"Lower":  "az",
+		"Upper":  "AZ",
+		"ASCII":  "\x00\x7f",
+		"Alpha":  "AZaz",
+		"Digit":  "09",
+		"Alnum":  "09AZaz",
+		"Punct":  "!/:@[`{~",
+		"Graph":  "!~",
+		"Print":  " ~",
+		"Blank":  "\t\t  ",
+		"Cntrl":  "\x00\x1f\x7f\x7f",
+		"XDigit": "09AFaf",
+		"Space":  "\t\r  ",
 	}[name]
 }
 
-func ranges(pairs string, negate bool) set {
-	var s set
+func ranges(pairs string, negate bool) charSet {
+	var s charSet
 	add := func(low, high rune) {
 		if low <= high {
 			s.items += literal(low) + "-" + literal(high)
 		}
 	}
-	ends, gap := []rune(pairs), rune(0)
+	ends := []rune(pairs)
+	gap := rune(0) // the first character after the last range
 	for i := 0; i < len(ends); i += 2 {
 		if negate {
 			add(gap, ends[i]-1)
@@ -155,7 +176,8 @@ func unicodeName(name string) string {
 		return name
 	}
 	return map[string]string{
-		"Letter": "L", "Alphabetic": "L", "Digit": "Nd", "Lowercase": "Ll", "Uppercase": "Lu", "Punctuation": "P", "Control": "Cc",
+		"Letter": "L", "Alphabetic": "L", "Digit": "Nd", "Lowercase": "Ll", "Uppercase": "Lu",
+		"Punctuation": "P", "Control": "Cc",
 	}[name]
 }
 
@@ -171,7 +193,7 @@ func (t *translator) escapedChar() rune {
 	switch {
 	case c == 'u':
 		return t.utf16Char()
-	case c == 'x' && t.take("{"):
+	case c == 'x' && t.accept("{"):
 		return t.number(t.until("}"), 16)
 	case c == 'x':
 		return t.number(t.digits(2), 16)
@@ -192,8 +214,10 @@ func (t *translator) escapedChar() rune {
 // utf16Char reads the digits of \uXXXX, and joins a surrogate pair as Java does.
 func (t *translator) utf16Char() rune {
 	c := t.number(t.digits(4), 16)
-	if before := t.rest; utf16.IsSurrogate(c) && t.take(`\u`) {
-		if pair := utf16.DecodeRune(c, t.number(t.digits(4), 16)); pair != unicode.ReplacementChar {
+	before := t.rest
+	if utf16.IsSurrogate(c) && t.accept(`\u`) {
+		pair := utf16.DecodeRune(c, t.number(t.digits(4), 16))
+		if pair != unicode.ReplacementChar {
 			return pair
 		}
 		t.rest = before

@@ -14,7 +14,7 @@ import (
 	"github.com/dlclark/regexp2/v2"
 )
 
-// ErrTimeout means that a match was given up, so there is no verdict.
+// ErrTimeout means that a match timed out, so its result is not known.
 var ErrTimeout = errors.New("the pattern took too long to match")
 
 const matchTimeout = 400 * time.Millisecond
@@ -37,9 +37,9 @@ func Compile(pattern string) (*Regexp, error) {
 	return once.(func() (*Regexp, error))()
 }
 
-// compile prefers Go's engine, which cannot blow up, wherever it can express the pattern.
+// compile prefers Go's engine, which runs in linear time, wherever it can express the pattern.
 func compile(pattern string) (*Regexp, error) {
-	expr, err := translate(pattern, false)
+	expr, err := translate(pattern, goEngine)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +49,8 @@ func compile(pattern string) (*Regexp, error) {
 	if err == nil && !strings.Contains(expr, `\b`) {
 		return &Regexp{linear: linear}, nil
 	}
-	if expr, err = translate(pattern, true); err != nil {
+	expr, err = translate(pattern, backtrackingEngine)
+	if err != nil {
 		return nil, err
 	}
 	re, err := regexp2.Compile(expr)
@@ -57,14 +58,14 @@ func compile(pattern string) (*Regexp, error) {
 		return nil, errors.New("the pattern is not one that can be read")
 	}
 	re.MatchTimeout = matchTimeout
-	return &Regexp{linear, re}, nil
+	return &Regexp{linear: linear, backtracking: re}, nil
 }
 
 // Find reports whether the pattern matches anywhere in text, as Matcher.find
 // does. Its only error is ErrTimeout.
 func (r *Regexp) Find(text string) (bool, error) {
 	// A pattern with \b has both engines, since Go's \b knows only ASCII words.
-	if r.linear != nil && (r.backtracking == nil || !strings.ContainsFunc(text, isOtherWordChar)) {
+	if r.linear != nil && (r.backtracking == nil || !strings.ContainsFunc(text, isNonASCIIWordChar)) {
 		return r.linear.MatchString(text), nil
 	}
 	found, err := r.backtracking.MatchString(text)
@@ -74,11 +75,11 @@ func (r *Regexp) Find(text string) (bool, error) {
 	return found, nil
 }
 
-func isOtherWordChar(c rune) bool {
+func isNonASCIIWordChar(c rune) bool {
 	return c > unicode.MaxASCII && (unicode.IsLetter(c) || unicode.IsDigit(c))
 }
 
-// Find compiles pattern and looks for it in text. An error means that there is no verdict.
+// Find compiles pattern and looks for it in text. An error means that the result is not known.
 func Find(pattern, text string) (bool, error) {
 	re, err := Compile(pattern)
 	if err != nil {

@@ -8,8 +8,8 @@ import (
 	"sync"
 )
 
-// longestRepeat is the highest bound that Outline keeps.
-const longestRepeat = 64
+// maxRepeat is the highest bound that Outline keeps.
+const maxRepeat = 64
 
 var boundedRepeat = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\d+,\d+\}`) })
 
@@ -17,13 +17,13 @@ var boundedRepeat = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 // allows more than the pattern does, since lookaround and high repeat bounds
 // are left out, so what is made from it must be checked with Find.
 func Outline(pattern string) (*syntax.Regexp, error) {
-	expr, err := translate(pattern, false)
+	expr, err := translate(pattern, goEngine)
 	if err != nil {
 		return nil, err
 	}
 	expr = boundedRepeat().ReplaceAllStringFunc(withoutLookaround(expr), func(repeat string) string {
 		low, high, _ := strings.Cut(strings.TrimSuffix(repeat, "}"), ",")
-		if n, _ := strconv.Atoi(high); n > longestRepeat {
+		if n, _ := strconv.Atoi(high); n > maxRepeat {
 			return low + ",}"
 		}
 		return repeat

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -17,18 +18,26 @@ const (
 // translator rewrites a Java pattern in the syntax that Go and regexp2 share.
 // What only regexp2 can do is written with lookaround, which Go then refuses.
 type translator struct {
-	rest       string
-	lookaround bool // write $ and \b exactly, in a way that Go cannot read
-	flags      flags
-	groups     []string // the names of the capturing groups so far
-	depth      int
-	err        error
+	rest   string // the part of the pattern that is still to be read
+	engine engine
+	flags  flags
+	groups []string // the names of the capturing groups so far
+	depth  int
+	err    error
 }
 
 type flags struct{ dotAll, multiline bool }
 
-func translate(pattern string, lookaround bool) (string, error) {
-	t := translator{rest: unquote(pattern), lookaround: lookaround}
+// engine is the matcher that a translation is for.
+type engine int
+
+const (
+	goEngine           engine = iota
+	backtrackingEngine        // gets $ and \b exactly, with lookaround that Go cannot read
+)
+
+func translate(pattern string, target engine) (string, error) {
+	t := translator{rest: unquote(pattern), engine: target}
 	expr := t.sequence()
 	if t.rest != "" {
 		t.fail("a ) that closes nothing")
@@ -60,7 +69,7 @@ func unquote(pattern string) string {
 	}
 }
 
-// fail keeps the first fault and ends the input, so that every loop stops.
+// fail keeps the first error and ends the input, so that every loop stops.
 func (t *translator) fail(format string, args ...any) string {
 	if t.err == nil {
 		t.err = syntaxError(format, args...)
@@ -69,7 +78,15 @@ func (t *translator) fail(format string, args ...any) string {
 	return ""
 }
 
-func (t *translator) take(prefix string) (found bool) {
+func (t *translator) peek(prefix string) bool { return strings.HasPrefix(t.rest, prefix) }
+
+// peekAny reports whether the next character is one of chars.
+func (t *translator) peekAny(chars string) bool {
+	return t.rest != "" && strings.ContainsAny(t.rest[:1], chars)
+}
+
+// accept consumes prefix if it comes next.
+func (t *translator) accept(prefix string) (found bool) {
 	t.rest, found = strings.CutPrefix(t.rest, prefix)
 	return found
 }
@@ -83,7 +100,8 @@ func (t *translator) next() rune {
 // until reads up to and past a closing character.
 func (t *translator) until(closer string) string {
 	text, rest, found := strings.Cut(t.rest, closer)
-	if t.rest = rest; !found {
+	t.rest = rest
+	if !found {
 		return t.fail("no closing %s", closer)
 	}
 	return text
@@ -93,7 +111,7 @@ func (t *translator) until(closer string) string {
 func (t *translator) sequence() string {
 	var b strings.Builder
 	for t.rest != "" && t.rest[0] != ')' {
-		if t.take("|") {
+		if t.accept("|") {
 			b.WriteByte('|')
 		} else {
 			b.WriteString(t.quantified(t.atom()))
@@ -107,7 +125,8 @@ func (t *translator) atom() string {
 		t.quantified("") // Java applies it to nothing, as in a+{1,255}
 		return ""
 	}
-	switch c := t.next(); c {
+	c := t.next()
+	switch c {
 	case '(':
 		return t.group()
 	case '[':
@@ -139,7 +158,8 @@ func (t *translator) atom() string {
 // end is Java's $, which also matches before a final line break.
 func (t *translator) end() string {
 	const finalBreak = `(?:\r\n|[` + lineEnds + `])?\z`
-	if t.lookaround || t.rest != "" && !strings.ContainsAny(t.rest[:1], ")|$") {
+	endsBranch := t.rest == "" || t.peekAny(")|$")
+	if t.engine == backtrackingEngine || !endsBranch {
 		return `(?:(?=` + finalBreak + `)(?!(?<=\r)\n))`
 	}
 	return "(?:" + finalBreak + ")"
@@ -147,7 +167,7 @@ func (t *translator) end() string {
 
 func (t *translator) quantified(atom string) string {
 	switch {
-	case t.take("{"):
+	case t.accept("{"):
 		low, high, comma := strings.Cut(t.until("}"), ",")
 		atom += "{" + t.count(low)
 		if comma {
@@ -157,15 +177,15 @@ func (t *translator) quantified(atom string) string {
 			atom += t.count(high)
 		}
 		atom += "}"
-	case t.rest != "" && strings.ContainsAny(t.rest[:1], "*+?"):
+	case t.peekAny("*+?"):
 		atom += string(t.next())
 	default:
 		return atom
 	}
 	switch {
-	case t.take("?"):
+	case t.accept("?"):
 		return atom + "?"
-	case t.take("+"):
+	case t.accept("+"):
 		return "(?>" + atom + ")"
 	}
 	return atom
@@ -185,11 +205,12 @@ func (t *translator) group() string {
 	if strings.HasSuffix(opening, ")") {
 		return strings.TrimPrefix(opening, "(?)") // flags that hold to the end of the enclosing group
 	}
-	if t.depth++; t.depth > maxNesting {
+	t.depth++
+	if t.depth > maxNesting {
 		return t.fail("too many levels of brackets")
 	}
 	body := t.sequence()
-	if !t.take(")") {
+	if !t.accept(")") {
 		return t.fail("no closing )")
 	}
 	t.flags = outer
@@ -199,14 +220,14 @@ func (t *translator) group() string {
 
 func (t *translator) opening() string {
 	for _, kind := range [...]string{"?:", "?=", "?!", "?<=", "?<!", "?>"} {
-		if t.take(kind) {
+		if t.accept(kind) {
 			return "(" + kind
 		}
 	}
 	switch {
-	case t.take("?<"):
+	case t.accept("?<"):
 		t.groups = append(t.groups, t.until(">"))
-	case t.take("?"):
+	case t.accept("?"):
 		return t.inlineFlags()
 	default:
 		t.groups = append(t.groups, "")
@@ -216,9 +237,11 @@ func (t *translator) opening() string {
 
 // inlineFlags passes on only i: the others change how this translator writes . ^ and $.
 func (t *translator) inlineFlags() string {
-	on, kept := true, ""
+	on := true
+	kept := ""
 	for {
-		switch c := t.next(); c {
+		c := t.next()
+		switch c {
 		case ')', ':':
 			return "(?" + kept + string(c)
 		case '-':
@@ -228,7 +251,8 @@ func (t *translator) inlineFlags() string {
 		case 'm':
 			t.flags.multiline = on
 		case 'i':
-			if kept = "i"; !on {
+			kept = "i"
+			if !on {
 				kept = "-i"
 			}
 		case 'u':
@@ -242,30 +266,32 @@ func (t *translator) inlineFlags() string {
 func (t *translator) escape() string {
 	const word = `[\p{L}\p{Nd}_]`
 	switch {
-	case t.take("A"), t.take("G"):
+	case t.accept("A"), t.accept("G"):
 		return `(?:\A)`
-	case t.take("z"):
+	case t.accept("z"):
 		return `(?:\z)`
-	case t.take("Z"):
+	case t.accept("Z"):
 		return t.end()
-	case !t.lookaround && t.take("b"):
-		return `(?:\b)`
-	case t.take("b"):
+	case t.accept("b"):
+		if t.engine == goEngine {
+			return `(?:\b)`
+		}
 		return `(?:(?<=` + word + `)(?!` + word + `)|(?<!` + word + `)(?=` + word + `))`
-	case t.take("B"):
+	case t.accept("B"):
 		return `(?:(?<=` + word + `)(?=` + word + `)|(?<!` + word + `)(?!` + word + `))`
-	case t.take("R"):
+	case t.accept("R"):
 		return `(?:\r\n|[\x{B}\f` + lineEnds + `])`
-	case t.take("k<"):
+	case t.accept("k<"):
 		return backReference(slices.Index(t.groups, t.until(">")) + 1)
-	case t.rest != "" && t.rest[0] >= '1' && t.rest[0] <= '9':
+	case t.peekAny("123456789"):
 		n := int(t.next() - '0')
-		for t.rest != "" && isDigit(rune(t.rest[0])) && n*10+int(t.rest[0]-'0') <= len(t.groups) {
+		for t.peekAny("0123456789") && n*10+int(t.rest[0]-'0') <= len(t.groups) {
 			n = n*10 + int(t.next()-'0')
 		}
 		return backReference(n)
 	}
-	if s, ok := t.namedSet(); ok {
+	s, ok := t.namedSet()
+	if ok {
 		return s.expr()
 	}
 	return literal(t.escapedChar())
@@ -273,9 +299,9 @@ func (t *translator) escape() string {
 
 func backReference(group int) string { return `\k<` + strconv.Itoa(group) + ">" }
 
-func isDigit(c rune) bool { return c >= '0' && c <= '9' }
-
-func isAlphanumeric(c rune) bool { return isDigit(c) || c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' }
+func isAlphanumeric(c rune) bool {
+	return c <= unicode.MaxASCII && (unicode.IsLetter(c) || unicode.IsDigit(c))
+}
 
 func literal(c rune) string {
 	if isAlphanumeric(c) {

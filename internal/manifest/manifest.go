@@ -51,18 +51,20 @@ func Read(doc *document.Node, given *schema.Type) (Manifest, diag.List) {
 	case doc.Is(document.List):
 		return readList(doc, given)
 	case !doc.Is(document.Object):
-		return m, diag.List{diag.Errorf(doc.At, "the document is %s, not an object of properties, a resource or a template", describe(doc)).
-			WithHint("write each property as Name: value")}
+		const format = "the document is %s, not an object of properties, a resource or a template"
+		return m, diag.List{diag.Errorf(doc.At, format, describe(doc)).WithHint("write each property as Name: value")}
 	case isResource(doc, given):
 		m.Shape = ResourceDocument
-		return m, m.add(doc, given)
+		problems := m.add(doc, given)
+		return m, problems
 	case given == nil && isTemplate(doc):
 		m.Shape = Template
 		return m, nil
 	case given == nil:
-		return m, diag.List{noShape(doc)}
+		return m, diag.List{unknownShape(doc)}
 	case hasTypedResources(doc) && given.Root().Declared("Resources") == nil:
-		return m, diag.List{diag.Errorf(doc.Field("Resources").At, "the file is a template, not the properties of %s", given.Name).
+		at := doc.Field("Resources").At
+		return m, diag.List{diag.Errorf(at, "the file is a template, not the properties of %s", given.Name).
 			WithHint("leave out TYPE: a template names its own types")}
 	}
 	m.Shape = BareProperties
@@ -78,7 +80,8 @@ func readList(doc *document.Node, given *schema.Type) (Manifest, diag.List) {
 	var problems diag.List
 	for _, item := range doc.Items {
 		if !isResource(item, given) {
-			return Manifest{}, diag.List{diag.Errorf(item.At, "the document is a list, and this item is not a resource with Type and Properties").
+			const message = "the document is a list, and this item is not a resource with Type and Properties"
+			return Manifest{}, diag.List{diag.Errorf(item.At, message).
 				WithHint("the properties of one resource are an object, with no dash in front")}
 		}
 		problems = append(problems, m.add(item, given)...)
@@ -93,20 +96,30 @@ func isResource(doc *document.Node, given *schema.Type) bool {
 	switch {
 	case schema.IsTypeName(name) && hasProperties:
 		return true
+	case given == nil && hasProperties && doc.Field("Type") != nil:
+		return true
 	case given == nil:
-		return doc.Field("Type") != nil && hasProperties || strings.Contains(name, "::") && !isTemplate(doc)
+		return strings.Contains(name, "::") && !isTemplate(doc)
+	case name == "" || given.Root().Declared("Type") != nil:
+		return false // Type is missing, or is a property of the given type
+	case schema.IsTypeName(name):
+		return true
 	}
-	return given.Root().Declared("Type") == nil && name != "" &&
-		(schema.IsTypeName(name) || hasProperties && given.Root().Declared("Properties") == nil)
+	return hasProperties && given.Root().Declared("Properties") == nil
 }
 
 func isTemplate(doc *document.Node) bool {
+	if doc.Field("AWSTemplateFormatVersion") != nil {
+		return true
+	}
 	resources := doc.Get("Resources")
-	return doc.Field("AWSTemplateFormatVersion") != nil ||
-		resources != nil && !slices.ContainsFunc(doc.Keys(), func(key string) bool { return !slices.Contains(Sections(), key) }) ||
-		slices.ContainsFunc(resources.Members(), func(f document.Field) bool {
-			return f.Value.Field("Type") != nil || f.Value.Field("Properties") != nil
-		})
+	notSection := func(key string) bool { return !slices.Contains(Sections(), key) }
+	if resources != nil && !slices.ContainsFunc(doc.Keys(), notSection) {
+		return true
+	}
+	return slices.ContainsFunc(resources.Members(), func(f document.Field) bool {
+		return f.Value.Field("Type") != nil || f.Value.Field("Properties") != nil
+	})
 }
 
 func hasTypedResources(doc *document.Node) bool {
@@ -123,15 +136,20 @@ func Sections() []string {
 	}
 }
 
-func noShape(doc *document.Node) diag.Finding {
+// unknownShape explains a document that is neither a resource nor a template, when no TYPE was given.
+func unknownShape(doc *document.Node) diag.Finding {
+	hasType := func(f document.Field) bool { return f.Value.Field("Type") != nil }
 	for _, f := range doc.Fields {
 		near, _ := diag.Nearest(f.Key, []string{"Type", "Resources"})
-		typed := slices.ContainsFunc(f.Value.Members(), func(r document.Field) bool { return r.Value.Field("Type") != nil })
+		typed := slices.ContainsFunc(f.Value.Members(), hasType)
 		switch {
-		case near == "Type" && schema.IsTypeName(f.Value.Scalar()), f.Key == "TypeName" && doc.Field("Properties") != nil:
-			return diag.Errorf(f.At, "unknown key %q: a resource names its type under Type", f.Key).WithSuggestion("Type")
+		case near == "Type" && schema.IsTypeName(f.Value.Scalar()),
+			f.Key == "TypeName" && doc.Field("Properties") != nil:
+			return diag.Errorf(f.At, "unknown key %q: a resource names its type under Type", f.Key).
+				WithSuggestion("Type")
 		case near == "Resources" && typed:
-			return diag.Errorf(f.At, "unknown key %q: a template has its resources under Resources", f.Key).WithSuggestion(near)
+			return diag.Errorf(f.At, "unknown key %q: a template has its resources under Resources", f.Key).
+				WithSuggestion(near)
 		case schema.IsTypeName(f.Value.Get("Type").Scalar()):
 			return diag.Errorf(f.At, "%s looks like a template's resource, but is not under Resources", f.Key).
 				WithHint("put it under Resources, or move its Type and Properties to the top")

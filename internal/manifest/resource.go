@@ -22,10 +22,12 @@ func (m *Manifest) add(doc *document.Node, given *schema.Type) diag.List {
 				WithHint("put its properties under Properties, or write Properties: {} for none")}
 		}
 	case !f.Value.Is(document.Object):
-		problems = append(problems, diag.Errorf(f.Value.At, "Properties is %s, and must be an object", describe(f.Value)).
-			WithHint("indent the properties under it, or write Properties: {} for none"))
+		problem := diag.Errorf(f.Value.At, "Properties is %s, and must be an object", describe(f.Value)).
+			WithHint("indent the properties under it, or write Properties: {} for none")
+		problems = append(problems, problem)
 	default:
-		r.Properties, r.At = f.Value, f.At
+		r.Properties = f.Value
+		r.At = f.At
 	}
 	if problems.Err() == nil {
 		m.Resources = append(m.Resources, r)
@@ -63,7 +65,8 @@ func Attributes() []string {
 }
 
 func (r *Resource) readType(n *document.Node, given *schema.Type) diag.List {
-	r.Type, r.TypeAt = n.Scalar(), n.At
+	r.Type = n.Scalar()
+	r.TypeAt = n.At
 	switch {
 	case !schema.IsTypeName(r.Type):
 		problem := diag.Errorf(n.At, "Type must be a three-part type name such as AWS::S3::Bucket")

@@ -10,7 +10,7 @@ import (
 
 type shapes struct{ root, listModel *Shape }
 
-// builder makes each place in a schema into a Shape once.
+// builder makes each subschema into a Shape once.
 type builder struct {
 	doc   *document.Node
 	built map[*document.Node]*Shape
@@ -21,7 +21,7 @@ type builder struct {
 
 type alias struct {
 	shape, target *Shape
-	beside        *document.Node
+	siblings      *document.Node // the object that holds the $ref, and the keywords beside it
 }
 
 func buildShapes(doc *document.Node) shapes {
@@ -32,7 +32,7 @@ func buildShapes(doc *document.Node) shapes {
 	}
 	for _, a := range b.aliases {
 		*a.shape = *a.target
-		a.shape.annotate(a.beside)
+		a.shape.annotate(a.siblings)
 	}
 	return s
 }
@@ -50,7 +50,8 @@ func (b *builder) shape(n *document.Node, pointer string) *Shape {
 	for _, f := range n.Members() {
 		switch f.Key {
 		case "type":
-			if s.Types = f.Value.Texts(); f.Value.Is(document.String) {
+			s.Types = f.Value.Texts()
+			if f.Value.Is(document.String) {
 				s.Types = []string{f.Value.Text}
 			}
 		case "required":
@@ -60,7 +61,8 @@ func (b *builder) shape(n *document.Node, pointer string) *Shape {
 		case "patternProperties":
 			s.Patterns = b.properties(f, pointer)
 		case "additionalProperties":
-			if s.Closed = f.Value.Scalar() == "false"; len(f.Value.Fields) > 0 {
+			s.Closed = f.Value.Scalar() == "false"
+			if len(f.Value.Fields) > 0 {
 				s.Additional = b.shape(f.Value, pointer+"/additionalProperties")
 			}
 		case "items":
@@ -89,11 +91,13 @@ func (s *Shape) annotate(n *document.Node) {
 	s.AttributeList = s.AttributeList || n.Get("arrayType").Scalar() == "AttributeList"
 }
 
+// MaxRefChain is how many $refs in a row are followed before they count as a loop.
+const MaxRefChain = 32
+
 // reference follows a chain of $ref. One that dangles or loops allows anything.
 func (b *builder) reference(n *document.Node, pointer string) *Shape {
-	const longestChain = 32
 	target, at := n, pointer
-	for range longestChain {
+	for range MaxRefChain {
 		if target.Get("$ref") == nil {
 			break
 		}
@@ -108,7 +112,7 @@ func (b *builder) reference(n *document.Node, pointer string) *Shape {
 	s := &Shape{}
 	b.built[n] = s
 	resolved := b.shape(target, at)
-	b.aliases = append(b.aliases, alias{s, resolved, n})
+	b.aliases = append(b.aliases, alias{shape: s, target: resolved, siblings: n})
 	return s
 }
 
@@ -128,7 +132,8 @@ func Resolve(doc *document.Node, ref string) (*document.Node, string) {
 func (b *builder) properties(f document.Field, pointer string) []Property {
 	all := make([]Property, len(f.Value.Fields))
 	for i, member := range f.Value.Fields {
-		all[i] = Property{member.Key, b.shape(member.Value, pointer+document.Path{f.Key, member.Key}.Pointer())}
+		at := pointer + document.Path{f.Key, member.Key}.Pointer()
+		all[i] = Property{Name: member.Key, Shape: b.shape(member.Value, at)}
 	}
 	return all
 }
@@ -154,7 +159,8 @@ func WalkSchemas(n *document.Node, visit func(*document.Node)) {
 			for _, member := range f.Value.Fields {
 				WalkSchemas(member.Value, visit)
 			}
-		case "items", "additionalProperties", "contains", "propertyNames", "not", "if", "then", "else", "oneOf", "anyOf", "allOf":
+		case "items", "additionalProperties", "contains", "propertyNames",
+			"not", "if", "then", "else", "oneOf", "anyOf", "allOf":
 			WalkSchemas(f.Value, visit)
 			for _, item := range f.Value.Items {
 				WalkSchemas(item, visit)

@@ -12,25 +12,25 @@ type PathSet []document.Path
 
 // Has reports whether p itself is in the set.
 func (s PathSet) Has(p document.Path) bool {
-	return slices.ContainsFunc(s, func(q document.Path) bool { return len(q) == len(p) && agree(q, p) })
+	return slices.ContainsFunc(s, func(q document.Path) bool { return len(q) == len(p) && prefixMatches(q, p) })
 }
 
 // Covers reports whether p is at or under a path of the set.
 func (s PathSet) Covers(p document.Path) bool {
-	return slices.ContainsFunc(s, func(q document.Path) bool { return len(q) <= len(p) && agree(q, p) })
+	return slices.ContainsFunc(s, func(q document.Path) bool { return len(q) <= len(p) && prefixMatches(q, p) })
 }
 
 // Below reports whether the set has a path strictly under p.
 func (s PathSet) Below(p document.Path) bool {
-	return slices.ContainsFunc(s, func(q document.Path) bool { return len(q) > len(p) && agree(q, p) })
+	return slices.ContainsFunc(s, func(q document.Path) bool { return len(q) > len(p) && prefixMatches(q, p) })
 }
 
 // Overlaps reports whether p is at, under or above a path of the set.
 func (s PathSet) Overlaps(p document.Path) bool {
-	return slices.ContainsFunc(s, func(q document.Path) bool { return agree(q, p) })
+	return slices.ContainsFunc(s, func(q document.Path) bool { return prefixMatches(q, p) })
 }
 
-// In lists the places where doc holds a value of the set, in document order.
+// In lists the paths at which doc holds a value of the set, in document order.
 func (s PathSet) In(doc *document.Node) []document.Path {
 	var found []document.Path
 	doc.Walk(func(p document.Path, _ *document.Node) bool {
@@ -43,8 +43,8 @@ func (s PathSet) In(doc *document.Node) []document.Path {
 	return found
 }
 
-// agree compares a pattern and a path as far as both go.
-func agree(pattern, p document.Path) bool {
+// prefixMatches compares a pattern and a path as far as both go.
+func prefixMatches(pattern, p document.Path) bool {
 	for i := range min(len(pattern), len(p)) {
 		if pattern[i] != p[i] && pattern[i] != "*" {
 			return false
@@ -53,7 +53,7 @@ func agree(pattern, p document.Path) bool {
 	return true
 }
 
-func pointers(list *document.Node) []document.Path {
+func propertyPaths(list *document.Node) []document.Path {
 	var paths []document.Path
 	for _, pointer := range list.Texts() {
 		if p, ok := propertyPath(pointer); ok {

@@ -7,11 +7,11 @@ import (
 	"ccctl/internal/document"
 )
 
-// Shape is one place in a schema, with $ref resolved, so shapes may form
-// cycles. The fields hold what is written at this place; the methods also look
+// Shape is one subschema, with $ref resolved, so shapes may form
+// cycles. The fields hold what is written in it; the methods also look
 // into oneOf, anyOf and allOf. A nil *Shape allows anything.
 type Shape struct {
-	Pointer string         // of this place in Type.Document
+	Pointer string         // of the subschema in Type.Document
 	Node    *document.Node // the keywords as written: enum, pattern, maximum, default...
 
 	Types      []string // JSON Schema's names
@@ -53,7 +53,7 @@ func (s *Shape) Variants() []*Shape {
 	return all
 }
 
-// union is the one shape among several, or a made-up anyOf of them with no Pointer.
+// union is the one shape among several, or a synthetic anyOf of them with no Pointer.
 func union(shapes []*Shape) *Shape {
 	switch len(shapes) {
 	case 0:
@@ -137,8 +137,8 @@ func (s *Shape) At(p document.Path) *Shape {
 
 // Requires reports whether an object needs the member whichever branch it takes.
 func (s *Shape) Requires(name string) bool {
-	return s != nil && (slices.Contains(s.Required, name) ||
-		slices.ContainsFunc(s.AllOf, func(b *Shape) bool { return slices.Contains(b.Required, name) }))
+	requires := func(b *Shape) bool { return slices.Contains(b.Required, name) }
+	return s != nil && (requires(s) || slices.ContainsFunc(s.AllOf, requires))
 }
 
 // TypeNames lists the JSON Schema types that may stand here; none means any.
@@ -179,7 +179,9 @@ func (s *Shape) IsFreeForm() bool {
 		return false
 	}
 	return !slices.ContainsFunc(s.Variants(), func(v *Shape) bool {
-		return v.Closed || v.Additional != nil || len(v.Properties)+len(v.Patterns) > 0 || v.Items != nil && len(v.Types) == 0
+		describesMembers := v.Closed || v.Additional != nil || len(v.Properties)+len(v.Patterns) > 0
+		untypedList := v.Items != nil && len(v.Types) == 0
+		return describesMembers || untypedList
 	})
 }
 
@@ -205,7 +207,8 @@ func (s *Shape) Alternatives() [][]string {
 	var all [][]string
 	for _, v := range s.Variants() {
 		for _, branch := range slices.Concat(v.OneOf, v.AnyOf) {
-			if len(branch.Required) > 0 && !slices.ContainsFunc(all, func(set []string) bool { return slices.Equal(set, branch.Required) }) {
+			listed := slices.ContainsFunc(all, func(set []string) bool { return slices.Equal(set, branch.Required) })
+			if len(branch.Required) > 0 && !listed {
 				all = append(all, branch.Required)
 			}
 		}

@@ -13,26 +13,32 @@ func (t *Type) IsTags(p document.Path) bool {
 	if len(p) == 0 {
 		return false
 	}
-	name, own := p[len(p)-1], t.TagPath()
-	if name == "Items" {
-		return t.namesTags(p[:len(p)-1], own)
+	tagPath := t.TagPath()
+	if p[len(p)-1] == "Items" {
+		return t.isTagProperty(p[:len(p)-1], tagPath)
 	}
-	return t.namesTags(p, own) && t.Root().At(p).Declared("Items") == nil
+	return t.isTagProperty(p, tagPath) && t.Root().At(p).Declared("Items") == nil
 }
 
-func (t *Type) namesTags(p, own document.Path) bool {
+func (t *Type) isTagProperty(p, tagPath document.Path) bool {
 	if len(p) == 0 {
 		return false
 	}
 	name := p[len(p)-1]
-	if (PathSet{own}).Has(p) || own == nil && len(p) == 1 && strings.HasSuffix(name, "Tags") {
+	if (PathSet{tagPath}).Has(p) {
 		return true
 	}
-	return name == "Tags" && !slices.ContainsFunc(p, func(step string) bool {
-		return slices.ContainsFunc([]string{"Filter", "Condition", "Select", "Criteri", "Expression", "Specification"}, func(word string) bool {
-			return step != "TagSpecifications" && strings.Contains(step, word)
-		})
-	})
+	if tagPath == nil && len(p) == 1 {
+		return strings.HasSuffix(name, "Tags")
+	}
+	return name == "Tags" && !slices.ContainsFunc(p, selectsResources)
+}
+
+// selectsResources reports whether a property's name says that the tags under it pick other resources.
+func selectsResources(name string) bool {
+	words := []string{"Filter", "Condition", "Select", "Criteri", "Expression", "Specification"}
+	inName := func(word string) bool { return strings.Contains(name, word) }
+	return name != "TagSpecifications" && slices.ContainsFunc(words, inName)
 }
 
 // TagMembers names the members that hold the key and the value in the items of a list of tags.

@@ -31,7 +31,7 @@ func AllOperations() []Operation { return []Operation{Create, Read, Update, Dele
 // Origin says where a schema came from, and so how far to trust it.
 type Origin string
 
-// The origins of a schema. Only Snapshot is not AWS's own word.
+// The origins of a schema. All but Snapshot are taken as authoritative.
 const (
 	Snapshot  Origin = "snapshot"
 	Download  Origin = "schema update"
@@ -69,7 +69,7 @@ type Transform struct {
 	Expression string
 }
 
-// ErrNotASchema marks sound JSON that describes no resource type.
+// ErrNotASchema marks valid JSON that describes no resource type.
 var ErrNotASchema = errors.New("not a resource schema")
 
 // Parse reads a resource schema.
@@ -86,18 +86,21 @@ func Parse(text string, origin Origin) (*Type, error) {
 		return nil, fmt.Errorf("%w: %s has no properties", ErrNotASchema, name)
 	}
 	t := &Type{
-		Name: name, Description: doc.Get("description").Scalar(), Origin: origin, Document: doc,
-		Identifier:            pointers(doc.Get("primaryIdentifier")),
-		ReadOnly:              pointers(doc.Get("readOnlyProperties")),
-		WriteOnly:             pointers(doc.Get("writeOnlyProperties")),
-		CreateOnly:            pointers(doc.Get("createOnlyProperties")),
-		ConditionalCreateOnly: pointers(doc.Get("conditionalCreateOnlyProperties")),
-		Deprecated:            pointers(doc.Get("deprecatedProperties")),
+		Name:                  name,
+		Description:           doc.Get("description").Scalar(),
+		Origin:                origin,
+		Document:              doc,
+		Identifier:            propertyPaths(doc.Get("primaryIdentifier")),
+		ReadOnly:              propertyPaths(doc.Get("readOnlyProperties")),
+		WriteOnly:             propertyPaths(doc.Get("writeOnlyProperties")),
+		CreateOnly:            propertyPaths(doc.Get("createOnlyProperties")),
+		ConditionalCreateOnly: propertyPaths(doc.Get("conditionalCreateOnlyProperties")),
+		Deprecated:            propertyPaths(doc.Get("deprecatedProperties")),
 		Handlers:              map[Operation]Handler{},
 		shapes:                sync.OnceValue(func() shapes { return buildShapes(doc) }),
 	}
 	for _, parts := range doc.Get("additionalIdentifiers").Elements() {
-		t.AdditionalIdentifiers = append(t.AdditionalIdentifiers, pointers(parts))
+		t.AdditionalIdentifiers = append(t.AdditionalIdentifiers, propertyPaths(parts))
 	}
 	for _, f := range doc.Get("handlers").Members() {
 		h := Handler{Permissions: f.Value.Get("permissions").Texts(), Timeout: defaultTimeout}
@@ -108,7 +111,7 @@ func Parse(text string, origin Origin) (*Type, error) {
 	}
 	for _, f := range doc.Get("propertyTransform").Members() {
 		if p, ok := propertyPath(f.Key); ok {
-			t.Transforms = append(t.Transforms, Transform{p, f.Value.Scalar()})
+			t.Transforms = append(t.Transforms, Transform{Path: p, Expression: f.Value.Scalar()})
 		}
 	}
 	return t, nil
@@ -154,7 +157,8 @@ func (t *Type) Timeout(op Operation) time.Duration {
 
 // TagPath is where the type keeps its tags, or nil. It may hold "*".
 func (t *Type) TagPath() document.Path {
-	if p, ok := propertyPath(t.Document.Get("tagging").Get("tagProperty").Scalar()); ok && t.Root().At(p) != nil {
+	declared := t.Document.Get("tagging").Get("tagProperty").Scalar()
+	if p, ok := propertyPath(declared); ok && t.Root().At(p) != nil {
 		return p
 	}
 	if t.Document.Get("properties").Get("Tags") != nil {
@@ -179,7 +183,8 @@ func (t *Type) IsInput(p document.Path) bool {
 func (t *Type) IdentifierOf(properties *document.Node) (string, bool) {
 	parts := make([]string, len(t.Identifier))
 	for i, p := range t.Identifier {
-		if parts[i] = properties.Find(p).Scalar(); parts[i] == "" {
+		parts[i] = properties.Find(p).Scalar()
+		if parts[i] == "" {
 			return "", false
 		}
 	}
@@ -211,14 +216,15 @@ func (t *Type) Noun() string { return t.Name[strings.LastIndex(t.Name, ":")+1:] 
 // IsTypeName reports whether name has the form Organisation::Service::Resource.
 func IsTypeName(name string) bool {
 	parts := strings.Split(name, "::")
-	return len(parts) == 3 && !slices.ContainsFunc(parts, func(part string) bool {
-		return len(part) < 2 || len(part) > 64 || strings.ContainsFunc(part, func(r rune) bool {
-			return (r < '0' || r > '9') && (r < 'A' || r > 'Z') && (r < 'a' || r > 'z')
-		})
-	})
+	return len(parts) == 3 && isNamePart(parts[0]) && isNamePart(parts[1]) && isNamePart(parts[2])
 }
 
-// DescribeOperations words the result of Type.Operations for people.
+func isNamePart(part string) bool {
+	notAlphanumeric := func(r rune) bool { return (r < '0' || r > '9') && (r < 'A' || r > 'Z') && (r < 'a' || r > 'z') }
+	return len(part) >= 2 && len(part) <= 64 && !strings.ContainsFunc(part, notAlphanumeric)
+}
+
+// DescribeOperations formats the result of Type.Operations for people.
 func DescribeOperations(operations []Operation) string {
 	switch {
 	case operations == nil:

@@ -15,8 +15,8 @@ import (
 type Edit struct {
 	Selector document.Selector
 	Label    string // the flag and its path, never its value
-	text     string
-	file     string
+	text     string // the value, or the contents of file
+	file     string // for --set-file
 	unset    bool
 }
 
@@ -30,7 +30,8 @@ func SetFile(arg string, read func(name string) ([]byte, error)) (Edit, error) {
 	if err != nil {
 		return e, err
 	}
-	if e.file = e.text; e.file == "" {
+	e.file = e.text
+	if e.file == "" {
 		return e, fmt.Errorf("%s: the file name is missing", e.Label)
 	}
 	data, err := read(e.file)
@@ -67,7 +68,7 @@ func assignment(flag, arg string) (Edit, error) {
 	return Edit{Selector: selector, Label: flag + " " + arg[:len(arg)-len(value)-1], text: value}, nil
 }
 
-// value reads the edit's text as the shape wants it.
+// value reads the edit's text as the type that the shape gives.
 func (e Edit) value(s *schema.Shape, at document.Path) (*document.Node, error) {
 	n, err := e.parse(s)
 	if err != nil {
@@ -79,23 +80,23 @@ func (e Edit) value(s *schema.Shape, at document.Path) (*document.Node, error) {
 
 func (e Edit) parse(s *schema.Shape) (*document.Node, error) {
 	untyped := len(s.TypeNames()) == 0
-	text := untyped || s.Wants("string")
-	structured := untyped || s.Wants("object") || s.Wants("array")
+	takesText := untyped || s.Wants("string")
+	takesJSON := untyped || s.Wants("object") || s.Wants("array")
 	trimmed := strings.TrimSpace(e.text)
 	bracketed := strings.HasPrefix(trimmed, "{") || strings.HasPrefix(trimmed, "[")
 	switch {
-	case e.text == "" && text:
+	case e.text == "" && takesText:
 		return document.NewString(""), nil
-	case trimmed == "" && !text:
+	case trimmed == "" && !takesText:
 		return nil, errors.New("the value is empty; to remove the property, use --unset")
-	case structured && text && bracketed:
+	case takesJSON && takesText && bracketed:
 		if n, err := document.ParseJSON(e.text); err == nil {
 			return n, nil
 		}
 		return document.NewString(e.text), nil
-	case structured && !text && (bracketed || e.file != ""):
+	case takesJSON && !takesText && (bracketed || e.file != ""):
 		return e.parseDocument()
-	case e.file != "" && text:
+	case e.file != "" && takesText:
 		return document.NewString(e.text), nil
 	}
 	return document.Plain(e.text), nil
@@ -110,7 +111,8 @@ func (e Edit) parseDocument() (*document.Node, error) {
 	docs, problems := document.Parse(name, []byte(e.text))
 	if problems != nil {
 		first := problems[0]
-		return nil, fmt.Errorf("the value is not valid JSON: %s (line %d, column %d)", first.Message, first.At.Line, first.At.Column)
+		return nil, fmt.Errorf("the value is not valid JSON: %s (line %d, column %d)",
+			first.Message, first.At.Line, first.At.Column)
 	}
 	if len(docs) > 1 {
 		return nil, errors.New("the value holds more than one document")

@@ -18,26 +18,30 @@ func (r *run) alternatives(v Violation, e *jsonschema.ValidationError) []Violati
 	}
 	var branches [][]Violation
 	var distances []int
-	places := v.place.Get(v.Keyword).Items
-	addressed := slices.ContainsFunc(places, func(branch *document.Node) bool { return r.addresses(v.Value, branch) })
+	subschemas := v.place.Get(v.Keyword).Items
+	targetsAny := slices.ContainsFunc(subschemas, func(sub *document.Node) bool { return r.targets(v.Value, sub) })
 	for i, cause := range e.Causes {
-		// Every open branch would take a partial value that says nothing about it.
-		if faults := r.read(cause); len(faults) > 0 {
-			// Among branches that are as far, the one that the value has made a start on is nearer.
-			started := min(len(r.claimed(places[i], v.Value)), 99)
-			branches, distances = append(branches, faults), append(distances, 100*distance(v, faults)-started)
-		} else if !r.partial || !addressed || r.addresses(v.Value, places[i]) {
+		violations := r.convert(cause)
+		if len(violations) == 0 {
+			// Every open branch would take a partial value that says nothing about it.
+			if r.partial && targetsAny && !r.targets(v.Value, subschemas[i]) {
+				continue
+			}
 			return nil
 		}
+		// Among branches that are as far, the one with more of its members present is nearer.
+		present := min(len(r.presentMembers(subschemas[i], v.Value)), 99)
+		branches = append(branches, violations)
+		distances = append(distances, 100*distance(v, violations)-present)
 	}
-	if names := r.exclusive(v, branches); names != nil {
+	if names := mutuallyExclusive(v, branches); names != nil {
 		v.names = names
-		return r.conflict(v)
+		return conflict(v)
 	}
 	var nearest [][]Violation
-	for i, faults := range branches {
+	for i, violations := range branches {
 		if distances[i] == slices.Min(distances) {
-			nearest = append(nearest, faults)
+			nearest = append(nearest, violations)
 		}
 	}
 	if merged, ok := mergeBranches(v, nearest); ok {
@@ -50,10 +54,12 @@ func (r *run) alternatives(v Violation, e *jsonschema.ValidationError) []Violati
 func (r *run) ambiguous(v Violation, message string) []Violation {
 	var first, second int
 	branches := v.place.Get("oneOf").Items
-	if _, err := fmt.Sscanf(message, "valid against schemas at indexes %d and %d", &first, &second); err != nil {
+	_, err := fmt.Sscanf(message, "valid against schemas at indexes %d and %d", &first, &second)
+	if err != nil {
 		return []Violation{v}
 	}
-	a, b := r.claimed(branches[first], v.Value), r.claimed(branches[second], v.Value)
+	a := r.presentMembers(branches[first], v.Value)
+	b := r.presentMembers(branches[second], v.Value)
 	if len(a) == 0 || len(b) == 0 {
 		// An empty branch matches everything, which is how some schemas say "not both".
 		v.names = slices.Concat(a, b)
@@ -71,11 +77,11 @@ func (r *run) ambiguous(v Violation, message string) []Violation {
 			}
 		}
 	}
-	return r.conflict(v)
+	return conflict(v)
 }
 
 // conflict reports members that cannot go together, unless one may turn out to be absent.
-func (r *run) conflict(v Violation) []Violation {
+func conflict(v Violation) []Violation {
 	if slices.ContainsFunc(v.names, func(name string) bool { return v.Value.Get(name).Is(document.Unknown) }) {
 		return nil
 	}
@@ -83,26 +89,29 @@ func (r *run) conflict(v Violation) []Violation {
 }
 
 // resolve follows $ref, as far as it leads.
-func (r *run) resolve(place *document.Node) *document.Node {
-	const longestChain = 32
-	for i := 0; i < longestChain && place.Get("$ref") != nil; i++ {
-		place, _ = schema.Resolve(r.checker.document, place.Get("$ref").Scalar())
+func (r *run) resolve(sub *document.Node) *document.Node {
+	for i := 0; i < schema.MaxRefChain && sub.Get("$ref") != nil; i++ {
+		sub, _ = schema.Resolve(r.checker.document, sub.Get("$ref").Scalar())
 	}
-	return place
+	return sub
 }
 
-// addresses reports whether value may be meant for a branch: it has a member
+// targets reports whether value may be meant for a branch: it has a member
 // that the branch names, or the branch names none itself.
-func (r *run) addresses(value, branch *document.Node) bool {
+func (r *run) targets(value, branch *document.Node) bool {
 	names := r.resolve(branch).Get("properties").Keys()
 	return len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return value.Get(name) != nil })
 }
 
-// claimed lists the members of value that a branch requires or, failing that, names.
-func (r *run) claimed(branch, value *document.Node) []string {
+// presentMembers lists the members of value that a branch requires or, failing that, names.
+func (r *run) presentMembers(branch, value *document.Node) []string {
 	branch = r.resolve(branch)
 	var names []string
-	for _, part := range slices.Concat([]*document.Node{branch}, branch.Get("allOf").Elements(), branch.Get("anyOf").Elements(), branch.Get("oneOf").Elements()) {
+	parts := []*document.Node{branch}
+	for _, keyword := range []string{"allOf", "anyOf", "oneOf"} {
+		parts = append(parts, branch.Get(keyword).Elements()...)
+	}
+	for _, part := range parts {
 		names = append(names, r.resolve(part).Get("required").Texts()...)
 	}
 	if names == nil {
@@ -115,68 +124,80 @@ func without(names, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(others, name) })
 }
 
-// exclusive finds members that are each at home in some branch, but in no branch together.
-func (r *run) exclusive(v Violation, branches [][]Violation) []string {
-	refusals := map[string]int{}
-	var refusedBy [][]string
-	for _, faults := range branches {
-		var refused []string
-		for _, f := range faults {
-			if f.Keyword == "additionalProperties" && f.parent == v.Value {
-				refused = append(refused, f.Key)
-				refusals[f.Key]++
+// mutuallyExclusive finds members that are each allowed in some branch, but in no branch together.
+func mutuallyExclusive(v Violation, branches [][]Violation) []string {
+	rejections := map[string]int{}
+	var rejectedBy [][]string
+	for _, violations := range branches {
+		var rejected []string
+		for _, inner := range violations {
+			if inner.Keyword == "additionalProperties" && inner.parent == v.Value {
+				rejected = append(rejected, inner.Key)
+				rejections[inner.Key]++
 			}
 		}
-		if !wrongType(v, faults) {
-			refusedBy = append(refusedBy, refused)
+		if !wrongType(v, violations) {
+			rejectedBy = append(rejectedBy, rejected)
 		}
 	}
-	contested := slices.DeleteFunc(v.Value.Keys(), func(key string) bool { return refusals[key] == 0 || refusals[key] >= len(refusedBy) })
-	for _, refused := range refusedBy {
-		if len(without(contested, refused)) == len(contested) {
+	conflicting := slices.DeleteFunc(v.Value.Keys(), func(key string) bool {
+		return rejections[key] == 0 || rejections[key] >= len(rejectedBy)
+	})
+	for _, rejected := range rejectedBy {
+		if len(without(conflicting, rejected)) == len(conflicting) {
 			return nil
 		}
 	}
-	if len(contested) < 2 || len(contested) < len(refusals) {
+	if len(conflicting) < 2 || len(conflicting) < len(rejections) {
 		return nil
 	}
-	return contested
+	return conflicting
 }
 
-func wrongType(v Violation, faults []Violation) bool {
-	return faults[0].Keyword == "type" && faults[0].Value == v.Value
+func wrongType(v Violation, violations []Violation) bool {
+	return violations[0].Keyword == "type" && violations[0].Value == v.Value
 }
 
-// distance weighs a branch's faults. One that says "this is another kind of
-// thing" counts for much; a slip, or a fault further in, for little.
-func distance(v Violation, faults []Violation) int {
-	if wrongType(v, faults) {
-		return 1 << 20
+// The costs that add up to the distance between a value and a branch. A violation
+// that says "this is another kind of thing" costs much; a typo, or one further in, little.
+const (
+	costWrongType      = 1 << 20
+	costWrongConstant  = 300
+	costUnknownKey     = 200
+	costMissing        = 50 // however many members are missing
+	costNestedMismatch = 20 // of type or pattern
+	costNestedOther    = 10
+	maxNestedCost      = 40
+)
+
+func distance(v Violation, violations []Violation) int {
+	if wrongType(v, violations) {
+		return costWrongType
 	}
-	total, lacking, deep := 0, 0, 0
-	for _, f := range faults {
-		depth := len(f.Path) - len(v.Path)
+	var names, missing, nested int
+	for _, inner := range violations {
+		depth := len(inner.Path) - len(v.Path)
 		switch {
-		case f.Keyword == "additionalProperties" && depth == 1:
-			total += weigh(f.Key, f.place.Get("properties").Keys(), 200)
-		case f.allowed != nil && depth <= 1:
-			total += weigh(f.Value.Scalar(), scalars(f.allowed), 300)
-		case depth == 0 && (f.Keyword == "required" || f.choices != nil):
-			lacking = 50
-		case f.Keyword == "type" || f.Keyword == "pattern":
-			deep += 20
+		case inner.Keyword == "additionalProperties" && depth == 1:
+			names += nameCost(inner.Key, inner.place.Get("properties").Keys(), costUnknownKey)
+		case inner.allowed != nil && depth <= 1:
+			names += nameCost(inner.Value.Scalar(), scalars(inner.allowed), costWrongConstant)
+		case depth == 0 && (inner.Keyword == "required" || inner.choices != nil):
+			missing = costMissing
+		case inner.Keyword == "type" || inner.Keyword == "pattern":
+			nested += costNestedMismatch
 		default:
-			deep += 10
+			nested += costNestedOther
 		}
 	}
-	return total + lacking + min(deep, 40)
+	return names + missing + min(nested, maxNestedCost)
 }
 
-// weigh is the full weight of a wrong name, or much less if it is a slip for one
-// of the right ones: just more than all the faults under a name that is right.
-func weigh(name string, right []string, full int) int {
+// nameCost is the full cost of a wrong name, or much less if it is a typo for one
+// of the right ones: just more than all the violations under a name that is right.
+func nameCost(name string, right []string, full int) int {
 	if near, ok := diag.Nearest(name, right); ok {
-		return 41 + min(5*diag.Distance(name, near), 100)
+		return maxNestedCost + 1 + min(5*diag.Distance(name, near), 100)
 	}
 	return full
 }
@@ -189,25 +210,29 @@ func mergeBranches(v Violation, branches [][]Violation) ([]Violation, bool) {
 	if len(branches) < 2 {
 		return nil, false
 	}
-	if choices := neededMembers(v, branches); choices != nil {
+	if choices := missingPerBranch(v, branches); choices != nil {
 		return factorChoices(v, choices), true
 	}
 	merged := slices.Clone(branches[0])
 	for i := range merged {
-		m := &merged[i]
-		for _, f := range slices.Concat(branches[1:]...) {
-			if f.Value == m.Value {
-				m.Expected = slices.Concat(m.Expected, without(f.Expected, m.Expected))
-				if m.Keyword == "pattern" && f.Keyword == "pattern" {
-					m.patterns = slices.Concat(m.patterns, without(f.patterns, m.patterns))
-				}
-				if m.allowed != nil {
-					m.allowed = slices.Concat(m.allowed, f.allowed)
-				}
+		for _, other := range slices.Concat(branches[1:]...) {
+			if other.Value == merged[i].Value {
+				merged[i].widen(other)
 			}
 		}
 	}
 	return merged, true
+}
+
+// widen adds the types, patterns and values that another violation of the same value would accept.
+func (v *Violation) widen(other Violation) {
+	v.Expected = slices.Concat(v.Expected, without(other.Expected, v.Expected))
+	if v.Keyword == "pattern" && other.Keyword == "pattern" {
+		v.patterns = slices.Concat(v.patterns, without(other.patterns, v.patterns))
+	}
+	if v.allowed != nil {
+		v.allowed = slices.Concat(v.allowed, other.allowed)
+	}
 }
 
 // factorChoices reports the members that every choice needs as missing, and the rest as the choice.
@@ -218,12 +243,14 @@ func factorChoices(v Violation, choices [][]string) []Violation {
 		common = without(common, without(common, names))
 	}
 	for _, name := range common {
-		lack := v
-		lack.Keyword, lack.Key = "required", name
-		all = append(all, lack)
+		missing := v
+		missing.Keyword = "required"
+		missing.Key = name
+		all = append(all, missing)
 	}
 	for _, names := range choices {
-		if names = without(names, common); len(names) == 0 {
+		names = without(names, common)
+		if len(names) == 0 {
 			return all
 		}
 		v.choices = append(v.choices, names)
@@ -231,17 +258,17 @@ func factorChoices(v Violation, choices [][]string) []Violation {
 	return append(all, v)
 }
 
-// neededMembers lists what each branch lacks, if lacking members is all that is wrong.
-func neededMembers(v Violation, branches [][]Violation) [][]string {
+// missingPerBranch lists what each branch lacks, if missing members are all that is wrong.
+func missingPerBranch(v Violation, branches [][]Violation) [][]string {
 	var choices [][]string
-	for _, faults := range branches {
+	for _, violations := range branches {
 		var names []string
-		for _, f := range faults {
+		for _, inner := range violations {
 			switch {
-			case f.Value == v.Value && f.Keyword == "required":
-				names = append(names, f.Key)
-			case f.Value == v.Value && f.choices != nil && len(faults) == 1:
-				choices = append(choices, f.choices...)
+			case inner.Value == v.Value && inner.Keyword == "required":
+				names = append(names, inner.Key)
+			case inner.Value == v.Value && inner.choices != nil && len(violations) == 1:
+				choices = append(choices, inner.choices...)
 			default:
 				return nil
 			}

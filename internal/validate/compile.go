@@ -20,20 +20,24 @@ import (
 type checker struct {
 	document *document.Node
 
-	mu     sync.Mutex // held for a whole check
-	links  map[*document.Node]*jsonschema.Schema
-	places []*document.Node // a compiled schema's Location is its index here
-	steps  int              // left in this check
-	slow   map[string]bool  // the patterns that timed out in this check
+	mu         sync.Mutex // held for a whole check
+	links      map[*document.Node]*jsonschema.Schema
+	subschemas []*document.Node // a compiled schema's Location is its index here
+	stepsLeft  int              // in this check
+	timedOut   map[string]bool  // the patterns that timed out in this check
 }
 
 // checkers maps each *schema.Type to its *checker.
 var checkers sync.Map
 
+func newChecker(t *schema.Type) *checker {
+	return &checker{document: t.Document, links: map[*document.Node]*jsonschema.Schema{}}
+}
+
 func checkerOf(t *schema.Type) *checker {
 	c, ok := checkers.Load(t)
 	if !ok {
-		c, _ = checkers.LoadOrStore(t, &checker{document: t.Document, links: map[*document.Node]*jsonschema.Schema{}})
+		c, _ = checkers.LoadOrStore(t, newChecker(t))
 	}
 	return c.(*checker)
 }
@@ -41,17 +45,18 @@ func checkerOf(t *schema.Type) *checker {
 // link is the extension that stands for a subschema until it is needed.
 type link struct {
 	checker *checker
-	place   *document.Node
+	sub     *document.Node
 	target  *jsonschema.Schema
 	err     error
 }
 
 func (l *link) Validate(ctx jsonschema.ValidationContext, v any) error {
-	if l.checker.steps--; l.checker.steps < 0 {
+	l.checker.stepsLeft--
+	if l.checker.stepsLeft < 0 {
 		return nil
 	}
 	if l.target == nil && l.err == nil {
-		l.target, l.err = l.checker.compile(l.place)
+		l.target, l.err = l.checker.compile(l.sub)
 	}
 	if l.err != nil {
 		return ctx.Error(notChecked, "%v", l.err)
@@ -59,79 +64,85 @@ func (l *link) Validate(ctx jsonschema.ValidationContext, v any) error {
 	return ctx.Validate(l.target, "", v, "")
 }
 
-func (c *checker) link(place *document.Node) *jsonschema.Schema {
-	if place == nil {
+func (c *checker) link(sub *document.Node) *jsonschema.Schema {
+	if sub == nil {
 		return nil
 	}
-	s, ok := c.links[place]
+	s, ok := c.links[sub]
 	if !ok {
-		s = c.located(anything(), place)
-		s.Extensions = map[string]jsonschema.ExtSchema{"link": &link{checker: c, place: place}}
-		c.links[place] = s
+		s = c.withLocation(emptySchema(), sub)
+		s.Extensions = map[string]jsonschema.ExtSchema{"link": &link{checker: c, sub: sub}}
+		c.links[sub] = s
 	}
 	return s
 }
 
 func (c *checker) linkAll(list *document.Node) []*jsonschema.Schema {
 	var all []*jsonschema.Schema
-	for _, place := range list.Elements() {
-		all = append(all, c.link(place))
+	for _, sub := range list.Elements() {
+		all = append(all, c.link(sub))
 	}
 	return all
 }
 
-// located copies a compiled schema and names it so that its errors lead back to place.
-func (c *checker) located(compiled *jsonschema.Schema, place *document.Node) *jsonschema.Schema {
+// withLocation copies a compiled schema and names it so that its errors lead back to its subschema.
+func (c *checker) withLocation(compiled *jsonschema.Schema, sub *document.Node) *jsonschema.Schema {
 	s := *compiled
-	s.Location = strconv.Itoa(len(c.places))
-	c.places = append(c.places, place)
+	s.Location = strconv.Itoa(len(c.subschemas))
+	c.subschemas = append(c.subschemas, sub)
 	return &s
 }
 
-// compile compiles the keywords of one place, and links its subschemas.
-func (c *checker) compile(place *document.Node) (*jsonschema.Schema, error) {
-	if ref := place.Get("$ref"); ref != nil {
+// compile compiles the keywords of one subschema, and links those inside it.
+func (c *checker) compile(sub *document.Node) (*jsonschema.Schema, error) {
+	if ref := sub.Get("$ref"); ref != nil {
 		target, _ := schema.Resolve(c.document, ref.Scalar())
 		if target == nil {
 			return nil, fmt.Errorf("the schema refers to %s, which it does not hold", ref.JSON())
 		}
 		return c.link(target), nil
 	}
-	compiled, err := compileAssertions(place)
+	compiled, err := compileAssertions(sub)
 	if err != nil {
 		return nil, err
 	}
-	s := c.located(compiled, place)
-	s.OneOf, s.AnyOf, s.AllOf = c.linkAll(place.Get("oneOf")), c.linkAll(place.Get("anyOf")), c.linkAll(place.Get("allOf"))
-	s.Not, s.Contains = c.link(place.Get("not")), c.link(place.Get("contains"))
-	s.If, s.Then, s.Else = c.link(place.Get("if")), c.link(place.Get("then")), c.link(place.Get("else"))
-	if items := place.Get("items"); items.Is(document.List) {
+	s := c.withLocation(compiled, sub)
+	s.OneOf = c.linkAll(sub.Get("oneOf"))
+	s.AnyOf = c.linkAll(sub.Get("anyOf"))
+	s.AllOf = c.linkAll(sub.Get("allOf"))
+	s.Not = c.link(sub.Get("not"))
+	s.Contains = c.link(sub.Get("contains"))
+	s.If = c.link(sub.Get("if"))
+	s.Then = c.link(sub.Get("then"))
+	s.Else = c.link(sub.Get("else"))
+	if items := sub.Get("items"); items.Is(document.List) {
 		s.Items = c.linkAll(items)
 	} else if items != nil {
 		s.Items = c.link(items)
 	}
-	c.linkMembers(s, place)
-	if place.Get("pattern") != nil || place.Get("patternProperties") != nil {
-		s.Extensions = map[string]jsonschema.ExtSchema{"patterns": patterns{c, place}}
+	c.linkMembers(s, sub)
+	if sub.Get("pattern") != nil || sub.Get("patternProperties") != nil {
+		s.Extensions = map[string]jsonschema.ExtSchema{"patterns": patterns{checker: c, sub: sub}}
 	}
 	return s, nil
 }
 
-func (c *checker) linkMembers(s *jsonschema.Schema, place *document.Node) {
-	s.Required = place.Get("required").Texts()
-	s.PropertyNames = c.link(place.Get("propertyNames"))
-	if members := place.Get("properties").Members(); members != nil {
+func (c *checker) linkMembers(s *jsonschema.Schema, sub *document.Node) {
+	s.Required = sub.Get("required").Texts()
+	s.PropertyNames = c.link(sub.Get("propertyNames"))
+	if members := sub.Get("properties").Members(); members != nil {
 		s.Properties = make(map[string]*jsonschema.Schema, len(members))
 		for _, f := range members {
 			s.Properties[f.Key] = c.link(f.Value)
 		}
 	}
-	if place.Get("patternProperties") == nil {
-		if others := c.otherMembers(place); others != nil {
+	if sub.Get("patternProperties") == nil {
+		others := c.additionalMembers(sub)
+		if others != nil {
 			s.AdditionalProperties = others
 		}
 	}
-	for _, f := range place.Get("dependencies").Members() {
+	for _, f := range sub.Get("dependencies").Members() {
 		if s.Dependencies == nil {
 			s.Dependencies = map[string]any{}
 		}
@@ -143,58 +154,61 @@ func (c *checker) linkMembers(s *jsonschema.Schema, place *document.Node) {
 	}
 }
 
-// otherMembers is the schema of the members that place does not name, or nil.
+// additionalMembers is the schema of the members that sub does not name, or nil.
 // A closed object gets one that fails, since the library would otherwise give
 // one message for all the unknown keys.
-func (c *checker) otherMembers(place *document.Node) *jsonschema.Schema {
-	additional := place.Get("additionalProperties")
+func (c *checker) additionalMembers(sub *document.Node) *jsonschema.Schema {
+	additional := sub.Get("additionalProperties")
 	if additional.Scalar() != "false" {
 		return c.link(additional)
 	}
 	s, ok := c.links[additional]
 	if !ok {
-		s = c.located(anything(), place)
-		s.Location, s.Always = s.Location+"/additionalProperties", new(false)
+		s = c.withLocation(emptySchema(), sub)
+		s.Location += "/additionalProperties"
+		s.Always = new(false)
 		c.links[additional] = s
 	}
 	return s
 }
 
 // assertions maps the JSON text of some keywords to the function that compiles
-// them once. Most places in most types say the same few things.
+// them once. Most subschemas in most types say the same few things.
 var assertions sync.Map
 
-var anything = sync.OnceValue(func() *jsonschema.Schema {
+var emptySchema = sync.OnceValue(func() *jsonschema.Schema {
 	s, _ := compileText("{}") // a constant, which compiles
 	return s
 })
 
-// compileAssertions compiles the keywords of a place that hold no subschema.
-func compileAssertions(place *document.Node) (*jsonschema.Schema, error) {
-	own := place
-	if place.Is(document.Object) {
+// compileAssertions compiles the keywords of sub that hold no further subschema.
+func compileAssertions(sub *document.Node) (*jsonschema.Schema, error) {
+	own := sub
+	if sub.Is(document.Object) {
 		own = document.NewObject()
 	}
-	for _, f := range place.Fields {
+	for _, f := range sub.Fields {
 		switch f.Key {
 		case "type", "enum", "const", "format", "minLength", "maxLength", "minItems", "maxItems", "uniqueItems",
-			"minProperties", "maxProperties", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf":
+			"minProperties", "maxProperties", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum",
+			"multipleOf":
 			own.Fields = append(own.Fields, f)
 		}
 	}
-	if _, found := hugeNumber(own); found {
+	if _, found := findHugeNumber(own); found {
 		return nil, fmt.Errorf("its schema holds a number of more than %d digits", document.MaxDigits)
 	}
 	text := own.JSON()
 	once, ok := assertions.Load(text)
 	if !ok {
-		once, _ = assertions.LoadOrStore(text, sync.OnceValues(func() (*jsonschema.Schema, error) { return compileText(text) }))
+		compile := sync.OnceValues(func() (*jsonschema.Schema, error) { return compileText(text) })
+		once, _ = assertions.LoadOrStore(text, compile)
 	}
 	return once.(func() (*jsonschema.Schema, error))()
 }
 
 func compileText(text string) (*jsonschema.Schema, error) {
-	const url = "schema:///place.json"
+	const url = "schema:///sub.json"
 	compiler := jsonschema.NewCompiler()
 	compiler.Draft = jsonschema.Draft7
 	compiler.LoadURL = func(string) (io.ReadCloser, error) { return nil, errors.ErrUnsupported }
@@ -208,11 +222,12 @@ func compileText(text string) (*jsonschema.Schema, error) {
 	return s, nil
 }
 
-// hugeNumber finds a number that would make the library's exact arithmetic panic.
-func hugeNumber(n *document.Node) (at document.Path, found bool) {
+// findHugeNumber finds a number that would make the library's exact arithmetic panic.
+func findHugeNumber(n *document.Node) (at document.Path, found bool) {
 	n.Walk(func(p document.Path, value *document.Node) bool {
 		if !found && value.Is(document.Number) && !document.NumberInRange(value.Text) {
-			at, found = append(at, p...), true
+			at = append(at, p...)
+			found = true
 		}
 		return !found
 	})

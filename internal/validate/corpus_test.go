@@ -4,8 +4,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
-
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/schema"
@@ -42,8 +40,8 @@ func TestValidDocumentsPass(t *testing.T) {
 				t.Errorf("%s %s: %s", r.ID, r.Type, f)
 			}
 		}
-		if faults := Violations(types[r.Type], checked.Request); faults != nil {
-			t.Errorf("%s: the request breaks %s at %s", r.ID, faults[0].Keyword, faults[0].Path)
+		if violations := Violations(types[r.Type], checked.Request); violations != nil {
+			t.Errorf("%s: the request breaks %s at %s", r.ID, violations[0].Keyword, violations[0].Path)
 		}
 	}
 }
@@ -113,9 +111,9 @@ func TestEverySchemaCompiles(t *testing.T) {
 	for source, types := range map[string]map[string]*schema.Type{"AWS": testenv.AWSTypes(t), "snapshot": snapshotTypes(t)} {
 		for name, typ := range types {
 			// A checker of its own, so that the compiled schema is not kept.
-			c := checker{document: typ.Document, links: map[*document.Node]*jsonschema.Schema{}}
-			schema.WalkSchemas(typ.Document, func(place *document.Node) {
-				if _, err := c.compile(place); err != nil {
+			c := newChecker(typ)
+			schema.WalkSchemas(typ.Document, func(sub *document.Node) {
+				if _, err := c.compile(sub); err != nil {
 					t.Errorf("%s, %s: %v", source, name, err)
 				}
 			})
@@ -157,9 +155,10 @@ func TestJavasVerdictsHoldInPlace(t *testing.T) {
 			}
 			verdicts++
 			for _, partial := range []bool{false, true} {
-				faults, _ := checkerOf(types[r.Type]).check(types[r.Type].Document, nest(p, value), partial)
-				refused := slices.ContainsFunc(faults, func(v Violation) bool {
-					return slices.Contains(v.patterns, r.Pattern) || v.Keyword == "additionalProperties" && v.Key == text
+				violations, _ := checkerOf(types[r.Type]).check(types[r.Type].Document, nest(p, value), partial)
+				refused := slices.ContainsFunc(violations, func(v Violation) bool {
+					badKey := v.Keyword == "additionalProperties" && v.Key == text
+					return badKey || slices.Contains(v.patterns, r.Pattern)
 				})
 				if refused != (i >= len(r.Accept)) {
 					t.Errorf("%s %s (partial: %v): %q: refused is %v", r.Type, r.Pointer, partial, text, refused)

@@ -28,8 +28,8 @@ func (s site) key() string { return s.path[len(s.path)-1] }
 
 func (s site) up() document.Path { return s.path[:len(s.path)-1] }
 
-// slip makes one typing mistake in a word.
-func (s site) slip(word string) string {
+// typo makes one typing mistake in a word.
+func (s site) typo(word string) string {
 	i := 1 + s.random.IntN(len(word)-2)
 	return []string{
 		word[:i] + word[i+1:], word[:i] + word[i:i+1] + word[i:], word[:i] + word[i+1:i+2] + word[i:i+1] + word[i+2:], word + "s",
@@ -63,7 +63,7 @@ func mutations() map[string]mutation {
 			if len(s.key()) < 4 {
 				return nil, "", false
 			}
-			return s.rename(s.slip(s.key()))
+			return s.rename(s.typo(s.key()))
 		},
 		"property-case": func(s site) (document.Path, string, bool) { return s.rename(strings.ToLower(s.key())) },
 		"missing-required": func(s site) (document.Path, string, bool) {
@@ -75,11 +75,11 @@ func mutations() map[string]mutation {
 			if !s.value.Is(document.String) || len(right) < 4 || len(s.shape.Enum()) == 0 {
 				return nil, "", false
 			}
-			s.value.Text = []string{strings.ToLower(right), s.slip(right)}[s.random.IntN(2)]
-			rivals := slices.DeleteFunc(scalars(s.shape.Enum()), func(other string) bool {
+			s.value.Text = []string{strings.ToLower(right), s.typo(right)}[s.random.IntN(2)]
+			asNear := slices.DeleteFunc(scalars(s.shape.Enum()), func(other string) bool {
 				return other == right || diag.Distance(other, s.value.Text) > diag.Distance(right, s.value.Text)
 			})
-			return s.path, right, len(rivals) == 0
+			return s.path, right, len(asNear) == 0
 		},
 		"wrong-level": func(s site) (document.Path, string, bool) {
 			above := slices.Clone(s.up())
@@ -142,8 +142,13 @@ func mutate(t *schema.Type, valid row, random *rand.Rand) []row {
 	for _, kind := range slices.Sorted(maps.Keys(mutations())) {
 		change := mutations()[kind]
 		request.Walk(func(p document.Path, _ *document.Node) bool {
-			if len(p) == 0 || t.Root().At(p) == nil || !isTricky(t.Root(), p) && random.IntN(16) > 0 {
-				return len(p) == 0 || t.Root().At(p) != nil
+			switch {
+			case len(p) == 0:
+				return true
+			case t.Root().At(p) == nil:
+				return false
+			case !isTricky(t.Root(), p) && random.IntN(16) > 0:
+				return true
 			}
 			root, up := request.Clone(), p[:len(p)-1]
 			root.Find(p).Raw = ""

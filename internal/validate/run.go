@@ -10,30 +10,36 @@ import (
 	"ccctl/internal/document"
 )
 
-// Marks that no parsed text can hold, since they are not UTF-8.
+// Placeholders that no parsed text can hold, since they are not UTF-8.
 const (
-	unknownMark = "\xfe" // with a serial number, stands for a value that is not known yet
-	emptyKey    = "\xff" // the library leaves "" out of its locations
+	unknownPrefix = "\xfe" // with a serial number, stands for a value that is not known yet
+	emptyKey      = "\xff" // the library leaves "" out of its locations
 )
 
-func realKey(key string) string { return strings.TrimPrefix(key, emptyKey) }
+func unescapeKey(key string) string { return strings.TrimPrefix(key, emptyKey) }
 
-// run is one check of one value. It reads the library's tree of errors back
-// as violations, leaving out those that the missing or unknown parts of the
-// value could still put right.
+// run is one check of one value. It converts the library's tree of errors
+// to violations, leaving out those that the missing or unknown parts of the
+// value could still fix.
 type run struct {
-	checker *checker
-	root    *document.Node
-	partial bool
-	nodes   int
-	notes   []Violation // what is worth a warning but decides nothing
-	members map[*document.Node]map[string]*document.Field
+	checker  *checker
+	root     *document.Node
+	partial  bool        // root is merged over live state, so members may be missing
+	nodes    int         // in root
+	warnings []Violation // which do not make the value invalid
+	members  map[*document.Node]map[string]*document.Field
 }
 
-// check returns the faults of value against a place in the schema, and notes about it, each in document order.
-func (c *checker) check(place, value *document.Node, partial bool) (faults, notes []Violation) {
+// The values of check's partial argument.
+const (
+	wholeValue   = false
+	partialValue = true
+)
+
+// check returns the violations of value against a subschema, and warnings about it, each in document order.
+func (c *checker) check(sub, value *document.Node, partial bool) (violations, warnings []Violation) {
 	r := run{checker: c, root: value, partial: partial}
-	if at, found := hugeNumber(value); found {
+	if at, found := findHugeNumber(value); found {
 		return []Violation{r.violation(at, "maximum", nil)}, nil
 	}
 	instance := r.instance(value)
@@ -41,18 +47,19 @@ func (c *checker) check(place, value *document.Node, partial bool) (faults, note
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	// Branches that each recurse can take exponential time. No real schema comes near this.
-	c.steps, c.slow = 10_000+100*r.nodes, map[string]bool{}
-	err := c.link(place).Validate(instance)
-	failure, judged := err.(*jsonschema.ValidationError) //nolint:errorlint // the library never wraps it
+	c.stepsLeft = 10_000 + 100*r.nodes
+	c.timedOut = map[string]bool{}
+	err := c.link(sub).Validate(instance)
+	failure, isValidationError := err.(*jsonschema.ValidationError) //nolint:errorlint // the library never wraps it
 	switch {
-	case c.steps < 0:
-		r.skip(nil, "the schema has too many alternatives to try")
-	case judged:
-		faults = r.read(failure)
+	case c.stepsLeft < 0:
+		r.warnNotChecked(nil, "the schema has too many alternatives to try")
+	case isValidationError:
+		violations = r.convert(failure)
 	case err != nil:
-		r.skip(nil, "the schema refers to itself in a loop")
+		r.warnNotChecked(nil, "the schema refers to itself in a loop")
 	}
-	return r.ordered(faults), r.ordered(r.notes)
+	return r.ordered(violations), r.ordered(r.warnings)
 }
 
 // instance converts a node for the library.
@@ -60,7 +67,7 @@ func (r *run) instance(n *document.Node) any {
 	r.nodes++
 	switch n.Kind {
 	case document.Unknown:
-		return unknownMark + strconv.Itoa(r.nodes)
+		return unknownPrefix + strconv.Itoa(r.nodes)
 	case document.List:
 		items := make([]any, len(n.Items))
 		for i, item := range n.Items {
@@ -80,17 +87,19 @@ func (r *run) instance(n *document.Node) any {
 	return n.Value()
 }
 
-func (r *run) skip(at document.Path, reason string) {
+func (r *run) warnNotChecked(at document.Path, reason string) {
 	v := r.violation(at, notChecked, nil)
 	v.reason = reason
-	r.notes = append(r.notes, v)
+	r.warnings = append(r.warnings, v)
 }
 
-func (r *run) violation(p document.Path, keyword string, place *document.Node) Violation {
-	v := Violation{Path: p, Keyword: keyword, Value: r.root, place: place}
+func (r *run) violation(p document.Path, keyword string, sub *document.Node) Violation {
+	v := Violation{Path: p, Keyword: keyword, Value: r.root, place: sub}
 	for _, step := range p {
-		if v.parent = v.Value; v.parent.Is(document.List) {
-			v.Value, v.field = v.parent.Find(document.Path{step}), nil
+		v.parent = v.Value
+		if v.parent.Is(document.List) {
+			v.field = nil
+			v.Value = v.parent.Find(document.Path{step})
 		} else {
 			v.field = r.member(v.parent, step)
 			v.Value = v.field.Value
@@ -118,8 +127,8 @@ func (r *run) member(object *document.Node, key string) *document.Field {
 func (r *run) locate(e *jsonschema.ValidationError) (v Violation, detail string) {
 	index, keywords, _ := strings.Cut(e.AbsoluteKeywordLocation, "/")
 	keyword, detail, _ := strings.Cut(keywords, "/")
-	place, _ := strconv.Atoi(index)
-	return r.violation(parseLocation(e.InstanceLocation), keyword, r.checker.places[place]), detail
+	i, _ := strconv.Atoi(index)
+	return r.violation(parseLocation(e.InstanceLocation), keyword, r.checker.subschemas[i]), detail
 }
 
 // parseLocation reads a pointer that the library wrote, and so cannot fail.
@@ -127,46 +136,46 @@ func parseLocation(location string) document.Path {
 	pointer, _ := url.PathUnescape(location)
 	p, _ := document.ParsePointer(pointer)
 	for i := range p {
-		p[i] = realKey(p[i])
+		p[i] = unescapeKey(p[i])
 	}
 	return p
 }
 
-func (r *run) readAll(causes []*jsonschema.ValidationError) []Violation {
+func (r *run) convertAll(causes []*jsonschema.ValidationError) []Violation {
 	var all []Violation
 	for _, cause := range causes {
-		all = append(all, r.read(cause)...)
+		all = append(all, r.convert(cause)...)
 	}
 	return all
 }
 
-func (r *run) read(e *jsonschema.ValidationError) []Violation {
+func (r *run) convert(e *jsonschema.ValidationError) []Violation {
 	if len(e.Causes) > 0 && !strings.Contains(e.AbsoluteKeywordLocation, "/") {
-		return r.readAll(e.Causes)
+		return r.convertAll(e.Causes)
 	}
 	v, detail := r.locate(e)
 	if v.Keyword == "additionalProperties" {
 		v.Key = v.Path[len(v.Path)-1]
 		return []Violation{v}
 	}
-	if r.excuses(v) {
+	if r.isUndecided(v) {
 		return nil
 	}
 	switch v.Keyword {
 	case notChecked:
-		r.skip(v.Path, e.Message)
+		r.warnNotChecked(v.Path, e.Message)
 		return nil
 	case "format":
-		r.notes = append(r.notes, v)
+		r.warnings = append(r.warnings, v)
 		return nil
 	case "allOf", "then", "else":
-		return r.readAll(e.Causes)
+		return r.convertAll(e.Causes)
 	case "oneOf", "anyOf":
 		return r.alternatives(v, e)
 	case "required":
-		return missing(v)
+		return missingMembers(v)
 	case "dependencies":
-		return dependency(v, parseLocation("/"+detail))
+		return missingDependency(v, parseLocation("/"+detail))
 	case "type":
 		v.Expected = typeNames(v.place)
 	case "pattern":
@@ -181,14 +190,15 @@ func (r *run) read(e *jsonschema.ValidationError) []Violation {
 	return []Violation{v}
 }
 
-// excuses reports whether what is not known, or not given, could mend a fault.
+// isUndecided reports whether what is not known, or not given, could fix a violation.
 // An unknown member or item may turn out to be absent.
-func (r *run) excuses(v Violation) bool {
+func (r *run) isUndecided(v Violation) bool {
 	switch v.Keyword {
 	case "required", "dependencies", "minProperties":
 		return r.partial
 	case "not", "contains", "then", "else":
-		return r.partial && !v.Value.IsScalar() || v.Value.HasUnknown()
+		mayGainMembers := r.partial && !v.Value.IsScalar()
+		return mayGainMembers || v.Value.HasUnknown()
 	case "enum", "const":
 		return v.Value.HasUnknown() && (v.Value.Is(document.Unknown) || !allScalars(v.place))
 	case "maxItems", "maxProperties":
@@ -198,13 +208,13 @@ func (r *run) excuses(v Violation) bool {
 	return v.Value.Is(document.Unknown)
 }
 
-func allScalars(place *document.Node) bool {
-	for _, value := range place.Get("enum").Elements() {
+func allScalars(sub *document.Node) bool {
+	for _, value := range sub.Get("enum").Elements() {
 		if !value.IsScalar() {
 			return false
 		}
 	}
-	return place.Get("const") == nil || place.Get("const").IsScalar()
+	return sub.Get("const") == nil || sub.Get("const").IsScalar()
 }
 
 func knownChildren(n *document.Node) int {
@@ -218,28 +228,30 @@ func knownChildren(n *document.Node) int {
 	return count
 }
 
-func typeNames(place *document.Node) []string {
-	if names := place.Get("type"); !names.IsScalar() {
+func typeNames(sub *document.Node) []string {
+	if names := sub.Get("type"); !names.IsScalar() {
 		return names.Texts()
 	}
-	return []string{place.Get("type").Text}
+	return []string{sub.Get("type").Text}
 }
 
-func missing(v Violation) []Violation {
+func missingMembers(v Violation) []Violation {
 	var all []Violation
-	for _, v.Key = range v.place.Get("required").Texts() {
-		if v.Value.Get(v.Key) == nil {
+	for _, key := range v.place.Get("required").Texts() {
+		if v.Value.Get(key) == nil {
+			v.Key = key
 			all = append(all, v)
 		}
 	}
 	return all
 }
 
-// dependency reads a fault under dependencies, where at is the member that is present and an index.
-func dependency(v Violation, at document.Path) []Violation {
+// missingDependency converts an error under dependencies, where at is the member that is present and an index.
+func missingDependency(v Violation, at document.Path) []Violation {
 	if v.Value.Get(at[0]).Is(document.Unknown) {
 		return nil
 	}
-	v.Key, v.names = v.place.Get("dependencies").Find(at).Scalar(), at[:1]
+	v.Key = v.place.Get("dependencies").Find(at).Scalar()
+	v.names = at[:1]
 	return []Violation{v}
 }

@@ -329,8 +329,8 @@ func TestOneTypeServesManyGoroutines(t *testing.T) {
 func TestOnlyWhatIsUsedIsCompiled(t *testing.T) {
 	typ := testenv.Type(t, "AWS::QuickSight::Dashboard")
 	Properties(typ, doc(t, `{AwsAccountId: "123456789012", DashboardId: d, Name: n}`), Options{})
-	if compiled := len(checkerOf(typ).places); compiled > 50 {
-		t.Errorf("%d places were prepared for three properties", compiled)
+	if compiled := len(checkerOf(typ).subschemas); compiled > 50 {
+		t.Errorf("%d subschemas were prepared for three properties", compiled)
 	}
 }
 
@@ -351,7 +351,11 @@ func TestReportedCases(t *testing.T) {
 		}
 		for _, typ := range types {
 			got := Properties(typ, c.Desired, Options{}).Findings
-			if c.Valid && got != nil || !c.Valid && (got.Count(diag.Error) != 1 || got[0].Path != c.Path) {
+			right := got == nil
+			if !c.Valid {
+				right = got.Count(diag.Error) == 1 && got[0].Path == c.Path
+			}
+			if !right {
 				t.Errorf("%s, with the schema from %s: %v", file, typ.Origin, got)
 			}
 		}

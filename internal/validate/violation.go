@@ -8,13 +8,13 @@ import (
 	"ccctl/internal/schema"
 )
 
-// notChecked is the keyword of a note that there is no verdict on a value.
+// notChecked is the keyword of a warning that a value could not be checked.
 const notChecked = "notChecked"
 
 // Violation is one way in which a value breaks its schema. Where no branch of
 // a oneOf or anyOf fits, the violations are those of the nearest branch.
 type Violation struct {
-	// Path is the place of Value. For additionalProperties it ends in the
+	// Path locates Value. For additionalProperties it ends in the
 	// unknown key; for required and dependencies it is the object that lacks one.
 	Path     document.Path
 	Keyword  string         // JSON Schema's: type, required, additionalProperties, enum, pattern, oneOf...
@@ -22,7 +22,7 @@ type Violation struct {
 	Expected []string       // for type: JSON Schema's names of the types allowed
 	Value    *document.Node // what was found
 
-	place    *document.Node   // the schema that holds the keyword
+	place    *document.Node   // the subschema that holds the keyword
 	parent   *document.Node   // what holds Value
 	field    *document.Field  // Value as a member of parent
 	allowed  []*document.Node // for enum and const
@@ -46,19 +46,19 @@ func (v Violation) Found() string {
 // Violations checks a model exactly as it is: nothing is converted, dropped or
 // warned about. Unknown values pass, and so does whatever cannot be checked.
 func Violations(t *schema.Type, model *document.Node) []Violation {
-	faults, _ := checkerOf(t).check(t.Document, orEmpty(model), false)
-	return faults
+	violations, _ := checkerOf(t).check(t.Document, orEmpty(model), wholeValue)
+	return violations
 }
 
 // ListModelViolations is Violations for the model that listing takes. A type
 // with no schema for that model accepts any.
 func ListModelViolations(t *schema.Type, model *document.Node) []Violation {
-	place := listModelSchema(t)
-	if place == nil {
+	sub := listModelSchema(t)
+	if sub == nil {
 		return nil
 	}
-	faults, _ := checkerOf(t).check(place, orEmpty(model), false)
-	return faults
+	violations, _ := checkerOf(t).check(sub, orEmpty(model), wholeValue)
+	return violations
 }
 
 func listModelSchema(t *schema.Type) *document.Node {

@@ -45,8 +45,8 @@ func some(words []string) string {
 }
 
 // bound is a numeric keyword in plain digits, or "".
-func bound(place *document.Node, keyword string) string {
-	return document.CanonicalNumber(place.Get(keyword).Scalar())
+func bound(sub *document.Node, keyword string) string {
+	return document.CanonicalNumber(sub.Get(keyword).Scalar())
 }
 
 func between(low, high string) string {
@@ -61,15 +61,18 @@ func between(low, high string) string {
 	return "from " + low + " to " + high
 }
 
-func numberRange(place *document.Node) string {
-	if place.Get("exclusiveMinimum") == nil && place.Get("exclusiveMaximum") == nil {
-		return between(bound(place, "minimum"), bound(place, "maximum"))
+func numberRange(sub *document.Node) string {
+	if sub.Get("exclusiveMinimum") == nil && sub.Get("exclusiveMaximum") == nil {
+		return between(bound(sub, "minimum"), bound(sub, "maximum"))
 	}
 	var parts []string
 	for _, side := range [...]struct{ keyword, words string }{
-		{"minimum", "at least "}, {"exclusiveMinimum", "more than "}, {"maximum", "at most "}, {"exclusiveMaximum", "less than "},
+		{"minimum", "at least "},
+		{"exclusiveMinimum", "more than "},
+		{"maximum", "at most "},
+		{"exclusiveMaximum", "less than "},
 	} {
-		if limit := bound(place, side.keyword); limit != "" {
+		if limit := bound(sub, side.keyword); limit != "" {
 			parts = append(parts, side.words+limit)
 		}
 	}

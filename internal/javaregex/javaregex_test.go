@@ -92,6 +92,9 @@ func TestJavasVerdicts(t *testing.T) {
 		verdicts += len(r.Accept) + len(r.Reject)
 	}
 	t.Logf("%d verdicts", verdicts)
+	if verdicts != 10_916 {
+		t.Error("docs/figures.md says 10,916")
+	}
 }
 
 func TestEveryPatternOfAWSCompiles(t *testing.T) {

@@ -31,9 +31,20 @@ func snapshotTypes(t *testing.T) map[string]*schema.Type {
 	return types
 }
 
+// wantFigure holds a count at the figure in docs/figures.md. A better result fails too, so that the page is updated.
+func wantFigure(t *testing.T, what string, got, want int) {
+	t.Helper()
+	t.Logf("%s: %d", what, got)
+	if got != want {
+		t.Errorf("%s: got %d, and docs/figures.md says %d", what, got, want)
+	}
+}
+
 func TestValidDocumentsPass(t *testing.T) {
 	types := testenv.AWSTypes(t)
-	for _, r := range testenv.Rows[row](t, "corpus/valid.jsonl") {
+	rows := testenv.Rows[row](t, "corpus/valid.jsonl")
+	wantFigure(t, "valid documents", len(rows), 1597)
+	for _, r := range rows {
 		checked := Properties(types[r.Type], r.Desired, Options{})
 		for _, f := range checked.Findings {
 			if p, _ := document.ParsePointer(f.Path); f.Severity == diag.Error || !types[r.Type].Deprecated.Has(p) {
@@ -47,7 +58,8 @@ func TestValidDocumentsPass(t *testing.T) {
 }
 
 func TestValidDocumentsPassTheSnapshot(t *testing.T) {
-	types, flagged := snapshotTypes(t), 0
+	types := snapshotTypes(t)
+	flagged := 0
 	for _, r := range testenv.Rows[row](t, "corpus/valid.jsonl") {
 		if types[r.Type] == nil {
 			flagged++
@@ -57,9 +69,7 @@ func TestValidDocumentsPassTheSnapshot(t *testing.T) {
 			t.Logf("%s %s: %v", r.ID, r.Type, err)
 		}
 	}
-	if t.Logf("%d valid documents flagged", flagged); flagged > 25 {
-		t.Error("that is more than 25")
-	}
+	wantFigure(t, "valid documents with an error", flagged, 13)
 }
 
 // score counts, for one kind of mistake, the cases, those caught at their path and those given the right suggestion.
@@ -67,12 +77,15 @@ type score struct{ cases, caught, suggested int }
 
 func grade(t *testing.T, rows []row) map[string]score {
 	t.Helper()
-	types, scores := testenv.AWSTypes(t), map[string]score{}
+	types := testenv.AWSTypes(t)
+	scores := map[string]score{}
 	for _, r := range rows {
 		findings := Properties(types[r.Type], r.Desired, Options{}).Findings
 		s := scores[r.Kind]
 		s.cases++
-		here := slices.DeleteFunc(slices.Clone(findings), func(f diag.Finding) bool { return f.Path != r.Path || f.Severity != diag.Error })
+		here := slices.DeleteFunc(slices.Clone(findings), func(f diag.Finding) bool {
+			return f.Path != r.Path || f.Severity != diag.Error
+		})
 		if len(here) > 0 {
 			s.caught++
 		} else {
@@ -90,20 +103,17 @@ func grade(t *testing.T, rows []row) map[string]score {
 }
 
 func TestMistakesAreCaughtAndNamed(t *testing.T) {
-	scores := grade(t, testenv.Rows[row](t, "corpus/invalid.jsonl"))
-	for kind, s := range scores {
-		if s.caught != s.cases {
-			t.Errorf("%s: caught %d of %d", kind, s.caught, s.cases)
-		}
+	rows := testenv.Rows[row](t, "corpus/invalid.jsonl")
+	scores := grade(t, rows)
+	caught := 0
+	for _, s := range scores {
+		caught += s.caught
 	}
-	if named := scores["misspelt-property"].suggested + scores["property-case"].suggested; named < 148 {
-		t.Errorf("the right name for %d of 150", named)
-	}
-	for _, kind := range []string{"bad-enum", "wrong-level"} {
-		if s := scores[kind]; s.cases == 0 || s.suggested*100 < s.cases*95 {
-			t.Errorf("%s: the right suggestion for %d of %d", kind, s.suggested, s.cases)
-		}
-	}
+	wantFigure(t, "mistakes", len(rows), 823)
+	wantFigure(t, "mistakes caught", caught, 823)
+	wantFigure(t, "right names", scores["misspelt-property"].suggested+scores["property-case"].suggested, 150)
+	wantFigure(t, "right enum values", scores["bad-enum"].suggested, 75)
+	wantFigure(t, "right levels", scores["wrong-level"].suggested, 75)
 }
 
 func TestEverySchemaCompiles(t *testing.T) {
@@ -122,7 +132,8 @@ func TestEverySchemaCompiles(t *testing.T) {
 			}
 		}
 	}
-	t.Logf("%d schemas of AWS, with %d list models", len(testenv.AWSTypes(t)), listModels)
+	wantFigure(t, "schemas", len(testenv.AWSTypes(t)), 1665)
+	wantFigure(t, "list models", listModels, 348)
 }
 
 // nest makes a document that holds value at a pointer, in which 0 is a list's item.
@@ -142,7 +153,8 @@ func TestJavasVerdictsHoldInPlace(t *testing.T) {
 		Pattern, Type, Keyword, Pointer string
 		Accept, Reject                  []string
 	}
-	types, verdicts := testenv.AWSTypes(t), 0
+	types := testenv.AWSTypes(t)
+	verdicts := 0
 	for _, r := range testenv.Rows[patternRow](t, "corpus/patterns.jsonl") {
 		p, err := document.ParsePointer(r.Pointer)
 		if err != nil || p == nil {
@@ -166,5 +178,8 @@ func TestJavasVerdictsHoldInPlace(t *testing.T) {
 			}
 		}
 	}
-	t.Logf("%d verdicts", verdicts)
+	// The other patterns have no pointer. Without this, a corpus in which none has one would pass.
+	if verdicts != 10_794 {
+		t.Errorf("checked %d verdicts, want 10794", verdicts)
+	}
 }

@@ -184,7 +184,8 @@ func isTricky(root *schema.Shape, p document.Path) bool {
 }
 
 func TestFurtherMistakesAreCaughtAndNamed(t *testing.T) {
-	types, random := testenv.AWSTypes(t), rand.New(rand.NewPCG(1, 2))
+	types := testenv.AWSTypes(t)
+	random := rand.New(rand.NewPCG(1, 2))
 	var rows []row
 	for _, r := range testenv.Rows[row](t, "corpus/valid.jsonl") {
 		rows = append(rows, mutate(types[r.Type], r, random)...)
@@ -195,8 +196,10 @@ func TestFurtherMistakesAreCaughtAndNamed(t *testing.T) {
 		if s.cases == 0 || s.caught != s.cases {
 			t.Errorf("%s: caught %d of %d", kind, s.caught, s.cases)
 		}
-		if least := map[string]int{"misspelt-property": 99, "property-case": 99, "bad-enum": 95, "wrong-level": 95}[kind]; s.suggested*100 < s.cases*least {
-			t.Errorf("%s: the right suggestion for %d of %d", kind, s.suggested, s.cases)
+	}
+	for kind, want := range map[string]int{"misspelt-property": 0, "property-case": 0, "bad-enum": 0, "wrong-level": 8} {
+		if s := scores[kind]; s.cases-s.suggested != want {
+			t.Errorf("%s: the right suggestion for %d of %d, want all but %d", kind, s.suggested, s.cases, want)
 		}
 	}
 }

@@ -51,7 +51,7 @@ type Call struct {
 	MaxResults                       *int
 	Filter                           RequestFilter `json:"ResourceRequestStatusFilter"`
 
-	query bool            // of the query protocol, which STS and CloudFormation speak
+	query bool            // the call uses the query protocol, as STS and CloudFormation do
 	sent  map[string]bool // the members that were given, even as ""
 }
 
@@ -70,12 +70,12 @@ func (c *Call) readJSON(body []byte) error {
 	return nil
 }
 
-// member is what the service model says about one text member of a request.
+// member holds one string member of a call, with the service model's constraints on it.
 type member struct {
-	name, value       string
-	shortest, longest int
-	pattern           string
-	requiredBy        []string
+	name, value          string
+	minLength, maxLength int
+	pattern              string
+	requiredBy           []string // operations
 }
 
 const (
@@ -97,7 +97,8 @@ var memberPatterns = sync.OnceValue(func() map[string]*regexp.Regexp {
 func (c *Call) members() []member {
 	nextToken := member{"NextToken", c.NextToken, 1, 4096, linePattern, nil}
 	if c.Operation == OpRequests {
-		nextToken.longest, nextToken.pattern = 2048, tokenPattern
+		nextToken.maxLength = 2048
+		nextToken.pattern = tokenPattern
 	}
 	return []member{
 		{"TypeName", c.TypeName, 10, 196, typePattern, []string{OpCreate, OpGet, OpUpdate, OpDelete, OpList}},
@@ -113,13 +114,13 @@ func (c *Call) members() []member {
 	}
 }
 
-// broken names the constraint that the member does not meet, or is empty.
-func (m member) broken() string {
+// violatedConstraint names the constraint that the member does not meet, or is empty.
+func (m member) violatedConstraint() string {
 	switch length := utf8.RuneCountInString(m.value); {
-	case length < m.shortest:
-		return fmt.Sprint("have length greater than or equal to ", m.shortest)
-	case length > m.longest:
-		return fmt.Sprint("have length less than or equal to ", m.longest)
+	case length < m.minLength:
+		return fmt.Sprint("have length greater than or equal to ", m.minLength)
+	case length > m.maxLength:
+		return fmt.Sprint("have length less than or equal to ", m.maxLength)
 	case m.pattern != "" && !memberPatterns()[m.pattern].MatchString(m.value):
 		return "satisfy regular expression pattern: " + m.pattern
 	}
@@ -131,33 +132,34 @@ func (c *Call) check() error {
 	if c.query {
 		return nil
 	}
-	var faults []string
+	var problems []string
 	report := func(name, constraint string) {
-		faults = append(faults, fmt.Sprintf("Value at '%s' failed to satisfy constraint: Member must %s",
+		problems = append(problems, fmt.Sprintf("Value at '%s' failed to satisfy constraint: Member must %s",
 			strings.ToLower(name[:1])+name[1:], constraint))
 	}
 	for _, m := range c.members() {
 		if !c.sent[m.name] && slices.Contains(m.requiredBy, c.Operation) {
 			report(m.name, "not be null")
-		} else if constraint := m.broken(); c.sent[m.name] && constraint != "" {
+		} else if constraint := m.violatedConstraint(); c.sent[m.name] && constraint != "" {
 			report(m.name, constraint)
 		}
 	}
 	if c.MaxResults != nil && (*c.MaxResults < 1 || *c.MaxResults > 100) {
 		report("MaxResults", "have value between 1 and 100")
 	}
-	among := func(name string, given []string, allowed ...string) {
+	checkEnum := func(name string, given []string, allowed ...string) {
 		if slices.ContainsFunc(given, func(v string) bool { return !slices.Contains(allowed, v) }) {
 			report("ResourceRequestStatusFilter."+name, "satisfy enum value set: ["+strings.Join(allowed, ", ")+"]")
 		}
 	}
-	among("operations", c.Filter.Operations, "CREATE", "DELETE", "UPDATE")
-	among("operationStatuses", c.Filter.OperationStatuses, pending, inProgress, success, failed, cancelInProgress, cancelComplete)
-	switch len(faults) {
+	checkEnum("operations", c.Filter.Operations, "CREATE", "DELETE", "UPDATE")
+	checkEnum("operationStatuses", c.Filter.OperationStatuses,
+		pending, inProgress, success, failed, cancelInProgress, cancelComplete)
+	switch len(problems) {
 	case 0:
 		return nil
 	case 1:
-		return invalid("1 validation error detected: %s", faults[0])
+		return invalid("1 validation error detected: %s", problems[0])
 	}
-	return invalid("%d validation errors detected: %s", len(faults), strings.Join(faults, "; "))
+	return invalid("%d validation errors detected: %s", len(problems), strings.Join(problems, "; "))
 }

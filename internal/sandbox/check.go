@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -29,41 +30,43 @@ func (t *resourceType) checkModel(model *document.Node) error {
 	violations := validate.Violations(t.Type, model)
 	// JSON Schema takes 7.0 for an integer; the service's validator does not.
 	model.Walk(func(p document.Path, n *document.Node) bool {
-		if isDouble(n) && document.IsInteger(n.Text) && t.Root().At(p).Wants("integer") && !t.Root().At(p).Wants("number") {
-			violations = append(violations, validate.Violation{Path: slices.Clone(p), Keyword: "type", Expected: []string{"integer"}, Value: n})
+		wholeDouble := isDouble(n) && document.IsInteger(n.Text)
+		if wholeDouble && t.Root().At(p).Wants("integer") && !t.Root().At(p).Wants("number") {
+			violations = append(violations, validate.Violation{
+				Path: slices.Clone(p), Keyword: "type", Expected: []string{"integer"}, Value: n,
+			})
 		}
 		return true
 	})
 	if len(violations) > 0 {
-		return invalid("Model validation failed (%s)", wordAll(violations))
+		return invalid("Model validation failed (%s)", violationMessages(violations))
 	}
 	return nil
 }
 
-func (t *resourceType) checkListModel(text string) (model *document.Node, err error) {
-	if text == "" {
-		text = "{}"
-	}
-	if model, err = parseModel("ResourceModel", text); err != nil {
+func (t *resourceType) checkListModel(text string) (*document.Node, error) {
+	model, err := parseModel("ResourceModel", cmp.Or(text, "{}"))
+	if err != nil {
 		return nil, err
 	}
 	if violations := validate.ListModelViolations(t.Type, model); len(violations) > 0 {
 		return nil, exception("InvalidRequestException",
-			"Missing or invalid ResourceModel property in %s list handler request input.Required property: (%s)", t.Name, wordAll(violations))
+			"Missing or invalid ResourceModel property in %s list handler request input.Required property: (%s)",
+			t.Name, violationMessages(violations))
 	}
 	return model, nil
 }
 
-func wordAll(violations []validate.Violation) string {
+func violationMessages(violations []validate.Violation) string {
 	lines := make([]string, len(violations))
 	for i, v := range violations {
-		lines[i] = word(v)
+		lines[i] = violationMessage(v)
 	}
 	return strings.Join(slices.Compact(lines), "\n")
 }
 
-// word puts a violation as the service's validator does, which never quotes a value.
-func word(v validate.Violation) string {
+// violationMessage formats a violation as the service's validator does, which never quotes a value.
+func violationMessage(v validate.Violation) string {
 	at := "#" + v.Path.Pointer()
 	switch v.Keyword {
 	case "additionalProperties":

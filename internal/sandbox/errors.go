@@ -40,7 +40,7 @@ func invalid(format string, args ...any) *apiError {
 	return exception("ValidationException", format, args...)
 }
 
-// internalError reports the sandbox's own trouble under a code that no client retries.
+// internalError reports a failure of the sandbox itself, under a code that no client retries.
 func internalError(err error) *apiError {
 	if errors.Is(err, store.ErrDamaged) {
 		return exception("SandboxException", "%v; start afresh with: ccctl sandbox reset", err)
@@ -61,19 +61,22 @@ func resourceNotFound(typeName, id string) *apiError {
 	return handlerFailure("ResourceNotFoundException", typeName, notFoundText(typeName, id), "NotFound")
 }
 
-// injected is the exception that a fault asks for.
-func injected(c *Call, f *Fault) *apiError {
+// injectedError builds the exception for a fault of kind Exception.
+func injectedError(c *Call, f *Fault) *apiError {
 	name := strings.TrimSuffix(cmp.Or(f.Code, "ServiceInternalError"), "Exception")
 	e := exception(name+"Exception", "The sandbox was told to fail this call with %s", name)
 	switch name {
 	case "Throttling":
 		e.message = "Rate exceeded"
 	case "AccessDenied":
-		action, resource := "cloudformation:"+c.Operation, fmt.Sprintf("arn:%s:cloudformation:%s:%s:resource/*", partition(c.Region), c.Region, DefaultAccount)
+		action := "cloudformation:" + c.Operation
+		resource := cloudFormationARN(c.Region, DefaultAccount, "resource/*")
 		if c.Operation == OpIdentity {
-			action, resource = "sts:"+c.Operation, "*"
+			action = "sts:" + c.Operation
+			resource = "*"
 		}
-		e.message = fmt.Sprintf("User: %s is not authorized to perform: %s on resource: %s because no identity-based policy allows the %[2]s action",
+		e.message = fmt.Sprintf(
+			"User: %s is not authorized to perform: %s on resource: %s because no identity-based policy allows the %[2]s action",
 			callerARN(c.Region), action, resource)
 	case "ExpiredToken":
 		e.message = "The security token included in the request is expired"
@@ -93,6 +96,7 @@ func injected(c *Call, f *Fault) *apiError {
 	if c.query && name != "TypeNotFound" && name != "CFNRegistry" {
 		e.code = name // the query protocol's common errors have no suffix
 	}
-	e.message, e.status = cmp.Or(f.Message, e.message), cmp.Or(f.Status, e.status)
+	e.message = cmp.Or(f.Message, e.message)
+	e.status = cmp.Or(f.Status, e.status)
 	return e
 }

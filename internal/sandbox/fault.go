@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// FaultKind is a way to go wrong.
+// FaultKind names a kind of injected failure, as --fault spells it.
 type FaultKind string
 
 // The kinds of fault. Each says which calls it applies to when a Fault names no operations.
@@ -26,8 +26,8 @@ const (
 	Shuffle     FaultKind = "shuffle"      // reads and updates: see unordered lists in another order
 )
 
-// reach gives the operations that a kind applies to by default, and those that it can.
-func (k FaultKind) reach() (usual, possible []string) {
+// operations gives the operations that a kind applies to by default, and those that it can.
+func (k FaultKind) operations() (defaults, possible []string) {
 	writes := []string{OpCreate, OpUpdate, OpDelete}
 	all := append(cloudControlOperations(), OpDescribeType, OpIdentity)
 	switch k {
@@ -91,8 +91,9 @@ func (set *faultSet) fire(kind FaultKind, c *Call) (hit *Fault) {
 			continue
 		}
 		f.seen++
-		due := f.seen > f.Skip && (f.seen-f.Skip)%max(f.Every, 1) == 0 && (f.Count == 0 || f.fired < f.Count)
-		if due && hit == nil {
+		due := f.seen > f.Skip && (f.seen-f.Skip)%max(f.Every, 1) == 0
+		exhausted := f.Count != 0 && f.fired >= f.Count
+		if due && !exhausted && hit == nil {
 			f.fired++
 			hit = new(*f)
 		}
@@ -103,9 +104,11 @@ func (set *faultSet) fire(kind FaultKind, c *Call) (hit *Fault) {
 func (f *Fault) matches(c *Call) bool {
 	operations := f.Operations
 	if len(operations) == 0 {
-		operations, _ = f.Kind.reach()
+		operations, _ = f.Kind.operations()
 	}
 	ofType, _ := path.Match(strings.ToLower(f.Type), strings.ToLower(c.TypeName)) // a bad pattern matches nothing
-	return slices.Contains(operations, c.Operation) && (f.Type == "" || ofType) &&
-		(f.Identifier == "" || f.Identifier == c.Identifier) && (f.Region == "" || f.Region == c.Region)
+	return slices.Contains(operations, c.Operation) &&
+		(f.Type == "" || ofType) &&
+		(f.Identifier == "" || f.Identifier == c.Identifier) &&
+		(f.Region == "" || f.Region == c.Region)
 }

@@ -22,8 +22,11 @@ func faultKinds() []string {
 // settings lists the keys that a fault of this kind takes.
 func (k FaultKind) settings() []string {
 	own := map[FaultKind][]string{
-		Exception: {"code", "status", "message"}, Failed: {"code", "leave", "hook", "message"},
-		Slow: {"for"}, RetryAfter: {"for"}, ReadLag: {"reads"},
+		Exception:  {"code", "status", "message"},
+		Failed:     {"code", "leave", "hook", "message"},
+		Slow:       {"for"},
+		RetryAfter: {"for"},
+		ReadLag:    {"reads"},
 	}
 	return append([]string{"op", "type", "id", "region", "skip", "every", "count"}, own[k]...)
 }
@@ -45,12 +48,12 @@ func ParseFault(text string) (Fault, error) {
 
 func (f *Fault) parse(fields []string) error {
 	if !slices.Contains(faultKinds(), string(f.Kind)) {
-		return notAmong("kind", string(f.Kind), faultKinds())
+		return unknownNameError("kind", string(f.Kind), faultKinds())
 	}
 	for _, field := range fields {
 		key, value, _ := strings.Cut(strings.TrimLeft(field, " "), "=")
 		if !slices.Contains(f.Kind.settings(), key) {
-			return notAmong("setting", key, f.Kind.settings())
+			return unknownNameError("setting", key, f.Kind.settings())
 		}
 		if value == "" && key != "leave" {
 			return fmt.Errorf("%s has no value", key)
@@ -69,30 +72,38 @@ func (f *Fault) parse(fields []string) error {
 }
 
 func (f *Fault) set(key, value string) (err error) {
-	texts := map[string]*string{"id": &f.Identifier, "region": &f.Region, "code": &f.Code, "hook": &f.Hook, "message": &f.Message}
+	texts := map[string]*string{
+		"id": &f.Identifier, "region": &f.Region, "code": &f.Code, "hook": &f.Hook, "message": &f.Message,
+	}
 	numbers := map[string]*int{"skip": &f.Skip, "every": &f.Every, "count": &f.Count, "reads": &f.Reads}
 	switch key {
 	case "op":
 		return f.setOperations(value)
 	case "type":
-		if f.Type = value; strings.Count(value, "::") < 2 && !strings.Contains(value, "*") {
+		f.Type = value
+		if strings.Count(value, "::") < 2 && !strings.Contains(value, "*") {
 			return errors.New("give a whole name, such as AWS::S3::Bucket, or a pattern with *")
 		}
 		_, err = path.Match(value, "")
 	case "for":
 		f.For, err = time.ParseDuration(value)
 	case "leave":
-		if f.Leave = value != "false"; f.Leave && value != "" && value != "true" {
+		f.Leave = value != "false"
+		if f.Leave && value != "" && value != "true" {
 			return errors.New("give true or false")
 		}
 	case "status":
-		if f.Status, _ = strconv.Atoi(value); f.Status < 400 || f.Status > 599 {
+		f.Status, _ = strconv.Atoi(value)
+		if f.Status < 400 || f.Status > 599 {
 			return errors.New("give a number from 400 to 599")
 		}
 	case "skip", "every", "count", "reads":
-		if *numbers[key], err = strconv.Atoi(value); err != nil || *numbers[key] < 0 || *numbers[key] == 0 && key != "skip" {
+		n, err := strconv.Atoi(value)
+		inRange := n > 0 || (n == 0 && key == "skip")
+		if err != nil || !inRange {
 			return fmt.Errorf("%q is not a positive number", value)
 		}
+		*numbers[key] = n
 	default:
 		*texts[key] = value
 	}
@@ -105,22 +116,24 @@ func (f *Fault) setOperations(value string) error {
 		OpCreate: "create", OpGet: "get", OpUpdate: "update", OpDelete: "delete", OpList: "list", OpStatus: "status",
 		OpCancel: "cancel", OpRequests: "requests", OpDescribeType: "describe", OpIdentity: "identity",
 	}
-	_, possible := f.Kind.reach()
+	_, possible := f.Kind.operations()
 	for name := range strings.SplitSeq(value, "+") {
-		i := slices.IndexFunc(possible, func(op string) bool { return strings.EqualFold(name, op) || strings.EqualFold(name, short[op]) })
+		i := slices.IndexFunc(possible, func(op string) bool {
+			return strings.EqualFold(name, op) || strings.EqualFold(name, short[op])
+		})
 		if i < 0 {
 			names := make([]string, len(possible))
 			for i, op := range possible {
 				names[i] = short[op]
 			}
-			return notAmong("operation", name, names)
+			return unknownNameError("operation", name, names)
 		}
 		f.Operations = append(f.Operations, possible[i])
 	}
 	return nil
 }
 
-func notAmong(what, name string, names []string) error {
+func unknownNameError(what, name string, names []string) error {
 	if near, ok := diag.Nearest(name, names); ok {
 		return fmt.Errorf("there is no %s %q; did you mean %q?", what, name, near)
 	}

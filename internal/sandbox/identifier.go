@@ -8,13 +8,14 @@ import (
 	"ccctl/internal/document"
 )
 
-// resolve turns any form of an identifier into the primary one. An additional
+// resolveIdentifier turns any form of an identifier into the primary one. An additional
 // identifier that matches nothing stays as it is, and so names no resource.
-func (t *resourceType) resolve(st *state, given string) (string, error) {
+func (t *resourceType) resolveIdentifier(st *state, given string) (string, error) {
 	doc, err := document.ParseJSON(given)
 	if err != nil || !doc.Is(document.Object) {
-		if len(t.Identifier) > 1 && strings.Count(given, "|") < len(t.Identifier)-1 {
-			return "", invalid("Identifier %s is not valid for identifier %s", given, pointerList("/properties", t.Identifier))
+		if strings.Count(given, "|") < len(t.Identifier)-1 {
+			return "", invalid("Identifier %s is not valid for identifier %s",
+				given, pointerList("/properties", t.Identifier))
 		}
 		return given, nil
 	}
@@ -24,7 +25,7 @@ func (t *resourceType) resolve(st *state, given string) (string, error) {
 	choices := []string{pointerList("/properties", t.Identifier)}
 	for _, parts := range t.AdditionalIdentifiers {
 		if values, ok := identifierValues(doc, parts); ok {
-			return t.search(st, parts, values, given), nil
+			return t.findByValues(st, parts, values, given), nil
 		}
 		choices = append(choices, pointerList("/properties", parts))
 	}
@@ -53,9 +54,10 @@ func valuesAt(doc *document.Node, paths []document.Path) []string {
 	return values
 }
 
-func (t *resourceType) search(st *state, parts []document.Path, values []string, otherwise string) string {
-	found := otherwise
-	st.eachResource(t.Name, "", func(id string, r *stored) bool {
+// findByValues returns the primary identifier of the first resource that has these values at parts, or fallback.
+func (t *resourceType) findByValues(st *state, parts []document.Path, values []string, fallback string) string {
+	found := fallback
+	st.eachResource(t.Name, "", func(id string, r *storedResource) bool {
 		if slices.Equal(valuesAt(r.Properties, parts), values) {
 			found = id
 			return false
@@ -74,7 +76,7 @@ func pointerList(prefix string, paths []document.Path) string {
 	return "[" + strings.Join(pointers, ", ") + "]"
 }
 
-// usableIdentifier reports whether a call could name the resource.
-func usableIdentifier(id string) bool {
+// isValidIdentifier reports whether a call could name the resource.
+func isValidIdentifier(id string) bool {
 	return id != "" && utf8.RuneCountInString(id) <= maxIdentifier && !strings.Contains(id, "\n")
 }

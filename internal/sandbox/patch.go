@@ -14,27 +14,27 @@ import (
 
 // update reads the resource afresh, removes its read-only values, applies the
 // patch and validates the whole result.
-func (s *Server) update(w *submission, current *stored) error {
+func (s *Server) update(w *submission, current *storedResource) error {
 	t := w.typ
-	steps, err := parsePatch(w.call.PatchDocument)
+	ops, err := parsePatch(w.call.PatchDocument)
 	if err != nil {
 		return err
 	}
-	if len(steps) == 0 { // AWS accepts it and never runs it
+	if len(ops) == 0 { // AWS accepts it and never runs it
 		w.Status = pending
 		return nil
 	}
-	if err := t.checkTargets(steps); err != nil {
+	if err := t.checkTargets(ops); err != nil {
 		return err
 	}
-	read := s.observe(w.call, t, w.Identifier, current)
+	read := s.readProperties(w.call, t, w.Identifier, current)
 	before := read.Clone()
 	t.dropReadOnly(before)
-	after, err := applyPatch(before, steps)
+	after, err := applyPatch(before, ops)
 	if err != nil {
 		return err
 	}
-	if err := t.checkFixed(before, after); err != nil {
+	if err := t.checkImmutable(before, after); err != nil {
 		return err
 	}
 	if err := t.checkModel(after); err != nil {
@@ -48,9 +48,10 @@ func (s *Server) update(w *submission, current *stored) error {
 		w.fail("InvalidRequest", systemTagMessage)
 		return nil
 	}
-	t.restore(after, read)
-	t.inventor.FillNested(after, w.st.setting())
-	w.Effect, w.Result = true, t.toStore(w.Identifier, after)
+	t.restoreReadOnly(after, read)
+	t.generator.FillNested(after, w.st.generatorOptions())
+	w.Effect = true
+	w.Result = t.toStore(w.Identifier, after)
 	if parents := maps.Clone(current.Parents); parents != nil {
 		maps.Copy(parents, w.Result.Parents)
 		w.Result.Parents = parents
@@ -58,68 +59,74 @@ func (s *Server) update(w *submission, current *stored) error {
 	return nil
 }
 
-// restore puts back what a patch cannot take away: the identifier, and the
+// restoreReadOnly puts back what a patch cannot take away: the identifier, and the
 // read-only values whose parents are still there.
-func (t *resourceType) restore(after, read *document.Node) {
+func (t *resourceType) restoreReadOnly(after, read *document.Node) {
 	for _, p := range slices.Concat(t.Identifier, t.ReadOnly.In(read)) {
-		if value := read.Find(p); value != nil && after.Find(p) == nil && after.Find(p[:len(p)-1]) != nil {
+		value := read.Find(p)
+		if value != nil && after.Find(p) == nil && after.Find(p[:len(p)-1]) != nil {
 			after.SetAt(p, value)
 		}
 	}
 }
 
-// step is one operation of a patch.
-type step struct {
+// patchOp is one operation of a patch.
+type patchOp struct {
 	op         string
 	path, from document.Path
 	value      *document.Node
-	patch      jsonpatch.Patch
+	patch      jsonpatch.Patch // this operation alone, for the library to apply
 }
 
-func parsePatch(text string) ([]step, error) {
+func parsePatch(text string) ([]patchOp, error) {
 	doc, err := document.ParseJSON(text)
 	if err != nil || !doc.Is(document.List) {
 		return nil, invalid("Invalid patch update: the PatchDocument is not a JSON array of operations")
 	}
-	steps := make([]step, len(doc.Items))
+	ops := make([]patchOp, len(doc.Items))
 	for i, item := range doc.Items {
-		s := &steps[i]
+		s := &ops[i]
 		var pathErr, fromErr error
-		s.op, s.value = item.Get("op").Scalar(), item.Get("value")
+		s.op = item.Get("op").Scalar()
+		s.value = item.Get("value")
 		s.path, pathErr = document.ParsePointer(item.Get("path").Scalar())
 		s.from, fromErr = document.ParsePointer(item.Get("from").Scalar())
 		s.patch, err = jsonpatch.DecodePatch([]byte(document.NewList(item).JSON()))
-		if errors.Join(pathErr, fromErr, err) != nil || s.op == "test" && s.value == nil {
+		lacksValue := s.op == "test" && s.value == nil
+		if errors.Join(pathErr, fromErr, err) != nil || lacksValue {
 			return nil, invalid("Invalid patch update: operation %d is not a valid RFC 6902 operation", i)
 		}
 	}
-	return steps, nil
+	return ops, nil
 }
 
 // checkTargets refuses operations on or under the paths that the schema protects.
-func (t *resourceType) checkTargets(steps []step) error {
+func (t *resourceType) checkTargets(ops []patchOp) error {
 	touched := func(set schema.PathSet, allowed string) []document.Path {
 		return slices.DeleteFunc(slices.Clone(set), func(protected document.Path) bool {
 			one := schema.PathSet{protected}
-			return !slices.ContainsFunc(steps, func(s step) bool {
-				return s.op != "test" && s.op != allowed && (one.Covers(s.path) || s.op == "move" && one.Covers(s.from))
+			return !slices.ContainsFunc(ops, func(s patchOp) bool {
+				movesOut := s.op == "move" && one.Covers(s.from)
+				return s.op != "test" && s.op != allowed && (one.Covers(s.path) || movesOut)
 			})
 		})
 	}
 	if paths := touched(t.ReadOnly, ""); len(paths) > 0 {
-		return invalid("Invalid patch update: readOnlyProperties %s cannot be updated", pointerList("/properties", paths))
+		return invalid("Invalid patch update: readOnlyProperties %s cannot be updated",
+			pointerList("/properties", paths))
 	}
 	if paths := touched(t.CreateOnly, ""); len(paths) > 0 {
 		return notUpdatable(paths)
 	}
 	if paths := touched(t.WriteOnly, "add"); len(paths) > 0 {
-		return invalid("Invalid patch update: writeOnlyProperties %s can only be updated using 'add' operation", pointerList("", paths))
+		return invalid("Invalid patch update: writeOnlyProperties %s can only be updated using 'add' operation",
+			pointerList("", paths))
 	}
 	return nil
 }
 
-// checkFixed finds create-only values that were changed through a parent, and a changed identifier.
-func (t *resourceType) checkFixed(before, after *document.Node) error {
+// checkImmutable finds create-only values that were changed through a parent, and a changed identifier.
+func (t *resourceType) checkImmutable(before, after *document.Node) error {
 	values := func(doc *document.Node, p document.Path) (all []string) {
 		for _, at := range (schema.PathSet{p}).In(doc) {
 			all = append(all, doc.Find(at).Canonical())
@@ -134,7 +141,8 @@ func (t *resourceType) checkFixed(before, after *document.Node) error {
 		}
 	}
 	for _, p := range t.Identifier {
-		if was, is := before.Find(p), after.Find(p); was != nil && is != nil && !document.Equal(was, is) && !t.CreateOnly.Covers(p) {
+		old, current := before.Find(p), after.Find(p)
+		if old != nil && current != nil && !document.Equal(old, current) && !t.CreateOnly.Covers(p) {
 			changed = append(changed, p)
 		}
 	}
@@ -145,14 +153,16 @@ func (t *resourceType) checkFixed(before, after *document.Node) error {
 }
 
 func notUpdatable(paths []document.Path) error {
-	return exception("NotUpdatableException", "Invalid patch update: createOnlyProperties %s cannot be updated", pointerList("/properties", paths))
+	return exception("NotUpdatableException",
+		"Invalid patch update: createOnlyProperties %s cannot be updated", pointerList("/properties", paths))
 }
 
-func applyPatch(before *document.Node, steps []step) (*document.Node, error) {
+func applyPatch(before *document.Node, ops []patchOp) (*document.Node, error) {
 	text := []byte(before.JSON())
-	for _, s := range steps {
+	for _, s := range ops {
 		var err error
-		if text, err = s.apply(text); err != nil {
+		text, err = s.apply(text)
+		if err != nil {
 			return nil, err
 		}
 		if len(text) > maxBody { // each copy can double the document
@@ -166,7 +176,7 @@ func applyPatch(before *document.Node, steps []step) (*document.Node, error) {
 	return after, nil
 }
 
-func (s step) apply(text []byte) (patched []byte, err error) {
+func (s patchOp) apply(text []byte) (patched []byte, err error) {
 	if s.op == "test" { // the library tells 1 from 1.0, and takes an absent value for null
 		if doc, _ := document.ParseJSON(string(text)); !document.Equal(doc.Find(s.path), s.value) {
 			return nil, invalid("[TEST Operation] value mismatch")
@@ -175,7 +185,8 @@ func (s step) apply(text []byte) (patched []byte, err error) {
 	}
 	defer func() {
 		if recover() != nil || err != nil { // the library can panic on a null
-			err = invalid("[%s Operation] noSuchPath in source, path provided : /%s", strings.ToUpper(s.op), s.path.Pointer())
+			err = invalid("[%s Operation] noSuchPath in source, path provided : /%s",
+				strings.ToUpper(s.op), s.path.Pointer())
 		}
 	}()
 	// The options' zero values refuse negative indexes and leave <, > and & alone.

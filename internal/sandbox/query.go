@@ -21,7 +21,9 @@ func (c *Call) readQuery(text string) error {
 	case c.Operation == OpIdentity:
 		return nil
 	case c.Operation != OpDescribeType:
-		return exception("InvalidAction", "This is the ccctl sandbox. It serves Cloud Control, DescribeType and GetCallerIdentity, not %q", c.Operation)
+		return exception("InvalidAction",
+			"This is the ccctl sandbox. It serves Cloud Control, DescribeType and GetCallerIdentity, not %q",
+			c.Operation)
 	}
 	if _, name, found := strings.Cut(form.Get("Arn"), ":type/resource/"); found {
 		name, _, _ = strings.Cut(name, "/")
@@ -35,18 +37,19 @@ func (c *Call) readQuery(text string) error {
 func queryBody(operation, requestID string, result any, e *apiError) []byte {
 	var b bytes.Buffer
 	element := func(name string, value any) {
-		_ = xml.NewEncoder(&b).EncodeElement(value, xml.StartElement{Name: xml.Name{Local: name}}) // plain structs cannot fail
+		// Plain structs cannot fail.
+		_ = xml.NewEncoder(&b).EncodeElement(value, xml.StartElement{Name: xml.Name{Local: name}})
 	}
 	if e != nil {
 		type detail struct{ Type, Code, Message string }
-		fault := "Sender"
+		errorType := "Sender"
 		if e.status >= http.StatusInternalServerError {
-			fault = "Receiver"
+			errorType = "Receiver"
 		}
 		element("ErrorResponse", struct {
 			Error     detail
 			RequestID string `xml:"RequestId"`
-		}{detail{fault, e.code, e.message}, requestID})
+		}{detail{errorType, e.code, e.message}, requestID})
 		return b.Bytes()
 	}
 	namespace := "http://cloudformation.amazonaws.com/doc/2010-05-15/"
@@ -72,6 +75,10 @@ func callerARN(region string) string {
 	return fmt.Sprintf("arn:%s:iam::%s:user/sandbox", partition(region), DefaultAccount)
 }
 
+func cloudFormationARN(region, account, resource string) string {
+	return fmt.Sprintf("arn:%s:cloudformation:%s:%s:%s", partition(region), region, account, resource)
+}
+
 type typeDescription struct {
 	Arn, Type, TypeName, Schema                    string
 	Description                                    string `xml:",omitempty"`
@@ -85,14 +92,21 @@ func (s *Server) describeType(c *Call) (*typeDescription, error) {
 		return nil, &apiError{err.code, err.message, http.StatusNotFound}
 	}
 	d := &typeDescription{
-		Type: "RESOURCE", TypeName: t.Name, Schema: t.registered().JSON(), Description: t.Description,
-		ProvisioningType: "FULLY_MUTABLE", DeprecatedStatus: "LIVE", Visibility: "PUBLIC", IsDefaultVersion: true,
+		Type:             "RESOURCE",
+		TypeName:         t.Name,
+		Schema:           t.registrySchema().JSON(),
+		Description:      t.Description,
+		ProvisioningType: "FULLY_MUTABLE",
+		DeprecatedStatus: "LIVE",
+		Visibility:       "PUBLIC",
+		IsDefaultVersion: true,
 	}
 	owner := ""
 	if !strings.HasPrefix(t.Name, "AWS::") {
-		owner, d.Visibility = DefaultAccount, "PRIVATE"
+		owner = DefaultAccount
+		d.Visibility = "PRIVATE"
 	}
-	d.Arn = fmt.Sprintf("arn:%s:cloudformation:%s:%s:type/resource/%s", partition(c.Region), c.Region, owner, strings.ReplaceAll(t.Name, "::", "-"))
+	d.Arn = cloudFormationARN(c.Region, owner, "type/resource/"+strings.ReplaceAll(t.Name, "::", "-"))
 	if t.Lacks(schema.Create) || t.Lacks(schema.Read) || t.Lacks(schema.Delete) {
 		d.ProvisioningType = "NON_PROVISIONABLE"
 	} else if t.Lacks(schema.Update) {
@@ -101,9 +115,9 @@ func (s *Server) describeType(c *Call) (*typeDescription, error) {
 	return d, nil
 }
 
-// registered is the schema as the registry gives it. Where the handlers are not
+// registrySchema is the schema as the registry gives it. Where the handlers are not
 // known it has all five, since a client reads none as "unsupported".
-func (t *resourceType) registered() *document.Node {
+func (t *resourceType) registrySchema() *document.Node {
 	if t.HandlersKnown() {
 		return t.Document
 	}

@@ -9,25 +9,25 @@ import (
 
 type description struct{ Identifier, Properties string }
 
-type readAnswer struct {
+type getOutput struct {
 	TypeName            string
 	ResourceDescription description
 }
 
-type listAnswer struct {
+type listOutput struct {
 	TypeName             string
 	ResourceDescriptions []description
 	NextToken            string `json:",omitempty"`
 }
 
-func (s *Server) get(c *Call) (readAnswer, error) {
-	out := readAnswer{TypeName: c.TypeName}
-	t, err := s.handler(c.TypeName, schema.Read)
+func (s *Server) get(c *Call) (getOutput, error) {
+	out := getOutput{TypeName: c.TypeName}
+	t, err := s.lookUpFor(c.TypeName, schema.Read)
 	if err != nil {
 		return out, err
 	}
 	err = s.transact(c.Region, func(st *state) error {
-		id, err := t.resolve(st, c.Identifier)
+		id, err := t.resolveIdentifier(st, c.Identifier)
 		if err != nil {
 			return err
 		}
@@ -40,14 +40,14 @@ func (s *Server) get(c *Call) (readAnswer, error) {
 			st.putResource(t.Name, id, r)
 			return resourceNotFound(t.Name, id)
 		}
-		out.ResourceDescription = description{id, s.observe(c, t, id, r).JSON()}
+		out.ResourceDescription = description{id, s.readProperties(c, t, id, r).JSON()}
 		return nil
 	})
 	return out, err
 }
 
-// observe is what the type's read handler returns for a stored resource.
-func (s *Server) observe(c *Call, t *resourceType, id string, r *stored) *document.Node {
+// readProperties is what the type's read handler returns for a stored resource.
+func (s *Server) readProperties(c *Call, t *resourceType, id string, r *storedResource) *document.Node {
 	properties := r.Properties.Clone()
 	if s.opts.Read != nil {
 		if other := s.opts.Read(t.Name, id, properties); other != nil {
@@ -57,8 +57,8 @@ func (s *Server) observe(c *Call, t *resourceType, id string, r *stored) *docume
 	if f := s.faults.fire(Shuffle, c); f != nil {
 		properties.Walk(func(p document.Path, n *document.Node) bool {
 			if len(n.Items) > 1 && (t.Root().At(p).IsUnordered() || slices.Equal(p, t.TagPath())) {
-				turn := f.fired % len(n.Items) // so that two reads in a row never agree
-				n.Items = slices.Concat(n.Items[turn:], n.Items[:turn])
+				shift := f.fired % len(n.Items) // so that two reads in a row never agree
+				n.Items = slices.Concat(n.Items[shift:], n.Items[:shift])
 			}
 			return true
 		})
@@ -67,9 +67,9 @@ func (s *Server) observe(c *Call, t *resourceType, id string, r *stored) *docume
 }
 
 // list ignores MaxResults, as AWS does.
-func (s *Server) list(c *Call) (listAnswer, error) {
-	out := listAnswer{TypeName: c.TypeName, ResourceDescriptions: []description{}}
-	t, err := s.handler(c.TypeName, schema.List)
+func (s *Server) list(c *Call) (listOutput, error) {
+	out := listOutput{TypeName: c.TypeName, ResourceDescriptions: []description{}}
+	t, err := s.lookUpFor(c.TypeName, schema.List)
 	if err != nil {
 		return out, err
 	}
@@ -82,19 +82,20 @@ func (s *Server) list(c *Call) (listAnswer, error) {
 		return out, err
 	}
 	if s.faults.fire(EmptyPage, c) != nil {
-		out.NextToken = from.again().token()
+		out.NextToken = from.afterEmptyPage().token()
 		return out, nil
 	}
 	err = s.transact(c.Region, func(st *state) error {
-		st.eachResource(t.Name, from.key, func(id string, r *stored) bool {
-			if !t.listedUnder(model, id, r) {
+		st.eachResource(t.Name, from.key, func(id string, r *storedResource) bool {
+			if !t.matchesListModel(model, id, r) {
 				return true
 			}
 			if len(out.ResourceDescriptions) == s.opts.PageSize {
 				out.NextToken = cursor{scope: from.scope, key: id}.token()
 				return false
 			}
-			out.ResourceDescriptions = append(out.ResourceDescriptions, description{id, t.thin(r.Properties).JSON()})
+			listed := description{id, t.identifierProperties(r.Properties).JSON()}
+			out.ResourceDescriptions = append(out.ResourceDescriptions, listed)
 			return true
 		})
 		return nil
@@ -103,14 +104,14 @@ func (s *Server) list(c *Call) (listAnswer, error) {
 	return out, err
 }
 
-// listedUnder filters by the keys that the list handler's schema names. A key
-// of which the resource knows nothing cannot rule it out.
-func (t *resourceType) listedUnder(model *document.Node, id string, r *stored) bool {
+// matchesListModel filters by the keys that the list handler's schema names. A key
+// for which the resource has no value matches.
+func (t *resourceType) matchesListModel(model *document.Node, id string, r *storedResource) bool {
 	for _, f := range model.Members() {
 		if t.ListModel().Declared(f.Key) == nil && !t.ListModel().Requires(f.Key) {
 			continue
 		}
-		if hidden, ok := r.Parents[f.Key]; ok && hidden != digest(id, f.Value.Scalar()) {
+		if hashed, ok := r.Parents[f.Key]; ok && hashed != digest(id, f.Value.Scalar()) {
 			return false
 		}
 		if have := r.Properties.Get(f.Key); have != nil && !document.Equal(have, f.Value) {
@@ -120,8 +121,8 @@ func (t *resourceType) listedUnder(model *document.Node, id string, r *stored) b
 	return true
 }
 
-// thin keeps only the identifier's parts, which is all that a listing promises.
-func (t *resourceType) thin(properties *document.Node) *document.Node {
+// identifierProperties keeps only the identifier's parts, which is all that a listing promises.
+func (t *resourceType) identifierProperties(properties *document.Node) *document.Node {
 	out := document.NewObject()
 	for _, p := range t.Identifier {
 		if value := properties.Find(p); value != nil {

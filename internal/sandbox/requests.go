@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	defaultRequestPage = 20
-	longestCancel      = 500 * time.Millisecond
-	listedRetryAfter   = time.Second
+	defaultRequestPageSize = 20
+	maxCancelTime          = 500 * time.Millisecond
+	listedRetryAfter       = time.Second
 )
 
 type progressEvent struct {
@@ -44,7 +44,11 @@ func epoch(t time.Time) float64 { return float64(t.UnixMilli()) / 1000 }
 
 func (r *request) event(now time.Time) progressEvent {
 	e := progressEvent{
-		TypeName: r.Type, RequestToken: r.Token, Operation: r.Operation, OperationStatus: r.Status, EventTime: epoch(r.Started),
+		TypeName:        r.Type,
+		RequestToken:    r.Token,
+		Operation:       r.Operation,
+		OperationStatus: r.Status,
+		EventTime:       epoch(r.Started),
 	}
 	if !r.Unnamed {
 		e.Identifier = r.Identifier
@@ -53,7 +57,8 @@ func (r *request) event(now time.Time) progressEvent {
 		e.HooksRequestToken = r.Token
 	}
 	if !r.running() {
-		e.EventTime, e.ErrorCode, e.StatusMessage = epoch(r.Due), r.ErrorCode, r.Message
+		e.EventTime = epoch(r.Due)
+		e.ErrorCode, e.StatusMessage = r.ErrorCode, r.Message
 	} else if r.RetryAfter > 0 {
 		e.RetryAfter = epoch(now.Add(r.RetryAfter))
 	}
@@ -79,11 +84,15 @@ func (s *Server) status(c *Call) (progress, error) {
 		if r.Hook == "" || r.running() {
 			return nil
 		}
+		resource := "type/hook/" + strings.ReplaceAll(r.Hook, "::", "-")
 		out.HooksProgressEvent = []hookEvent{{
-			HookTypeName: r.Hook, HookTypeVersionID: "00000001", HookEventTime: epoch(r.Due),
-			HookTypeArn: fmt.Sprintf("arn:%s:cloudformation:%s:%s:type/hook/%s",
-				partition(c.Region), c.Region, DefaultAccount, strings.ReplaceAll(r.Hook, "::", "-")),
-			InvocationPoint: "PRE_PROVISION", HookStatus: "HOOK_COMPLETE_FAILED", FailureMode: "FAIL",
+			HookTypeName:      r.Hook,
+			HookTypeArn:       cloudFormationARN(c.Region, DefaultAccount, resource),
+			HookTypeVersionID: "00000001",
+			HookEventTime:     epoch(r.Due),
+			InvocationPoint:   "PRE_PROVISION",
+			FailureMode:       "FAIL",
+			HookStatus:        "HOOK_COMPLETE_FAILED",
 			HookStatusMessage: "Hook failed with message: the sandbox was told to reject this request",
 		}}
 		return nil
@@ -97,7 +106,8 @@ func (s *Server) cancel(c *Call) (progress, error) {
 		case success, failed:
 			return invalid("Request %s is already in status %s", r.Token, r.Status)
 		case pending, inProgress:
-			if soon := st.now.Add(longestCancel); r.Status == pending {
+			soon := st.now.Add(maxCancelTime)
+			if r.Status == pending {
 				r.Due = st.now
 			} else if soon.Before(r.Due) {
 				r.Due = soon
@@ -110,24 +120,24 @@ func (s *Server) cancel(c *Call) (progress, error) {
 	})
 }
 
-type requestPage struct {
+type listRequestsOutput struct {
 	ResourceRequestStatusSummaries []progressEvent
 	NextToken                      string `json:",omitempty"`
 }
 
 // listRequests gives the newest first.
-func (s *Server) listRequests(c *Call) (requestPage, error) {
-	page := requestPage{ResourceRequestStatusSummaries: []progressEvent{}}
+func (s *Server) listRequests(c *Call) (listRequestsOutput, error) {
+	page := listRequestsOutput{ResourceRequestStatusSummaries: []progressEvent{}}
 	from, err := readPageToken(c)
 	if err != nil {
 		return page, err
 	}
-	size := defaultRequestPage
+	size := defaultRequestPageSize
 	if c.MaxResults != nil {
 		size = *c.MaxResults
 	}
 	if s.faults.fire(EmptyPage, c) != nil {
-		page.NextToken = from.again().token()
+		page.NextToken = from.afterEmptyPage().token()
 		return page, nil
 	}
 	err = s.transact(c.Region, func(st *state) error {
@@ -159,15 +169,15 @@ func allows(filter []string, value string) bool {
 // cursor is a place in a listing. It holds a key, not an offset, so that a
 // delete between two pages makes nothing go missing.
 type cursor struct {
-	scope string // the listing that it belongs to
-	turn  int    // tells the tokens of empty pages apart
-	key   string
+	scope      string // the listing that it belongs to
+	emptyPages int    // counts those sent in a row, so that each has its own token
+	key        string
 }
 
-func (c cursor) again() cursor { return cursor{c.scope, c.turn + 1, c.key} }
+func (c cursor) afterEmptyPage() cursor { return cursor{c.scope, c.emptyPages + 1, c.key} }
 
 func (c cursor) token() string {
-	return base64.StdEncoding.EncodeToString(fmt.Appendf(nil, "%s %d\n%s", c.scope, c.turn, c.key))
+	return base64.StdEncoding.EncodeToString(fmt.Appendf(nil, "%s %d\n%s", c.scope, c.emptyPages, c.key))
 }
 
 func readPageToken(c *Call) (cursor, error) {
@@ -178,7 +188,8 @@ func readPageToken(c *Call) (cursor, error) {
 	data, _ := base64.StdEncoding.DecodeString(c.NextToken) // a bad one fails the comparison
 	head, key, _ := strings.Cut(string(data), "\n")
 	at := cursor{key: key}
-	if _, err := fmt.Sscan(head, &at.scope, &at.turn); err != nil || at.scope != start.scope || at.token() != c.NextToken {
+	_, err := fmt.Sscan(head, &at.scope, &at.emptyPages)
+	if err != nil || at.scope != start.scope || at.token() != c.NextToken {
 		return start, invalid("The NextToken is not valid for this request")
 	}
 	return at, nil

@@ -80,8 +80,8 @@ func New(opts Options) *Server {
 	return s
 }
 
-// Reset forgets all that the sandbox in dir holds for the given regions, or for
-// every region, and names those that held anything.
+// Reset removes the state that the sandbox in dir holds for the given regions, or for
+// every region, and returns the regions that had any.
 func Reset(dir string, regions ...string) ([]string, error) { return store.Reset(dir, regions...) }
 
 // Calls counts the calls that have arrived, refused ones included, by operation.

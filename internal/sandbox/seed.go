@@ -24,7 +24,7 @@ func (s *Server) Seed(region string, resources ...Resource) error {
 		return fmt.Errorf("%q is not a region", region)
 	}
 	return s.transact(region, func(st *state) error {
-		byType := map[string]map[string]*stored{}
+		byType := map[string]map[string]*storedResource{}
 		for _, r := range resources {
 			t, err := s.lookUp(r.Type)
 			if err != nil {
@@ -33,15 +33,17 @@ func (s *Server) Seed(region string, resources ...Resource) error {
 			if !r.Properties.Is(document.Object) {
 				return fmt.Errorf("the properties of a seeded %s must be an object", r.Type)
 			}
-			id, properties := r.Identifier, r.Properties.Clone()
+			id := r.Identifier
+			properties := r.Properties.Clone()
 			if id == "" {
-				id, properties = st.complete(t, properties)
+				id, properties = st.generateValues(t, properties)
 			}
-			if !usableIdentifier(id) {
-				return fmt.Errorf("the identifier of a seeded %s must be one line of 1 to %d characters", r.Type, maxIdentifier)
+			if !isValidIdentifier(id) {
+				return fmt.Errorf("the identifier of a seeded %s must be one line of 1 to %d characters",
+					r.Type, maxIdentifier)
 			}
 			if byType[t.Name] == nil {
-				byType[t.Name] = map[string]*stored{}
+				byType[t.Name] = map[string]*storedResource{}
 			}
 			byType[t.Name][id] = t.toStore(id, properties)
 		}
@@ -61,7 +63,7 @@ func (s *Server) Resources(region, typeName string) (all []Resource, err error) 
 		return nil, fmt.Errorf("%q is not a region", region)
 	}
 	err = s.transact(region, func(st *state) error {
-		st.eachResource(typeName, "", func(id string, r *stored) bool {
+		st.eachResource(typeName, "", func(id string, r *storedResource) bool {
 			all = append(all, Resource{typeName, id, r.Properties})
 			return true
 		})

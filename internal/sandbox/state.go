@@ -15,18 +15,18 @@ import (
 
 // The tables of a region. Their names, keys and JSON are a stored format: see store.Version.
 const (
-	resourcesOf   = "resources/" // + type; identifier -> stored
-	requestsTable = "requests"   // request token -> request
-	newestTable   = "newest"     // falling number -> request token
-	dueTable      = "due"        // time/request token -> what to do then
-	clientsTable  = "clients"    // client token -> request token
-	busyTable     = "busy"       // type/identifier -> token of the running request
-	countersTable = "counters"   // name -> number
+	resourcesPrefix = "resources/" // + type; identifier -> storedResource
+	requestsTable   = "requests"   // request token -> request
+	newestTable     = "newest"     // descending serial number -> request token
+	dueTable        = "due"        // time/request token -> "finish" or "forget"
+	clientsTable    = "clients"    // client token -> request token
+	busyTable       = "busy"       // type/identifier -> token of the running request
+	countersTable   = "counters"   // name -> number
 )
 
 const (
-	clientTokenLife = 36 * time.Hour
-	requestLife     = 7 * 24 * time.Hour
+	clientTokenTTL = 36 * time.Hour
+	requestTTL     = 7 * 24 * time.Hour
 )
 
 // The statuses of a request.
@@ -39,15 +39,15 @@ const (
 	cancelComplete   = "CANCEL_COMPLETE"
 )
 
-// stored is a resource. It holds no write-only value.
-type stored struct {
+// storedResource is a resource as its table holds it, with no write-only value.
+type storedResource struct {
 	Properties *document.Node
 	Parents    map[string]string `json:",omitempty"` // digests of write-only values that listing filters by
 	Lag        int               `json:",omitempty"` // how many more reads will not find it
 }
 
-// request is a write. Its outcome is decided when it is accepted and comes
-// about when any process next looks at the region after Due.
+// request is the stored record of a create, update or delete. Its outcome is decided when it is
+// accepted, and applied by the region's first transaction after Due, in whichever process.
 type request struct {
 	Token, Operation, Type, Identifier string
 
@@ -64,8 +64,8 @@ type request struct {
 	Message    string        `json:",omitempty"`
 	Hook       string        `json:",omitempty"` // the hook that failed it
 
-	Effect bool    `json:",omitempty"` // the resource is yet to be set to Result, or removed
-	Result *stored `json:",omitempty"`
+	Effect bool            `json:",omitempty"` // finishing will store Result, or delete the resource if that is nil
+	Result *storedResource `json:",omitempty"`
 }
 
 func (r *request) running() bool {
@@ -77,23 +77,23 @@ type state struct {
 	tx     store.Tx
 	region string
 	now    time.Time
-	damage error
+	err    error // from encoding or decoding a value; it fails the transaction
 }
 
-// transact brings a region up to the present and runs change on it. What
-// happened is kept when change answers with an exception.
+// transact runs a region's due tasks and then change, in one transaction. The
+// transaction is committed even when change returns an error.
 func (s *Server) transact(region string, change func(*state) error) error {
-	var answer error
+	var changeErr error
 	err := s.store.Update(region, func(tx store.Tx) error {
 		st := &state{tx: tx, region: region, now: s.opts.Now().UTC()}
-		st.catchUp()
-		answer = change(st)
-		return st.damage
+		st.runDueTasks()
+		changeErr = change(st)
+		return st.err
 	})
 	if err != nil {
 		return err
 	}
-	return answer
+	return changeErr
 }
 
 func (st *state) decode(data []byte, into any) bool {
@@ -102,38 +102,40 @@ func (st *state) decode(data []byte, into any) bool {
 	}
 	err := json.Unmarshal(data, into)
 	if err != nil {
-		st.damage = fmt.Errorf("%w: %w", store.ErrDamaged, err)
+		st.err = fmt.Errorf("%w: %w", store.ErrDamaged, err)
 	}
 	return err == nil
 }
 
 func (st *state) put(table, key string, value any) {
 	data, err := json.Marshal(value)
-	st.damage = errors.Join(st.damage, err)
+	st.err = errors.Join(st.err, err)
 	st.tx.Put(table, key, data)
 }
 
-// next counts from 1.
-func (st *state) next(counter string) int64 {
+// increment adds one to a counter and returns its new value, which is 1 the first time.
+func (st *state) increment(counter string) int64 {
 	var n int64
 	st.decode(st.tx.Get(countersTable, counter), &n)
 	st.put(countersTable, counter, n+1)
 	return n + 1
 }
 
-func (st *state) resource(typeName, id string) *stored {
-	var r stored
-	if !st.decode(st.tx.Get(resourcesOf+typeName, id), &r) {
+func (st *state) resource(typeName, id string) *storedResource {
+	var r storedResource
+	if !st.decode(st.tx.Get(resourcesPrefix+typeName, id), &r) {
 		return nil
 	}
 	return &r
 }
 
-func (st *state) putResource(typeName, id string, r *stored) { st.put(resourcesOf+typeName, id, r) }
+func (st *state) putResource(typeName, id string, r *storedResource) {
+	st.put(resourcesPrefix+typeName, id, r)
+}
 
-func (st *state) eachResource(typeName, from string, visit func(id string, r *stored) bool) {
-	st.tx.Scan(resourcesOf+typeName, from, func(id string, data []byte) bool {
-		var r stored
+func (st *state) eachResource(typeName, from string, visit func(id string, r *storedResource) bool) {
+	st.tx.Scan(resourcesPrefix+typeName, from, func(id string, data []byte) bool {
+		var r storedResource
 		return st.decode(data, &r) && visit(id, &r)
 	})
 }
@@ -146,23 +148,23 @@ func (st *state) request(token string) *request {
 	return &r
 }
 
-// requestOf finds the request that a client token still stands for.
-func (st *state) requestOf(clientToken string) *request {
+// requestByClientToken returns nil if the token is unknown or has expired.
+func (st *state) requestByClientToken(clientToken string) *request {
 	r := st.request(string(st.tx.Get(clientsTable, clientToken)))
-	if r == nil || st.now.Sub(r.Started) >= clientTokenLife {
+	if r == nil || st.now.Sub(r.Started) >= clientTokenTTL {
 		return nil
 	}
 	return r
 }
 
-// busyWith is the token of the request that is running on a resource, or "".
-func (st *state) busyWith(typeName, id string) string {
+// runningRequest is the token of the request that is running on a resource, or "".
+func (st *state) runningRequest(typeName, id string) string {
 	return string(st.tx.Get(busyTable, typeName+"/"+id))
 }
 
-// accept records a new request.
-func (st *state) accept(r *request) {
-	r.Order = fmt.Sprintf("%019d", math.MaxInt64-st.next("requests"))
+// addRequest stores and indexes a new request, and schedules its end and its expiry.
+func (st *state) addRequest(r *request) {
+	r.Order = fmt.Sprintf("%019d", math.MaxInt64-st.increment("requests"))
 	st.put(requestsTable, r.Token, r)
 	st.tx.Put(newestTable, r.Order, []byte(r.Token))
 	st.tx.Put(busyTable, r.Type+"/"+r.Identifier, []byte(r.Token))
@@ -172,15 +174,15 @@ func (st *state) accept(r *request) {
 	if r.Status != pending {
 		st.schedule(r.Due, r.Token, "finish")
 	}
-	st.schedule(r.Started.Add(requestLife), r.Token, "forget")
+	st.schedule(r.Started.Add(requestTTL), r.Token, "forget")
 }
 
 func (st *state) schedule(at time.Time, token, action string) {
 	st.tx.Put(dueTable, fmt.Sprintf("%019d/%s", at.UnixNano(), token), []byte(action))
 }
 
-// catchUp does, in order, all that has come due.
-func (st *state) catchUp() {
+// runDueTasks runs the scheduled tasks whose time has come, oldest first.
+func (st *state) runDueTasks() {
 	type task struct{ key, token, action string }
 	var tasks []task
 	st.tx.Scan(dueTable, "", func(key string, action []byte) bool {
@@ -206,18 +208,20 @@ func (st *state) finish(r *request) {
 	if r.Effect && r.Result != nil {
 		st.putResource(r.Type, r.Identifier, r.Result)
 	} else if r.Effect {
-		st.tx.Delete(resourcesOf+r.Type, r.Identifier)
+		st.tx.Delete(resourcesPrefix+r.Type, r.Identifier)
 	}
 	switch {
 	case r.Status == cancelInProgress:
-		r.Status, r.ErrorCode, r.Message, r.Hook = cancelComplete, "", "", ""
+		r.Status = cancelComplete
+		r.ErrorCode, r.Message, r.Hook = "", "", ""
 	case r.ErrorCode != "":
 		r.Status = failed
 	default:
 		r.Status = success
 	}
 	r.Unnamed = r.Unnamed && !r.Effect
-	r.Effect, r.Result = false, nil
+	r.Effect = false
+	r.Result = nil
 	st.put(requestsTable, r.Token, r)
 	st.release(busyTable, r.Type+"/"+r.Identifier, r)
 }

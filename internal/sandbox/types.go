@@ -15,7 +15,7 @@ import (
 // resourceType is a schema with what the sandbox derives from it.
 type resourceType struct {
 	*schema.Type
-	inventor *invent.Inventor
+	generator *invent.Generator
 }
 
 // lookUp finds a type by its exact name.
@@ -26,29 +26,31 @@ func (s *Server) lookUp(name string) (*resourceType, *apiError) {
 		if err != nil || t == nil || t.Name != name {
 			return nil, exception("TypeNotFoundException", "The type '%s' cannot be found.", name)
 		}
-		known, _ = s.types.LoadOrStore(name, &resourceType{Type: t, inventor: invent.For(t)})
+		known, _ = s.types.LoadOrStore(name, &resourceType{Type: t, generator: invent.New(t)})
 	}
 	return known.(*resourceType), nil
 }
 
-// handler finds a type that has the operation.
-func (s *Server) handler(name string, op schema.Operation) (*resourceType, error) {
+// lookUpFor is lookUp, but also refuses a type that has no handler for op.
+func (s *Server) lookUpFor(name string, op schema.Operation) (*resourceType, error) {
 	t, err := s.lookUp(name)
 	switch {
 	case err != nil:
 		return nil, err
 	case t.Unsupported():
-		return nil, exception("UnsupportedActionException", "The resource %s is not yet supported via Cloud Control API", name)
+		return nil, exception("UnsupportedActionException",
+			"The resource %s is not yet supported via Cloud Control API", name)
 	case t.Lacks(op):
-		return nil, exception("UnsupportedActionException", "Resource type %s does not support %s action", name, strings.ToUpper(string(op)))
+		return nil, exception("UnsupportedActionException",
+			"Resource type %s does not support %s action", name, strings.ToUpper(string(op)))
 	}
 	return t, nil
 }
 
 // toStore drops the write-only values from properties, in place. Of those by
 // which the type is listed it keeps a digest, so that listing can still filter.
-func (t *resourceType) toStore(id string, properties *document.Node) *stored {
-	r := &stored{Properties: properties}
+func (t *resourceType) toStore(id string, properties *document.Node) *storedResource {
+	r := &storedResource{Properties: properties}
 	for _, key := range t.ListModel().Names() {
 		if value := properties.Get(key); value.IsScalar() && t.WriteOnly.Has(document.Path{key}) {
 			if r.Parents == nil {
@@ -106,7 +108,7 @@ func (t *resourceType) systemTags(properties *document.Node) string {
 	return strings.Join(tags, "\n")
 }
 
-// digest stands for a text that may hold a secret. The salt makes equal texts look different.
+// digest hashes text that may hold a secret. The salt gives equal texts different digests.
 func digest(salt string, parts ...string) string {
 	sum := sha256.Sum256([]byte(salt + "\x00" + strings.Join(parts, "\x00")))
 	return hex.EncodeToString(sum[:])

@@ -20,10 +20,10 @@ import (
 // maxBody is well above the largest document with every character escaped.
 const maxBody = 4 << 20
 
-// errLostReply ends a call whose answer a fault has dropped.
+// errLostReply ends a call whose reply a fault has dropped.
 var errLostReply = fmt.Errorf("the sandbox dropped the reply: %w", io.ErrUnexpectedEOF)
 
-// reply is an HTTP answer.
+// reply holds an HTTP response, to be written by ServeHTTP or returned by Transport.
 type reply struct {
 	status int
 	header http.Header
@@ -32,15 +32,15 @@ type reply struct {
 
 // ServeHTTP answers one call of Cloud Control, CloudFormation or STS.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	answer, err := s.answer(r)
+	out, err := s.handle(r)
 	if err != nil {
 		panic(http.ErrAbortHandler) // net/http's way to close the connection with no answer
 	}
-	for name, values := range answer.header {
+	for name, values := range out.header {
 		w.Header()[name] = values
 	}
-	w.WriteHeader(answer.status)
-	_, _ = w.Write(answer.body) // the caller may have gone
+	w.WriteHeader(out.status)
+	_, _ = w.Write(out.body) // the caller may have gone
 }
 
 // Transport reaches the sandbox with no socket, whatever host a request names.
@@ -49,12 +49,12 @@ func (s *Server) Transport() http.RoundTripper { return transport{s} }
 type transport struct{ server *Server }
 
 func (t transport) RoundTrip(r *http.Request) (*http.Response, error) {
-	var answer reply
+	var out reply
 	done := make(chan error, 1)
 	// The caller can give up even while another process holds the state's lock.
 	go func() {
 		var err error
-		answer, err = t.server.answer(r)
+		out, err = t.server.handle(r)
 		done <- err
 	}()
 	select {
@@ -66,22 +66,26 @@ func (t transport) RoundTrip(r *http.Request) (*http.Response, error) {
 		}
 	}
 	return &http.Response{
-		Status: fmt.Sprint(answer.status, " ", http.StatusText(answer.status)), StatusCode: answer.status,
-		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1, Header: answer.header, Request: r,
-		Body: io.NopCloser(bytes.NewReader(answer.body)), ContentLength: int64(len(answer.body)),
+		Status:     fmt.Sprint(out.status, " ", http.StatusText(out.status)),
+		StatusCode: out.status,
+		Proto:      "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
+		Header:        out.header,
+		Body:          io.NopCloser(bytes.NewReader(out.body)),
+		ContentLength: int64(len(out.body)),
+		Request:       r,
 	}, nil
 }
 
-// answer fails only when the caller is to get no answer at all.
-func (s *Server) answer(r *http.Request) (answer reply, err error) {
+// handle returns an error only when the caller is to get no reply at all.
+func (s *Server) handle(r *http.Request) (out reply, err error) {
 	c, err := readCall(r)
 	if err == nil {
 		err = guard.Run(func() (err error) {
-			answer, err = s.serve(r.Context(), c)
+			out, err = s.serve(r.Context(), c)
 			return err
 		})
-		if _, bug := errors.AsType[*guard.Panic](err); !bug {
-			return answer, err
+		if _, panicked := errors.AsType[*guard.Panic](err); !panicked {
+			return out, err
 		}
 	}
 	return encode(c, nil, err), nil
@@ -92,14 +96,14 @@ func (s *Server) serve(ctx context.Context, c *Call) (reply, error) {
 		s.opts.OnCall(*c)
 	}
 	admitted := s.admit(c)
-	if err := pause(ctx, s.opts.Latency); err != nil {
+	if err := sleep(ctx, s.opts.Latency); err != nil {
 		return reply{}, err
 	}
 	if !admitted {
-		return encode(c, nil, injected(c, &Fault{Code: "Throttling"})), nil
+		return encode(c, nil, injectedError(c, &Fault{Code: "Throttling"})), nil
 	}
 	if f := s.faults.fire(Exception, c); f != nil {
-		return encode(c, nil, injected(c, f)), nil
+		return encode(c, nil, injectedError(c, f)), nil
 	}
 	if s.faults.fire(Hang, c) != nil {
 		<-ctx.Done()
@@ -112,7 +116,7 @@ func (s *Server) serve(ctx context.Context, c *Call) (reply, error) {
 	return encode(c, result, err), nil
 }
 
-func pause(ctx context.Context, d time.Duration) error {
+func sleep(ctx context.Context, d time.Duration) error {
 	if d <= 0 {
 		return ctx.Err()
 	}
@@ -180,20 +184,23 @@ func readCall(r *http.Request) (*Call, error) {
 	if r.Body != nil {
 		defer r.Body.Close()
 		var err error
-		if body, err = io.ReadAll(io.LimitReader(r.Body, maxBody+1)); err != nil {
+		body, err = io.ReadAll(io.LimitReader(r.Body, maxBody+1))
+		if err != nil {
 			return c, exception("SerializationException", "The request body could not be read")
 		}
 	}
 	switch {
 	case len(body) > maxBody:
-		return c, &apiError{"RequestEntityTooLargeException", "The request body is too large", http.StatusRequestEntityTooLarge}
+		return c, &apiError{
+			"RequestEntityTooLargeException", "The request body is too large", http.StatusRequestEntityTooLarge,
+		}
 	case !isRegion(c.Region):
 		return c, exception("InvalidSignatureException", "Credential should be scoped to a valid region.")
 	case c.query:
 		return c, c.readQuery(r.URL.RawQuery + "&" + string(body))
 	}
-	operation, ours := strings.CutPrefix(target, "CloudApiService.")
-	if !ours || !isCloudControl(operation) {
+	operation, ok := strings.CutPrefix(target, "CloudApiService.")
+	if !ok || !isCloudControl(operation) {
 		return c, exception("UnknownOperationException", "The sandbox does not serve %s", target)
 	}
 	c.Operation = operation

@@ -14,47 +14,55 @@ import (
 
 const systemTagMessage = "aws: prefixed tag key names are not allowed for external use"
 
-// submission is a write on its way to being accepted.
+// submission holds a new request, with what is needed to decide its outcome before it is stored.
 type submission struct {
 	*request
 	call  *Call
 	typ   *resourceType
 	st    *state
-	model string // what an update hands to the handler
+	model string // the patched model, which the reply to an update shows
 }
 
-// write checks a create, update or delete at once and leaves the rest to the clock.
+// write validates a create, update or delete, and stores it as a request that finishes later.
 func (s *Server) write(c *Call) (out progress, err error) {
 	op := schema.Operation(strings.ToLower(strings.TrimSuffix(c.Operation, "Resource")))
-	t, err := s.handler(c.TypeName, op)
+	t, err := s.lookUpFor(c.TypeName, op)
 	if err != nil {
 		return out, err
 	}
 	var desired *document.Node
 	if op == schema.Create { // the slow part, so it is done before taking the lock
-		if desired, err = t.checkDesired(c.DesiredState); err != nil {
+		desired, err = t.checkDesired(c.DesiredState)
+		if err != nil {
 			return out, err
 		}
 	}
 	err = s.transact(c.Region, func(st *state) error {
-		if earlier := st.requestOf(c.ClientToken); earlier != nil {
+		if earlier := st.requestByClientToken(c.ClientToken); earlier != nil {
 			if earlier.Digest != c.digest(earlier.Token) {
 				return exception("ClientTokenConflictException",
-					"ClientToken %s is already associated with an existing operation with RequestToken %s", c.ClientToken, earlier.Token)
+					"ClientToken %s is already associated with an existing operation with RequestToken %s",
+					c.ClientToken, earlier.Token)
 			}
 			out.ProgressEvent = earlier.event(st.now)
 			return nil
 		}
 		token := uuid.NewString()
 		w := &submission{call: c, typ: t, st: st, request: &request{
-			Token: token, Operation: strings.ToUpper(string(op)), Type: t.Name, Status: inProgress,
-			Started: st.now, Due: st.now.Add(s.opts.Delay), ClientToken: c.ClientToken, Digest: c.digest(token),
+			Token:       token,
+			Operation:   strings.ToUpper(string(op)),
+			Type:        t.Name,
+			Status:      inProgress,
+			Started:     st.now,
+			Due:         st.now.Add(s.opts.Delay),
+			ClientToken: c.ClientToken,
+			Digest:      c.digest(token),
 		}}
-		if err := s.decide(w, desired); err != nil {
+		if err := s.decideOutcome(w, desired); err != nil {
 			return err
 		}
 		s.injectFaults(w)
-		st.accept(w.request)
+		st.addRequest(w.request)
 		out.ProgressEvent = w.event(st.now)
 		out.ProgressEvent.ResourceModel = w.model
 		return nil
@@ -64,15 +72,17 @@ func (s *Server) write(c *Call) (out progress, err error) {
 
 // digest takes "the same write" to mean the same bytes, the strictest reading.
 func (c *Call) digest(salt string) string {
-	return digest(salt, c.Operation, c.TypeName, c.TypeVersionID, c.RoleARN, c.Identifier, c.DesiredState, c.PatchDocument)
+	return digest(salt, c.Operation, c.TypeName, c.TypeVersionID, c.RoleARN,
+		c.Identifier, c.DesiredState, c.PatchDocument)
 }
 
-// decide works out how the request will end.
-func (s *Server) decide(w *submission, desired *document.Node) (err error) {
+// decideOutcome records in w how the request will end. An error refuses the call, so that no request is stored.
+func (s *Server) decideOutcome(w *submission, desired *document.Node) (err error) {
 	if w.call.Operation == OpCreate {
 		return s.create(w, desired)
 	}
-	if w.Identifier, err = w.typ.resolve(w.st, w.call.Identifier); err != nil {
+	w.Identifier, err = w.typ.resolveIdentifier(w.st, w.call.Identifier)
+	if err != nil {
 		return err
 	}
 	if err := w.checkIdle(); err != nil {
@@ -93,8 +103,9 @@ func (s *Server) decide(w *submission, desired *document.Node) (err error) {
 }
 
 func (w *submission) checkIdle() error {
-	if token := w.st.busyWith(w.Type, w.Identifier); token != "" {
-		return exception("ConcurrentOperationException", "Concurrent operation found for resource %s with RequestToken %s", w.Identifier, token)
+	if token := w.st.runningRequest(w.Type, w.Identifier); token != "" {
+		return exception("ConcurrentOperationException",
+			"Concurrent operation found for resource %s with RequestToken %s", w.Identifier, token)
 	}
 	return nil
 }
@@ -105,13 +116,15 @@ func (s *Server) create(w *submission, desired *document.Node) error {
 	t := w.typ
 	t.dropReadOnly(desired)
 	_, named := t.IdentifierOf(desired)
-	id, properties := w.st.complete(t, desired)
-	if !usableIdentifier(id) {
-		w.Unnamed, w.Identifier = true, w.Token
+	id, properties := w.st.generateValues(t, desired)
+	if !isValidIdentifier(id) {
+		w.Identifier = w.Token
+		w.Unnamed = true
 		w.fail("InvalidRequest", fmt.Sprintf("The identifier must be one line of 1 to %d characters", maxIdentifier))
 		return nil
 	}
-	w.Identifier, w.Unnamed = id, !named
+	w.Identifier = id
+	w.Unnamed = !named
 	if err := w.checkIdle(); err != nil {
 		return err
 	}
@@ -122,31 +135,36 @@ func (s *Server) create(w *submission, desired *document.Node) error {
 	case t.systemTags(desired) != "":
 		w.fail("InvalidRequest", systemTagMessage)
 	default:
-		w.Effect, w.Result = true, t.toStore(id, properties)
+		w.Effect = true
+		w.Result = t.toStore(id, properties)
 	}
 	return nil
 }
 
-// complete returns a copy of desired with the values that the service would
-// choose, and its identifier, which is a free one if the sandbox can make it so.
-func (st *state) complete(t *resourceType, desired *document.Node) (id string, properties *document.Node) {
+// generateValues returns a copy of desired with the values that the service would
+// choose, and its identifier. It retries while a generated identifier is in use.
+func (st *state) generateValues(t *resourceType, desired *document.Node) (id string, properties *document.Node) {
 	const tries = 8
 	for try := range tries {
-		previous, setting := id, st.setting()
-		properties, setting.Again = desired.Clone(), try > 0
-		id = t.inventor.Complete(properties, setting)
-		if id == previous || st.tx.Get(resourcesOf+t.Name, id) == nil && st.busyWith(t.Name, id) == "" {
+		previous := id
+		opts := st.generatorOptions()
+		opts.Retry = try > 0
+		properties = desired.Clone()
+		id = t.generator.Complete(properties, opts)
+		unused := st.tx.Get(resourcesPrefix+t.Name, id) == nil && st.runningRequest(t.Name, id) == ""
+		if unused || id == previous {
 			break
 		}
 	}
 	return id, properties
 }
 
-// setting seeds invention from a counter, so that the same writes in the same
+// generatorOptions seeds the generator from a counter, so that the same writes in the same
 // order get the same identifiers.
-func (st *state) setting() invent.Setting {
-	return invent.Setting{
-		Partition: partition(st.region), Region: st.region, Account: DefaultAccount, Now: st.now, Serial: st.next("inventions"),
+func (st *state) generatorOptions() invent.Options {
+	return invent.Options{
+		Partition: partition(st.region), Region: st.region, Account: DefaultAccount,
+		Now: st.now, Serial: st.increment("inventions"),
 	}
 }
 
@@ -167,14 +185,16 @@ func (s *Server) injectFaults(w *submission) {
 	if f := s.faults.fire(Failed, &c); f != nil {
 		code := cmp.Or(f.Code, "GeneralServiceException")
 		message := "The sandbox was told to fail this request with " + code
-		if w.Hook = f.Hook; f.Hook != "" {
+		w.Hook = f.Hook
+		if f.Hook != "" {
 			message = "The following hook(s) failed: [" + f.Hook + "]"
 		}
 		w.fail(code, cmp.Or(f.Message, message))
 		w.Effect = w.Effect && f.Leave
 	}
 	if s.faults.fire(Pending, &c) != nil {
-		w.Status, w.Effect = pending, false
+		w.Status = pending
+		w.Effect = false
 	}
 	if !w.Effect {
 		w.Result = nil

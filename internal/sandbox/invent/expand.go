@@ -10,82 +10,82 @@ import (
 )
 
 const (
-	digits  = "0123456789"
-	lower   = "abcdefghijklmnopqrstuvwxyz"
-	capital = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	digits = "0123456789"
+	lower  = "abcdefghijklmnopqrstuvwxyz"
+	upper  = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 )
 
 // expand fills in a format of formats.txt for the property called name.
-func (m *maker) expand(format, name string) string {
-	var b strings.Builder
+func (b *builder) expand(format, name string) string {
+	var out strings.Builder
 	for {
 		before, rest, found := strings.Cut(format, "{")
-		b.WriteString(before)
+		out.WriteString(before)
 		if !found {
-			return b.String()
+			return out.String()
 		}
 		var field string
 		field, format, _ = strings.Cut(rest, "}")
-		b.WriteString(m.field(field, name))
+		out.WriteString(b.field(field, name))
 	}
 }
 
-func (m *maker) field(field, name string) string {
-	if property, otherwise, optional := strings.Cut(field, "="); optional {
-		return cmp.Or(m.visible(property), otherwise)
+func (b *builder) field(field, name string) string {
+	if property, fallback, ok := strings.Cut(field, "="); ok {
+		return cmp.Or(b.readableText(property), fallback)
 	}
 	if unicode.IsUpper(rune(field[0])) {
-		m.property(field)
-		return cmp.Or(m.visible(field), m.characters("lower", 12))
+		b.property(field)
+		return cmp.Or(b.readableText(field), b.randomText("lower", 12))
 	}
 	if set, count, ok := strings.Cut(field, ":"); ok {
 		n, _ := strconv.Atoi(count)
-		return m.characters(set, n)
+		return b.randomText(set, n)
 	}
 	switch field {
 	case "id", "name", "arn":
-		return m.ownValue(field)
+		return b.ownValue(field)
 	case "key":
-		return m.key()
+		return b.key()
 	case "noun":
 		noun, _ := splitLast(kebab(name))
-		return cmp.Or(noun, m.kind)
+		return cmp.Or(noun, b.kind)
 	case "uuid":
-		return m.expand("{hex:8}-{hex:4}-4{hex:3}-a{hex:3}-{hex:12}", name)
+		return b.expand("{hex:8}-{hex:4}-4{hex:3}-a{hex:3}-{hex:12}", name)
 	case "octet":
-		return strconv.Itoa(1 + m.random.IntN(254))
+		return strconv.Itoa(1 + b.random.IntN(254))
 	}
-	return m.fixed(field)
+	return b.constantField(field)
 }
 
-// fixed gives the fields that are the same throughout a resource.
-func (m *maker) fixed(field string) string {
+// constantField gives the fields that are the same throughout a resource.
+func (b *builder) constantField(field string) string {
 	switch field {
 	case "partition":
-		return m.Partition
+		return b.Partition
 	case "region":
-		return m.Region
+		return b.Region
 	case "account":
-		return m.Account
+		return b.Account
 	case "service":
-		return m.service
+		return b.service
 	case "kind":
-		return m.kind
+		return b.kind
 	case "word":
-		return m.word
+		return b.word
 	case "initials":
 		initials := ""
-		for word := range strings.SplitSeq(m.kind, "-") {
+		for word := range strings.SplitSeq(b.kind, "-") {
 			initials += word[:1]
 		}
 		return initials
 	case "now":
-		return m.Now.UTC().Format(time.RFC3339)
+		return b.Now.UTC().Format(time.RFC3339)
 	case "epoch":
-		return fmt.Sprint(m.Now.Unix())
+		return fmt.Sprint(b.Now.Unix())
 	case "version":
-		if m.Again {
-			return fmt.Sprint(m.Serial)
+		if b.Retry {
+			return fmt.Sprint(b.Serial)
 		}
 		return "1"
 	case "empty":
@@ -94,7 +94,7 @@ func (m *maker) fixed(field string) string {
 	return "{" + field + "}"
 }
 
-func (m *maker) characters(set string, n int) string {
+func (b *builder) randomText(set string, n int) string {
 	var from string
 	switch set {
 	case "hex":
@@ -102,13 +102,13 @@ func (m *maker) characters(set string, n int) string {
 	case "digits":
 		from = digits
 	case "upper":
-		from = capital + digits
+		from = upper + digits
 	default:
 		from = lower + digits
 	}
 	text := make([]byte, n)
 	for i := range text {
-		text[i] = from[m.random.IntN(len(from))]
+		text[i] = from[b.random.IntN(len(from))]
 	}
 	if n == 17 && set == "hex" {
 		text[0] = '0' // as in every long EC2 id

@@ -14,8 +14,8 @@ import (
 	"ccctl/internal/validate"
 )
 
-func setting(serial int64) Setting {
-	return Setting{Partition: "aws", Region: "eu-west-1", Account: "123456789012", Now: time.Unix(1700000000, 0), Serial: serial}
+func options(serial int64) Options {
+	return Options{Partition: "aws", Region: "eu-west-1", Account: "123456789012", Now: time.Unix(1700000000, 0), Serial: serial}
 }
 
 func TestValuesLookLikeAWSs(t *testing.T) {
@@ -33,7 +33,7 @@ func TestValuesLookLikeAWSs(t *testing.T) {
 		{"AWS::Athena::WorkGroup", `{Name: main}`, "CreationTime", `2023-11-14T22:13:20Z`},
 	} {
 		properties := testenv.Doc(t, c.given)
-		For(testenv.Type(t, c.typeName)).Complete(properties, setting(1))
+		New(testenv.Type(t, c.typeName)).Complete(properties, options(1))
 		if got := properties.Get(c.property).Scalar(); !regexp.MustCompile("^" + c.want + "$").MatchString(got) {
 			t.Errorf("%s %s is %q, want %s", c.typeName, c.property, got, c.want)
 		}
@@ -52,16 +52,16 @@ func TestValuesFitWhereTemplatesPutThem(t *testing.T) {
 		{"AWS::EC2::Subnet", "SubnetId", "AWS::EMR::Studio", "/SubnetIds/*"},
 	} {
 		made := document.NewObject()
-		For(testenv.Type(t, c.from)).Complete(made, setting(1))
+		New(testenv.Type(t, c.from)).Complete(made, options(1))
 		p, _ := document.ParsePointer(c.pointer)
 		l := limitsOf(testenv.Type(t, c.to).Root().At(p))
-		if value := made.Get(c.attribute).Scalar(); l.pattern == "" || !l.allow(value) {
+		if value := made.Get(c.attribute).Scalar(); l.pattern == "" || !l.allows(value) {
 			t.Errorf("%s does not fit %s %s: %+v", value, c.to, c.pointer, l)
 		}
 	}
 }
 
-func TestBendKeepsWhatItCan(t *testing.T) {
+func TestFitKeepsWhatItCan(t *testing.T) {
 	for _, c := range []struct {
 		text   string
 		limits limits
@@ -73,8 +73,8 @@ func TestBendKeepsWhatItCan(t *testing.T) {
 		{"name-abc123", limits{"", 0, 6}, `abc123`},
 		{"abc", limits{`^'^a$'$`, 0, 99}, `abc`},
 	} {
-		m := For(testenv.Type(t, "AWS::S3::Bucket")).start(nil, setting(1))
-		if got := m.bend(c.text, c.limits); !regexp.MustCompile("^" + c.want + "$").MatchString(got) {
+		b := New(testenv.Type(t, "AWS::S3::Bucket")).newBuilder(nil, options(1))
+		if got := b.fit(c.text, c.limits); !regexp.MustCompile("^" + c.want + "$").MatchString(got) {
 			t.Errorf("%s under %+v became %s, want %s", c.text, c.limits, got, c.want)
 		}
 	}
@@ -95,7 +95,7 @@ func TestFormatsAreSound(t *testing.T) {
 		if !strings.HasSuffix(r.types, "*") {
 			typ = testenv.Type(t, r.types)
 		}
-		if text := For(typ).start(document.NewObject(), setting(1)).expand(r.format, "Name"); strings.ContainsAny(text, "{}") {
+		if text := New(typ).newBuilder(document.NewObject(), options(1)).expand(r.format, "Name"); strings.ContainsAny(text, "{}") {
 			t.Errorf("%s gives %s", r.format, text)
 		}
 	}
@@ -112,8 +112,8 @@ func TestValuesFitTheirSchemas(t *testing.T) {
 		if typ.Lacks(schema.Create) {
 			continue
 		}
-		made, inventor := document.NewObject(), For(typ)
-		id := inventor.Complete(made, setting(1))
+		made, generator := document.NewObject(), New(typ)
+		id := generator.Complete(made, options(1))
 		types, values = types+1, values+len(made.Fields)
 		bad := map[string]bool{}
 		for _, v := range validate.Violations(typ, made) {
@@ -130,9 +130,9 @@ func TestValuesFitTheirSchemas(t *testing.T) {
 				t.Logf("%s %s is an odd ARN: %s", name, f.Key, text)
 			}
 		}
-		again := setting(2)
-		again.Again = true
-		if inventor.Complete(document.NewObject(), again) == id && !strings.Contains(id, again.Account) {
+		again := options(2)
+		again.Retry = true
+		if generator.Complete(document.NewObject(), again) == id && !strings.Contains(id, again.Account) {
 			repeated++
 			t.Logf("%s always gets the identifier %s", name, id)
 		}

@@ -13,15 +13,15 @@ var formatsFile string
 // rule is one line of formats.txt.
 type rule struct {
 	types, property, format string
-	ending                  string // the words of a property that starts with *
+	suffix                  string // the words of a property that starts with *
 }
 
 var allRules = sync.OnceValue(func() (rules []rule) {
 	for line := range strings.Lines(formatsFile) {
 		if f := strings.Fields(line); len(f) == 3 && !strings.HasPrefix(line, "#") {
 			r := rule{types: f[0], property: f[1], format: f[2]}
-			if ending, ok := strings.CutPrefix(r.property, "*"); ok {
-				r.ending = "-" + kebab(ending)
+			if suffix, ok := strings.CutPrefix(r.property, "*"); ok {
+				r.suffix = "-" + kebab(suffix)
 			}
 			rules = append(rules, r)
 		}
@@ -31,16 +31,17 @@ var allRules = sync.OnceValue(func() (rules []rule) {
 
 func rulesOf(typeName string) (rules []rule) {
 	for _, r := range allRules() {
-		if prefix, glob := strings.CutSuffix(r.types, "*"); r.types == typeName || glob && strings.HasPrefix(typeName, prefix) {
+		prefix, glob := strings.CutSuffix(r.types, "*")
+		if r.types == typeName || (glob && strings.HasPrefix(typeName, prefix)) {
 			rules = append(rules, r)
 		}
 	}
 	return rules
 }
 
-// exactly lists the formats given for a property or .word by name.
-func (in *Inventor) exactly(property string) (formats []string) {
-	for _, r := range in.rules {
+// formatsByName lists the formats given for a property or .word by name.
+func (g *Generator) formatsByName(property string) (formats []string) {
+	for _, r := range g.rules {
 		if r.property == property {
 			formats = append(formats, r.format)
 		}
@@ -48,11 +49,11 @@ func (in *Inventor) exactly(property string) (formats []string) {
 	return formats
 }
 
-// byEnding lists the formats given for the words that a name ends in.
-func (in *Inventor) byEnding(name string) (formats []string) {
+// formatsBySuffix lists the formats given for the words that a name ends in.
+func (g *Generator) formatsBySuffix(name string) (formats []string) {
 	name = "-" + kebab(strings.ReplaceAll(name, "IPv", "Ipv"))
-	for _, r := range in.rules {
-		if r.ending != "" && strings.HasSuffix(name, r.ending) {
+	for _, r := range g.rules {
+		if r.suffix != "" && strings.HasSuffix(name, r.suffix) {
 			formats = append(formats, r.format)
 		}
 	}
@@ -62,9 +63,9 @@ func (in *Inventor) byEnding(name string) (formats []string) {
 // role says which of the resource's own values a top-level property holds: "id"
 // for Id, GroupId or SecurityGroupId of a SecurityGroup, and likewise "name"
 // and "arn". It is "" for any other property.
-func (in *Inventor) role(property string) string {
+func (g *Generator) role(property string) string {
 	noun, last := splitLast(kebab(property))
-	own := strings.HasSuffix(in.word, strings.ReplaceAll(noun, "-", "")) || noun == "resource" && last == "arn"
+	own := strings.HasSuffix(g.word, strings.ReplaceAll(noun, "-", "")) || (noun == "resource" && last == "arn")
 	if own && (last == "id" || last == "name" || last == "arn") {
 		return last
 	}
@@ -81,8 +82,11 @@ func kebab(name string) string {
 	var b strings.Builder
 	runes := []rune(name)
 	for i, r := range runes {
-		if i > 0 && unicode.IsUpper(r) && (!unicode.IsUpper(runes[i-1]) || i+1 < len(runes) && unicode.IsLower(runes[i+1])) {
-			b.WriteByte('-')
+		if i > 0 && unicode.IsUpper(r) {
+			beforeLower := i+1 < len(runes) && unicode.IsLower(runes[i+1])
+			if beforeLower || !unicode.IsUpper(runes[i-1]) {
+				b.WriteByte('-')
+			}
 		}
 		b.WriteRune(unicode.ToLower(r))
 	}

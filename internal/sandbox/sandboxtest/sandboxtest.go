@@ -28,7 +28,8 @@ func Inject(tb testing.TB, s *sandbox.Server, faults ...string) {
 	parsed := make([]sandbox.Fault, len(faults))
 	for i, text := range faults {
 		var err error
-		if parsed[i], err = sandbox.ParseFault(text); err != nil {
+		parsed[i], err = sandbox.ParseFault(text)
+		if err != nil {
 			tb.Fatal(err)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -45,7 +46,7 @@ func (d *disk) Update(region string, change func(Tx) error) error {
 	if err := os.MkdirAll(d.dir, 0o700); err != nil {
 		return fmt.Errorf("cannot keep the sandbox's state: %w", err)
 	}
-	return locked(d.dir, func() error {
+	return withLock(d.dir, func() error {
 		path := filepath.Join(d.dir, region+suffix)
 		if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 			if err := create(path); err != nil {
@@ -58,8 +59,8 @@ func (d *disk) Update(region string, change func(Tx) error) error {
 	})
 }
 
-// locked waits for the folder's lock. bbolt has its own, but polls for it.
-func locked(dir string, run func() error) error {
+// withLock waits for the folder's lock. bbolt has its own, but polls for it.
+func withLock(dir string, run func() error) error {
 	lock := flock.New(filepath.Join(dir, lockName))
 	if err := lock.Lock(); err != nil {
 		return fmt.Errorf("cannot lock the sandbox's state: %w", err)
@@ -75,11 +76,11 @@ func open(path string) (*bolt.DB, error) {
 
 // create builds the file under another name, so that a half-made one is never seen.
 func create(path string) error {
-	draft := path + ".new"
-	if err := os.Remove(draft); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	temp := path + ".new"
+	if err := os.Remove(temp); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	db, err := open(draft)
+	db, err := open(temp)
 	if err != nil {
 		return err
 	}
@@ -88,10 +89,10 @@ func create(path string) error {
 		t.Put(metaTable, versionKey, []byte(strconv.Itoa(Version)))
 		return t.err
 	})
-	if err = errors.Join(err, db.Close()); err != nil {
+	if err := errors.Join(err, db.Close()); err != nil {
 		return err
 	}
-	return os.Rename(draft, path)
+	return os.Rename(temp, path)
 }
 
 func update(path string, change func(Tx) error) (err error) {
@@ -109,7 +110,8 @@ func update(path string, change func(Tx) error) (err error) {
 		return fmt.Errorf("%w: %s: %w", ErrDamaged, path, err)
 	}
 	defer db.Close()
-	tx, err := db.Begin(true)
+	const writable = true
+	tx, err := db.Begin(writable)
 	if err != nil {
 		return err
 	}
@@ -118,7 +120,8 @@ func update(path string, change func(Tx) error) (err error) {
 	if err := checkVersion(path, string(t.Get(metaTable, versionKey))); err != nil {
 		return err
 	}
-	if err := errors.Join(change(t), t.err); err != nil || !t.changed {
+	err = change(t)
+	if err := errors.Join(err, t.err); err != nil || !t.changed {
 		return err
 	}
 	return tx.Commit()
@@ -140,18 +143,15 @@ func Reset(dir string, regions ...string) (removed []string, err error) {
 	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	wanted := map[string]bool{}
-	for _, region := range regions {
-		wanted[region] = true
-	}
-	err = locked(dir, func() error {
+	err = withLock(dir, func() error {
 		entries, err := os.ReadDir(dir)
 		if err != nil {
 			return err
 		}
 		for _, entry := range entries {
-			region, ours := strings.CutSuffix(entry.Name(), suffix)
-			if !ours || entry.IsDir() || len(regions) > 0 && !wanted[region] {
+			region, isState := strings.CutSuffix(entry.Name(), suffix)
+			wanted := len(regions) == 0 || slices.Contains(regions, region)
+			if !isState || entry.IsDir() || !wanted {
 				continue
 			}
 			if err := os.Remove(filepath.Join(dir, entry.Name())); err != nil {
@@ -191,8 +191,10 @@ func (t *diskTx) write(table string, change func(*bolt.Bucket) error) {
 		return
 	}
 	var b *bolt.Bucket
-	if b, t.err = t.tx.CreateBucketIfNotExists([]byte(table)); t.err == nil {
-		t.changed, t.err = true, change(b)
+	b, t.err = t.tx.CreateBucketIfNotExists([]byte(table))
+	if t.err == nil {
+		t.changed = true
+		t.err = change(b)
 	}
 }
 

@@ -80,7 +80,8 @@ func (all tables) Delete(name, key string) {
 func (all tables) Scan(name, from string, visit func(string, []byte) bool) {
 	t := all.open(name)
 	if !t.ordered {
-		t.keys, t.ordered = slices.Sorted(maps.Keys(t.values)), true
+		t.keys = slices.Sorted(maps.Keys(t.values))
+		t.ordered = true
 	}
 	start, _ := slices.BinarySearch(t.keys, from)
 	for _, key := range t.keys[start:] {

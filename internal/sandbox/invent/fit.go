@@ -12,22 +12,22 @@ import (
 	"ccctl/internal/schema"
 )
 
-// limits are what a schema asks of a string.
+// limits holds a schema's constraints on a string.
 type limits struct {
-	pattern           string
-	shortest, longest int
+	pattern              string
+	minLength, maxLength int
 }
 
 func limitsOf(s *schema.Shape) limits {
 	return limits{
-		pattern:  keyword(s, "pattern").Scalar(),
-		shortest: int(min(bound(s, "minLength", 0), longestValue)),
-		longest:  int(max(0, min(bound(s, "maxLength", longestValue), longestValue))),
+		pattern:   keyword(s, "pattern").Scalar(),
+		minLength: int(min(numberKeyword(s, "minLength", 0), maxStringLength)),
+		maxLength: int(max(0, min(numberKeyword(s, "maxLength", maxStringLength), maxStringLength))),
 	}
 }
 
-func (l limits) allow(text string) bool {
-	if length := utf8.RuneCountInString(text); length < l.shortest || length > l.longest {
+func (l limits) allows(text string) bool {
+	if length := utf8.RuneCountInString(text); length < l.minLength || length > l.maxLength {
 		return false
 	}
 	if l.pattern == "" {
@@ -37,29 +37,29 @@ func (l limits) allow(text string) bool {
 	return found || err != nil
 }
 
-// bend changes text as little as it can until the limits allow it. If it finds
+// fit changes text as little as it can until the limits allow it. If it finds
 // no way, as for a pattern that nothing matches, it returns text as it was.
-func (m *maker) bend(text string, l limits) string {
+func (b *builder) fit(text string, l limits) string {
 	const tries = 8
 	wanted := []rune(text)
 	for try := range tries {
 		made := wanted
 		if l.pattern != "" {
-			made = m.nearestMatch(wanted, l.pattern)
+			made = b.nearestMatch(wanted, l.pattern)
 		}
 		if made == nil {
 			break
 		}
-		if l.allow(string(made)) {
+		if l.allows(string(made)) {
 			return string(made)
 		}
 		switch {
-		case len(made) < l.shortest:
-			wanted = append(made, []rune(m.characters("hex", l.shortest-len(made)))...)
-		case len(made) > l.longest: // the end is the part that makes it unique
-			wanted = made[len(made)-l.longest:]
+		case len(made) < l.minLength:
+			wanted = append(made, []rune(b.randomText("hex", l.minLength-len(made)))...)
+		case len(made) > l.maxLength: // the end is the part that makes it unique
+			wanted = made[len(made)-l.maxLength:]
 		default: // lookaround refused it, so start from something plainer
-			wanted = []rune("a" + m.characters("lower", max(l.shortest, 4+2*try)))
+			wanted = []rune("a" + b.randomText("lower", max(l.minLength, 4+2*try)))
 		}
 	}
 	return text
@@ -87,35 +87,38 @@ const (
 	recaseCost  = 1
 	replaceCost = 2
 	gapCost     = 3
-	frameCost   = 60 // on top, for changing what makes an ARN an ARN
+	arnCost     = 60 // on top, for changing what makes an ARN an ARN
 )
 
-// frame is the structure of an ARN, which edits should leave alone so that each field is bent by itself.
-type frame struct {
+// arnLayout locates an ARN's separators, which edits should leave alone so that each field is fitted by itself.
+type arnLayout struct {
 	text            []rune
 	partition, head int // the lengths of "arn:aws:" and of all up to the resource; 0 if it is no ARN
 }
 
-func frameOf(text []rune) frame {
-	f := frame{text: text}
+func layoutOf(text []rune) arnLayout {
+	l := arnLayout{text: text}
 	if fields := strings.SplitAfterN(string(text), ":", 6); len(fields) == 6 && fields[0] == "arn:" {
-		f.partition, f.head = len(fields[0]+fields[1]), len(text)-utf8.RuneCountInString(fields[5])
+		l.partition = len(fields[0] + fields[1])
+		l.head = len(text) - utf8.RuneCountInString(fields[5])
 	}
-	return f
+	return l
 }
 
-// penalty is the added cost of an edit at a place, which uses a character of the text, writes one of inst's, or both.
-func (f frame) penalty(at int, uses, writes bool, inst *syntax.Inst) int {
+// penalty is the added cost of an edit at index at, which uses a character of the text, writes one of inst's, or both.
+func (l arnLayout) penalty(at int, uses, writes bool, inst *syntax.Inst) int {
+	usesColon := uses && l.text[at] == ':'
+	writesColon := writes && inst.Op == syntax.InstRune1 && inst.Rune[0] == ':'
 	switch {
-	case at < f.partition, at < f.head && (uses && f.text[at] == ':' || writes && inst.Op == syntax.InstRune1 && inst.Rune[0] == ':'):
-		return frameCost
-	case f.head > 0 && uses && f.text[at] == '/':
-		return frameCost / 3
+	case at < l.partition, at < l.head && (usesColon || writesColon):
+		return arnCost
+	case l.head > 0 && uses && l.text[at] == '/':
+		return arnCost / 3
 	}
 	return 0
 }
 
-// edit is a way to reach a state, which is an instruction and a place in the wanted text.
+// edit is an edge of the search graph. A state is pc*width + index: an instruction and a place in the wanted text.
 type edit struct {
 	state, from int
 	emit        rune // 0 for nothing, and anyRune for any that the instruction at from takes
@@ -126,12 +129,13 @@ const anyRune = -1
 // nearestMatch finds the text that matches the whole pattern with the cheapest
 // edits to wanted, as a shortest path through the pattern's automaton. It is
 // nil if there is none.
-func (m *maker) nearestMatch(wanted []rune, pattern string) []rune {
+func (b *builder) nearestMatch(wanted []rune, pattern string) []rune {
 	program := programOf(pattern)
 	if program == nil {
 		return nil
 	}
-	width, arn := len(wanted)+1, frameOf(wanted)
+	width := len(wanted) + 1
+	arn := layoutOf(wanted)
 	reached := map[int]edit{}
 	byCost := [][]edit{{{state: program.Start * width, from: -1}}}
 	for cost := 0; cost < len(byCost); cost++ {
@@ -141,11 +145,12 @@ func (m *maker) nearestMatch(wanted []rune, pattern string) []rune {
 				continue
 			}
 			reached[e.state] = e
-			inst, at := &program.Inst[e.state/width], e.state%width
+			inst := &program.Inst[e.state/width]
+			at := e.state % width
 			if inst.Op == syntax.InstMatch && at == len(wanted) {
-				return m.spell(program, reached, e, width)
+				return b.backtrack(program, reached, e, width)
 			}
-			moves(inst, e.state/width, wanted[at:], func(pc, used, extra int, emit rune) {
+			eachEdit(inst, e.state/width, wanted[at:], func(pc, used, extra int, emit rune) {
 				if extra > 0 {
 					extra += arn.penalty(at, used > 0, emit != 0, inst)
 				}
@@ -159,43 +164,43 @@ func (m *maker) nearestMatch(wanted []rune, pattern string) []rune {
 	return nil
 }
 
-// moves offers each step from an instruction: where it leads, how much of rest it uses, its cost and what it writes.
-func moves(inst *syntax.Inst, pc int, rest []rune, offer func(pc, used, cost int, emit rune)) {
+// eachEdit visits each edit from an instruction: where it leads, how much of rest it uses, its cost and its output.
+func eachEdit(inst *syntax.Inst, pc int, rest []rune, visit func(pc, used, cost int, emit rune)) {
 	next := int(inst.Out)
 	if len(rest) > 0 {
-		offer(pc, 1, gapCost, 0)
+		visit(pc, 1, gapCost, 0)
 	}
 	switch inst.Op {
 	case syntax.InstMatch, syntax.InstFail:
 	case syntax.InstAlt, syntax.InstAltMatch:
-		offer(next, 0, 0, 0)
-		offer(int(inst.Arg), 0, 0, 0)
+		visit(next, 0, 0, 0)
+		visit(int(inst.Arg), 0, 0, 0)
 	case syntax.InstCapture, syntax.InstEmptyWidth, syntax.InstNop:
-		offer(next, 0, 0, 0)
+		visit(next, 0, 0, 0)
 	default:
-		if choices(inst) == "" {
+		if alphabet(inst) == "" {
 			return
 		}
 		if inst.Op == syntax.InstRune1 {
-			offer(next, 0, literalCost, anyRune)
+			visit(next, 0, literalCost, anyRune)
 		} else {
-			offer(next, 0, gapCost, anyRune)
+			visit(next, 0, gapCost, anyRune)
 		}
 		switch {
 		case len(rest) == 0:
 		case inst.MatchRune(rest[0]):
-			offer(next, 1, 0, rest[0])
+			visit(next, 1, 0, rest[0])
 		case inst.MatchRune(unicode.SimpleFold(rest[0])):
-			offer(next, 1, recaseCost, unicode.SimpleFold(rest[0]))
+			visit(next, 1, recaseCost, unicode.SimpleFold(rest[0]))
 		default:
-			offer(next, 1, replaceCost, anyRune)
+			visit(next, 1, replaceCost, anyRune)
 		}
 	}
 }
 
-// choices names the plainest set of characters in which an instruction takes one.
-func choices(inst *syntax.Inst) string {
-	for _, set := range [...]string{lower + digits, capital, "-_./:", "!\"#$%&'()*+,;<=>?@[\\]^`{}~ |"} {
+// alphabet returns the plainest set of characters of which an instruction matches at least one, or "".
+func alphabet(inst *syntax.Inst) string {
+	for _, set := range [...]string{lower + digits, upper, "-_./:", "!\"#$%&'()*+,;<=>?@[\\]^`{}~ |"} {
 		if strings.ContainsFunc(set, inst.MatchRune) {
 			return set
 		}
@@ -203,14 +208,14 @@ func choices(inst *syntax.Inst) string {
 	return ""
 }
 
-// spell writes out the edits that lead to last.
-func (m *maker) spell(program *syntax.Prog, reached map[int]edit, last edit, width int) []rune {
+// backtrack follows the edits back from last, and returns the text that they write.
+func (b *builder) backtrack(program *syntax.Prog, reached map[int]edit, last edit, width int) []rune {
 	text := []rune{}
 	for e := last; e.from >= 0; e = reached[e.from] {
 		if e.emit == anyRune {
 			inst := &program.Inst[e.from/width]
-			taken := slices.DeleteFunc([]rune(choices(inst)), func(r rune) bool { return !inst.MatchRune(r) })
-			e.emit = taken[m.random.IntN(len(taken))]
+			taken := slices.DeleteFunc([]rune(alphabet(inst)), func(r rune) bool { return !inst.MatchRune(r) })
+			e.emit = taken[b.random.IntN(len(taken))]
 		}
 		if e.emit != 0 {
 			text = append(text, e.emit)

@@ -46,7 +46,7 @@ func EditorSchema(t *schema.Type) *document.Node {
 	wrapper.Set("Properties", reference("definitions", rootName))
 	wrapper.Set("Identifier", object("type", document.NewString("string")))
 	for _, name := range wrapper.Keys() {
-		// A property of the same name must not judge the wrapper's key.
+		// A property of the same name must not constrain the wrapper's key.
 		if own := doc.Get("properties").Get(name); own != nil {
 			members.Set(name, own)
 			doc.Get("properties").Set(name, object("anyOf", document.NewList(own, wrapper.Get(name))))
@@ -58,7 +58,8 @@ func EditorSchema(t *schema.Type) *document.Node {
 	doc.Set("then", object("properties", wrapper))
 	doc.Set("else", reference("definitions", rootName))
 	doc.Set("title", document.NewString(t.Name))
-	doc.Fields = slices.Insert(doc.Fields, 0, document.Field{Key: "$schema", Value: document.NewString("http://json-schema.org/draft-07/schema#")})
+	draft := document.NewString("http://json-schema.org/draft-07/schema#")
+	doc.Fields = slices.Insert(doc.Fields, 0, document.Field{Key: "$schema", Value: draft})
 	return doc
 }
 
@@ -95,7 +96,8 @@ func isPortable(pattern string) bool {
 	for i := 0; i+1 < len(pattern); i++ {
 		switch pair := pattern[i : i+2]; {
 		case pair[0] == '\\':
-			if i++; !strings.Contains(`dDwWsSbnrt^$\.*+?()[]{}|/-`, pair[1:]) {
+			i++
+			if !strings.Contains(`dDwWsSbnrt^$\.*+?()[]{}|/-`, pair[1:]) {
 				return false
 			}
 		case pair == "(?" && !strings.HasPrefix(pattern[i:], "(?:"), pair == "[:", pair == "&&":

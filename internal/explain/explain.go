@@ -44,7 +44,12 @@ func Explain(t *schema.Type, selector document.Selector, recursive bool) (Explan
 	if err != nil {
 		return Explanation{}, err
 	}
-	e := Explanation{Type: t.Name, Operations: t.Operations(), Identifier: []string{}, Documentation: documentation(t)}
+	e := Explanation{
+		Type:          t.Name,
+		Operations:    t.Operations(),
+		Identifier:    []string{},
+		Documentation: documentationURL(t),
+	}
 	for _, part := range t.Identifier {
 		e.Identifier = append(e.Identifier, part.Pointer())
 	}
@@ -57,12 +62,12 @@ func Explain(t *schema.Type, selector document.Selector, recursive bool) (Explan
 		}
 	}
 	d := describer{t: t, recursive: recursive, listed: map[string]document.Path{}}
-	e.Field = d.field(p, true)
+	e.Field = d.field(p)
 	return e, nil
 }
 
 // Locate follows a selector through a type. List steps may be left out, and
-// letter case is forgiven where that is no guess.
+// a name with no exact match is matched without regard to letter case.
 func Locate(t *schema.Type, selector document.Selector) (document.Path, error) {
 	var p document.Path
 	for _, step := range selector {
@@ -115,7 +120,8 @@ func inner(s *schema.Shape) *schema.Shape {
 // element goes through lists and maps to what they hold.
 func element(s *schema.Shape, p document.Path) (*schema.Shape, document.Path) {
 	for i := 0; i < maxNesting && inner(s) != nil; i++ {
-		s, p = inner(s), p.Key("*")
+		s = inner(s)
+		p = p.Key("*")
 	}
 	return s, p
 }
@@ -128,21 +134,26 @@ type describer struct {
 	listed map[string]document.Path
 }
 
-func (d *describer) field(p document.Path, expand bool) Field {
+// field describes the property at p, with its fields.
+func (d *describer) field(p document.Path) Field {
 	s := d.t.Root().At(p)
 	f := summarise(d.t, s, p)
-	held, at := element(s, p)
-	names := held.Names()
-	if !expand || len(names) == 0 {
+	elem, at := element(s, p)
+	if len(elem.Names()) == 0 {
 		return f
 	}
-	if first, ok := d.listed[held.Identity()]; ok && !marksBelow(d.t, at) {
+	if first, ok := d.listed[elem.Identity()]; ok && !marksBelow(d.t, at) {
 		f.SameAs = new(first.Pointer())
 		return f
 	}
-	d.listed[held.Identity()] = p
-	for _, name := range inOrder(d.t, held, at) {
-		f.Fields = append(f.Fields, d.field(at.Key(name), d.recursive))
+	d.listed[elem.Identity()] = p
+	for _, name := range sortedMembers(d.t, elem, at) {
+		child := at.Key(name)
+		if d.recursive {
+			f.Fields = append(f.Fields, d.field(child))
+		} else {
+			f.Fields = append(f.Fields, summarise(d.t, d.t.Root().At(child), child))
+		}
 	}
 	return f
 }
@@ -151,8 +162,8 @@ func marksBelow(t *schema.Type, p document.Path) bool {
 	return t.ReadOnly.Below(p) || t.WriteOnly.Below(p) || t.CreateOnly.Below(p) || t.ConditionalCreateOnly.Below(p)
 }
 
-// inOrder lists an object's members: required, then optional, then read-only, each by name.
-func inOrder(t *schema.Type, s *schema.Shape, p document.Path) []string {
+// sortedMembers lists an object's members: required, then optional, then read-only, each by name.
+func sortedMembers(t *schema.Type, s *schema.Shape, p document.Path) []string {
 	rank := func(name string) string {
 		switch {
 		case s.Requires(name):
@@ -162,14 +173,17 @@ func inOrder(t *schema.Type, s *schema.Shape, p document.Path) []string {
 		}
 		return "2" + name
 	}
-	return slices.SortedFunc(slices.Values(s.Names()), func(a, b string) int { return strings.Compare(rank(a), rank(b)) })
+	return slices.SortedFunc(slices.Values(s.Names()), func(a, b string) int {
+		return strings.Compare(rank(a), rank(b))
+	})
 }
 
-// documentation is the address of AWS's page, which only its own types have.
-func documentation(t *schema.Type) string {
+// documentationURL is the address of AWS's page, which only its own types have.
+func documentationURL(t *schema.Type) string {
 	parts := strings.Split(strings.ToLower(t.Name), "::")
 	if parts[0] != "aws" && parts[0] != "alexa" {
 		return t.Document.Get("documentationUrl").Scalar()
 	}
-	return fmt.Sprintf("https://docs.aws.amazon.com/AWSCloudFormation/latest/TemplateReference/%s-resource-%s-%s.html", parts[0], parts[1], parts[2])
+	return fmt.Sprintf("https://docs.aws.amazon.com/AWSCloudFormation/latest/TemplateReference/%s-resource-%s-%s.html",
+		parts[0], parts[1], parts[2])
 }

@@ -13,23 +13,29 @@ import (
 
 // summarise describes one place, without its fields.
 func summarise(t *schema.Type, s *schema.Shape, p document.Path) Field {
-	held, _ := element(s, p)
-	f := Field{Path: p.Pointer(), DataType: dataType(s, maxNesting), Limits: limits(s), Alternatives: held.Alternatives()}
-	if len(p) > 0 {
-		f.Name, f.Marks = p[len(p)-1], marks(t, s, p)
+	elem, _ := element(s, p)
+	f := Field{
+		Path:         p.Pointer(),
+		DataType:     dataType(s, maxNesting),
+		Limits:       limits(s),
+		Alternatives: elem.Alternatives(),
 	}
-	if held != s {
-		for _, limit := range limits(held) {
+	if len(p) > 0 {
+		f.Name = p[len(p)-1]
+		f.Marks = marks(t, s, p)
+	}
+	if elem != s {
+		for _, limit := range limits(elem) {
 			f.Limits = append(f.Limits, "each: "+limit)
 		}
 	}
-	for _, value := range held.Enum() {
+	for _, value := range elem.Enum() {
 		if !slices.ContainsFunc(f.Enum, func(n *document.Node) bool { return document.Equal(n, value) }) {
 			f.Enum = append(f.Enum, value)
 		}
 	}
 	if s != nil {
-		f.Description = strings.TrimSpace(cmp.Or(s.Description, held.Description))
+		f.Description = strings.TrimSpace(cmp.Or(s.Description, elem.Description))
 		if value := s.Node.Get("default"); !value.Is(document.Null) {
 			f.Default = value
 		}
@@ -79,7 +85,7 @@ func dataType(s *schema.Shape, depth int) string {
 	return cmp.Or(strings.Join(names, " or "), "any")
 }
 
-// limits words the constraints on a value. Those of different branches are joined by "or".
+// limits describes the constraints on a value. Those of different branches are joined by "or".
 func limits(s *schema.Shape) []string {
 	if s == nil {
 		return nil
@@ -100,20 +106,21 @@ func limits(s *schema.Shape) []string {
 func ownLimits(s *schema.Shape) []string {
 	keyword := func(name string) string { return s.Node.Get(name).Scalar() }
 	var all []string
-	for _, r := range [][3]string{
+	for _, r := range []struct{ min, max, unit string }{
 		{"minimum", "maximum", ""}, {"minLength", "maxLength", "character"},
 		{"minItems", "maxItems", "item"}, {"minProperties", "maxProperties", "key"},
 	} {
-		if text := span(document.CanonicalNumber(keyword(r[0])), document.CanonicalNumber(keyword(r[1])), r[2]); text != "" {
+		text := formatRange(document.CanonicalNumber(keyword(r.min)), document.CanonicalNumber(keyword(r.max)), r.unit)
+		if text != "" {
 			all = append(all, text)
 		}
 	}
-	for _, k := range [][2]string{
+	for _, k := range []struct{ name, label string }{
 		{"exclusiveMinimum", "above"}, {"exclusiveMaximum", "below"}, {"multipleOf", "a multiple of"},
 		{"pattern", "pattern"}, {"format", "format"},
 	} {
-		if value := keyword(k[0]); value != "" {
-			all = append(all, k[1]+" "+value)
+		if value := keyword(k.name); value != "" {
+			all = append(all, k.label+" "+value)
 		}
 	}
 	if keyword("uniqueItems") == "true" {
@@ -125,29 +132,30 @@ func ownLimits(s *schema.Shape) []string {
 	return all
 }
 
-func span(least, most, unit string) string {
+func formatRange(low, high, unit string) string {
 	if unit != "" {
-		if least == "0" {
-			least = ""
+		if low == "0" {
+			low = ""
 		}
-		if unit = " " + unit; cmp.Or(most, least) != "1" {
+		unit = " " + unit
+		if cmp.Or(high, low) != "1" {
 			unit += "s"
 		}
 	}
 	switch {
-	case least == "" && most == "":
+	case low == "" && high == "":
 		return ""
-	case least == most:
-		return "exactly " + most + unit
-	case least == "":
-		return "at most " + most + unit
-	case most == "":
-		return "at least " + least + unit
+	case low == high:
+		return "exactly " + high + unit
+	case low == "":
+		return "at most " + high + unit
+	case high == "":
+		return "at least " + low + unit
 	}
-	return fmt.Sprintf("%s to %s%s", least, most, unit)
+	return fmt.Sprintf("%s to %s%s", low, high, unit)
 }
 
-// Choice words sets of names of which one is needed: "A and B, or C".
+// Choice formats sets of names of which one is needed: "A and B, or C".
 func Choice(sets [][]string) string {
 	words := make([]string, len(sets))
 	for i, set := range sets {
@@ -156,13 +164,13 @@ func Choice(sets [][]string) string {
 	return strings.Join(words, ", or ")
 }
 
-// Values lists a field's allowed values, up to most of them.
-func (f Field) Values(most int) string {
+// Values lists a field's allowed values, up to limit of them.
+func (f Field) Values(limit int) string {
 	var words []string
 	for _, value := range f.Enum {
 		words = append(words, cmp.Or(value.Scalar(), value.JSON()))
 	}
-	return diag.Some(words, most)
+	return diag.Some(words, limit)
 }
 
 // Summary is the first sentence of the field's description.

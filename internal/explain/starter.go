@@ -14,17 +14,17 @@ import (
 // the rest commented out when asked. Each value to fill in is left blank,
 // which validation names and which can never be sent by mistake.
 func Starter(t *schema.Type, all bool) string {
-	w := starter{t: t, all: all, listed: map[string]document.Path{}}
+	w := starterWriter{t: t, all: all, listed: map[string]document.Path{}}
 	lines := []string{"# Fill in each blank value; ccctl validate -f FILE names those that are left."}
 	if all {
 		lines = append(lines, "# Optional properties are commented out.")
 	} else {
 		lines = append(lines, "# ccctl init "+t.Name+" --all adds the optional properties.")
 	}
-	if page := documentation(t); page != "" {
+	if page := documentationURL(t); page != "" {
 		lines = append(lines, comment(page))
 	}
-	inline, members := w.object(t.Root(), nil, false)
+	inline, members := w.object(t.Root(), nil, inRequired)
 	var notes []string
 	if inline != "" {
 		notes = []string{"nothing is required; remove the {} when you add a property"}
@@ -38,34 +38,42 @@ func Starter(t *schema.Type, all bool) string {
 
 // Skeleton is the starter with every property written out, for formats that have no comments.
 func Skeleton(t *schema.Type) string {
-	w := starter{t: t, all: true, listed: map[string]document.Path{}}
-	inline, members := w.object(t.Root(), nil, true)
-	return strings.Join(append([]string{"Type: " + t.Name, entry("Properties:", inline, nil)}, prefixed("  ", members)...), "\n")
+	w := starterWriter{t: t, all: true, listed: map[string]document.Path{}}
+	inline, members := w.object(t.Root(), nil, inOptional)
+	lines := []string{"Type: " + t.Name, entry("Properties:", inline, nil)}
+	return strings.Join(append(lines, prefixed("  ", members)...), "\n")
 }
 
-type starter struct {
+type starterWriter struct {
 	t      *schema.Type
 	all    bool
 	listed map[string]document.Path // as in describer, for the commented parts
 }
 
-// object returns "{}" if no member is needed, and the members' lines. Inside a
-// part that is commented out, every member is written plainly.
-func (w *starter) object(s *schema.Shape, p document.Path, commented bool) (inline string, lines []string) {
-	needed := w.needed(s, p)
+// section says which part of the file is being written.
+type section int
+
+const (
+	inRequired section = iota // the part that is not commented out; an optional member gets a "# "
+	inOptional                // inside an optional member, where every member is written plainly
+)
+
+// object returns "{}" if no member is required, and the members' lines.
+func (w *starterWriter) object(s *schema.Shape, p document.Path, in section) (inline string, lines []string) {
+	required := w.required(s, p)
 	var optional []string
-	for _, name := range inOrder(w.t, s, p) {
+	for _, name := range sortedMembers(w.t, s, p) {
 		switch at := p.Key(name); {
-		case slices.Contains(needed, name):
-			lines = append(lines, w.member(chosenMember(s, name), at, commented)...)
+		case slices.Contains(required, name):
+			lines = append(lines, w.member(chosenMember(s, name), at, in)...)
 		case !w.all || !w.t.IsInput(at) || w.t.Deprecated.Has(at):
-		case commented:
-			optional = append(optional, w.member(s.Member(name), at, true)...)
+		case in == inOptional:
+			optional = append(optional, w.member(s.Member(name), at, inOptional)...)
 		default:
-			optional = append(optional, prefixed("# ", w.member(s.Member(name), at, true))...)
+			optional = append(optional, prefixed("# ", w.member(s.Member(name), at, inOptional))...)
 		}
 	}
-	if len(lines) == 0 && (!commented || len(optional) == 0) {
+	if len(lines) == 0 && (in == inRequired || len(optional) == 0) {
 		inline = "{}"
 	}
 	return inline, append(lines, optional...)
@@ -89,7 +97,8 @@ func firstChoice(s *schema.Shape) []*schema.Shape {
 func chosenMember(s *schema.Shape, name string) *schema.Shape {
 	var parts []*schema.Shape
 	for _, branch := range firstChoice(s) {
-		if i := slices.IndexFunc(branch.Properties, func(p schema.Property) bool { return p.Name == name }); i >= 0 {
+		i := slices.IndexFunc(branch.Properties, func(p schema.Property) bool { return p.Name == name })
+		if i >= 0 {
 			parts = append(parts, branch.Properties[i].Shape)
 		}
 	}
@@ -99,8 +108,8 @@ func chosenMember(s *schema.Shape, name string) *schema.Shape {
 	return &schema.Shape{AllOf: parts, Description: parts[0].Description}
 }
 
-// needed lists the members of the smallest valid object.
-func (w *starter) needed(s *schema.Shape, p document.Path) []string {
+// required lists the members of the smallest valid object.
+func (w *starterWriter) required(s *schema.Shape, p document.Path) []string {
 	var names []string
 	for _, branch := range firstChoice(s) {
 		names = append(names, branch.Required...)
@@ -110,27 +119,28 @@ func (w *starter) needed(s *schema.Shape, p document.Path) []string {
 			names = append(names, other.Text)
 		}
 	}
-	least, _ := strconv.Atoi(s.Node.Get("minProperties").Scalar())
+	minCount, _ := strconv.Atoi(s.Node.Get("minProperties").Scalar())
 	if len(s.OneOf) > 1 {
-		least = max(least, 1) // an empty object would fit every branch
+		minCount = max(minCount, 1) // an empty object would fit every branch
 	}
 	for _, name := range s.Names() {
-		if len(names) < least && !slices.Contains(names, name) && w.t.IsInput(p.Key(name)) {
+		if len(names) < minCount && !slices.Contains(names, name) && w.t.IsInput(p.Key(name)) {
 			names = append(names, name)
 		}
 	}
 	return names
 }
 
-func (w *starter) member(s *schema.Shape, p document.Path, commented bool) []string {
-	const mostValues = 8
+func (w *starterWriter) member(s *schema.Shape, p document.Path, in section) []string {
+	const maxValues = 8
 	f := summarise(w.t, s, p)
-	notes := append([]string{f.DataType}, slices.DeleteFunc(f.Marks, func(mark string) bool {
-		return mark == "unordered" || mark == "required" && !commented
-	})...)
-	notes = append(notes, slices.DeleteFunc(f.Limits, func(limit string) bool { return strings.Contains(limit, "pattern ") })...)
+	marks := slices.DeleteFunc(f.Marks, func(mark string) bool {
+		return mark == "unordered" || (mark == "required" && in == inRequired)
+	})
+	limits := slices.DeleteFunc(f.Limits, func(limit string) bool { return strings.Contains(limit, "pattern ") })
+	notes := slices.Concat([]string{f.DataType}, marks, limits)
 	if len(f.Enum) > 1 {
-		notes = append(notes, "one of "+f.Values(mostValues))
+		notes = append(notes, "one of "+f.Values(maxValues))
 	}
 	if f.Default != nil {
 		notes = append(notes, "default "+f.Default.JSON())
@@ -140,14 +150,15 @@ func (w *starter) member(s *schema.Shape, p document.Path, commented bool) []str
 	}
 	var inline string
 	var below []string
-	held, _ := element(s, p)
-	if first, seen := w.listed[held.Identity()]; seen && commented && len(held.Names()) > 0 {
+	elem, _ := element(s, p)
+	first, seen := w.listed[elem.Identity()]
+	if seen && in == inOptional && len(elem.Names()) > 0 {
 		notes = append(notes, "as in "+first.String())
 	} else {
-		if _, seen := w.listed[held.Identity()]; !seen && w.all {
-			w.listed[held.Identity()] = p
+		if !seen && w.all {
+			w.listed[elem.Identity()] = p
 		}
-		inline, below = w.value(s, p, commented)
+		inline, below = w.value(s, p, in)
 	}
 	if inline == "{}" && len(below) > 0 {
 		notes = append(notes, "remove the {} when you add a member")
@@ -156,29 +167,31 @@ func (w *starter) member(s *schema.Shape, p document.Path, commented bool) []str
 	if summary := f.Summary(); summary != "" {
 		lines = append(lines, comment(summary))
 	}
-	return append(append(lines, entry(key(f.Name)+":", inline, notes)), prefixed("  ", below)...)
+	lines = append(lines, entry(yamlKey(f.Name)+":", inline, notes))
+	return append(lines, prefixed("  ", below)...)
 }
 
 // value returns what follows a key on its line, and the lines below. Nothing at all is a placeholder.
-func (w *starter) value(s *schema.Shape, p document.Path, commented bool) (inline string, below []string) {
-	const deepest, mostItems = 40, 8 // a schema can require itself
+func (w *starterWriter) value(s *schema.Shape, p document.Path, in section) (inline string, below []string) {
+	const maxDepth = 40 // a schema can require itself
+	const maxItems = 8
 	switch {
-	case s == nil || len(p) > deepest:
+	case s == nil || len(p) > maxDepth:
 	case s.Item() != nil && !s.Wants("string"):
-		inline, lines := w.value(s.Item(), p.Key("*"), commented)
+		inline, lines := w.value(s.Item(), p.Key("*"), in)
 		item := prefixed("  ", lines)
 		if inline != "" || len(lines) == 0 || strings.HasPrefix(lines[0], "#") {
 			item = append([]string{entry("-", inline, nil)}, item...)
 		} else {
 			item[0] = "- " + lines[0]
 		}
-		least, _ := strconv.Atoi(s.Node.Get("minItems").Scalar())
-		if least > mostItems || least > 1 && inline != "" {
+		minCount, _ := strconv.Atoi(s.Node.Get("minItems").Scalar())
+		if minCount > maxItems || (minCount > 1 && inline != "") {
 			return "", nil
 		}
-		return "", slices.Repeat(item, max(least, 1))
-	case len(s.Names()) > 0 || s.Closed && !s.IsMap() && s.Wants("object"):
-		return w.object(s, p, commented)
+		return "", slices.Repeat(item, max(minCount, 1))
+	case len(s.Names()) > 0, s.Closed && !s.IsMap() && s.Wants("object"):
+		return w.object(s, p, in)
 	case len(s.Enum()) == 1:
 		return s.Enum()[0].JSON(), nil
 	}
@@ -197,11 +210,13 @@ func entry(head, inline string, notes []string) string {
 
 // comment keeps a schema's text on one line, whatever it holds.
 func comment(text string) string {
-	return "# " + strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
+	words := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+	return "# " + strings.Join(words, " ")
 }
 
-func key(name string) string {
-	if name == "" || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+func yamlKey(name string) string {
+	needsQuotes := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	if name == "" || strings.ContainsFunc(name, needsQuotes) {
 		return strconv.QuoteToASCII(name)
 	}
 	return name

@@ -68,10 +68,12 @@ func generated() (map[string][]byte, error) {
 
 func reference(root *cobra.Command) []byte {
 	var b bytes.Buffer
-	b.WriteString("# Command reference\n\nGenerated from the commands' own help by `go generate .`.\n\n| Command | Job |\n|---|---|\n")
+	b.WriteString("# Command reference\n\nGenerated from the commands' own help by `go generate .`.\n\n" +
+		"| Command | Job |\n|---|---|\n")
 	commands := leaves(root)
 	for _, c := range commands {
-		fmt.Fprintf(&b, "| [`%s`](#%s) | %s |\n", strings.TrimPrefix(c.CommandPath(), "ccctl "), strings.ReplaceAll(c.CommandPath(), " ", "-"), c.Short)
+		anchor := strings.ReplaceAll(c.CommandPath(), " ", "-")
+		fmt.Fprintf(&b, "| [`%s`](#%s) | %s |\n", strings.TrimPrefix(c.CommandPath(), "ccctl "), anchor, c.Short)
 	}
 	fmt.Fprintf(&b, "\n## Flags of every command\n\n```text\n%s```\n", root.PersistentFlags().FlagUsages())
 	for _, c := range commands {
@@ -79,7 +81,8 @@ func reference(root *cobra.Command) []byte {
 		if len(c.Aliases) > 0 {
 			fmt.Fprintf(&b, "Also `%s`. ", strings.Join(c.Aliases, "`, `"))
 		}
-		fmt.Fprintf(&b, "%s\n\n```sh\n%s\n```\n", cmp.Or(c.Long, c.Short+"."), strings.ReplaceAll("\n"+c.Example, "\n  ", "\n")[1:])
+		unindented := strings.ReplaceAll("\n"+c.Example, "\n  ", "\n")[1:]
+		fmt.Fprintf(&b, "%s\n\n```sh\n%s\n```\n", cmp.Or(c.Long, c.Short+"."), unindented)
 		if flags := c.LocalNonPersistentFlags().FlagUsages(); flags != "" {
 			fmt.Fprintf(&b, "\n```text\n%s```\n", flags)
 		}

@@ -28,7 +28,7 @@ type Statement struct {
 // For returns one statement for Cloud Control's own actions, and one for each
 // type's handlers. An operation that a type lacks adds nothing.
 func For(types []*schema.Type, operations []schema.Operation) Document {
-	own := []string{"cloudformation:DescribeType"}
+	cloudControl := []string{"cloudformation:DescribeType"}
 	var statements []Statement
 	for _, t := range types {
 		var actions []string
@@ -36,22 +36,23 @@ func For(types []*schema.Type, operations []schema.Operation) Document {
 			if t.Lacks(op) {
 				continue
 			}
-			own = append(own, ownActions(op)...)
+			cloudControl = append(cloudControl, cloudControlActions(op)...)
 			actions = append(actions, t.Handlers[op].Permissions...)
 			if op == schema.Create || op == schema.Update { // both read the resource back
-				own = append(own, ownActions(schema.Read)...)
+				cloudControl = append(cloudControl, cloudControlActions(schema.Read)...)
 				actions = append(actions, t.Handlers[schema.Read].Permissions...)
 			}
 		}
 		s := allow(strings.ReplaceAll(t.Name, "::", ""), actions)
-		if len(s.Action) > 0 && !slices.ContainsFunc(statements, func(other Statement) bool { return other.Sid == s.Sid }) {
+		duplicate := slices.ContainsFunc(statements, func(other Statement) bool { return other.Sid == s.Sid })
+		if len(s.Action) > 0 && !duplicate {
 			statements = append(statements, s)
 		}
 	}
-	return Document{"2012-10-17", append([]Statement{allow("CloudControl", own)}, statements...)}
+	return Document{"2012-10-17", append([]Statement{allow("CloudControl", cloudControl)}, statements...)}
 }
 
-func ownActions(op schema.Operation) []string {
+func cloudControlActions(op schema.Operation) []string {
 	const prefix = "cloudformation:"
 	switch op {
 	case schema.Read:
@@ -60,14 +61,20 @@ func ownActions(op schema.Operation) []string {
 		return []string{prefix + "ListResources"}
 	}
 	verb := strings.ToUpper(string(op[:1])) + string(op[1:])
-	return []string{prefix + verb + "Resource", prefix + "GetResourceRequestStatus", prefix + "ListResourceRequests", prefix + "CancelResourceRequest"}
+	return []string{
+		prefix + verb + "Resource",
+		prefix + "GetResourceRequestStatus",
+		prefix + "ListResourceRequests",
+		prefix + "CancelResourceRequest",
+	}
 }
 
 // allow leaves out what IAM would refuse: some schemas list "" as a permission.
 func allow(sid string, actions []string) Statement {
 	var clean []string
 	for _, action := range actions {
-		if action = strings.TrimSpace(action); strings.Count(action, ":") == 1 && !strings.Contains(action, " ") {
+		action = strings.TrimSpace(action)
+		if strings.Count(action, ":") == 1 && !strings.Contains(action, " ") {
 			clean = append(clean, action)
 		}
 	}

@@ -51,28 +51,36 @@ func Compare(old, current []*schema.Type) []Change {
 	return changes
 }
 
+// comparer collects the changes to one type.
 type comparer struct {
 	name    string
 	changes []Change
-	visits  map[[2]string]int
+	visits  map[[2]string]int // how often each pair of old and current definitions has been compared
 }
 
-func (c *comparer) add(p document.Path, kind Kind, breaking bool, format string, args ...any) {
-	c.changes = append(c.changes, Change{c.name, p.Pointer(), kind, fmt.Sprintf(format, args...), breaking})
+// The values of Change.Breaking.
+const (
+	breaking   = true
+	compatible = false
+)
+
+func (c *comparer) add(p document.Path, kind Kind, breaks bool, format string, args ...any) {
+	c.changes = append(c.changes, Change{c.name, p.Pointer(), kind, fmt.Sprintf(format, args...), breaks})
 }
 
 func (c *comparer) types(old, current *schema.Type) {
 	switch {
 	case old == nil:
-		c.add(nil, Added, false, "new type")
+		c.add(nil, Added, compatible, "new type")
 		return
 	case current == nil:
-		c.add(nil, Removed, true, "type removed")
+		c.add(nil, Removed, breaking, "type removed")
 		return
 	}
 	c.shapes(old.Root(), current.Root(), nil)
-	if before, after := document.JoinPaths(old.Identifier, "|"), document.JoinPaths(current.Identifier, "|"); before != after {
-		c.add(nil, Changed, true, "identifier was %s, now %s", before, after)
+	before, after := document.JoinPaths(old.Identifier, "|"), document.JoinPaths(current.Identifier, "|")
+	if before != after {
+		c.add(nil, Changed, breaking, "identifier was %s, now %s", before, after)
 	}
 	c.marks(old, current)
 	if old.HandlersKnown() && current.HandlersKnown() {
@@ -86,13 +94,13 @@ func (c *comparer) marks(old, current *schema.Type) {
 		before, after schema.PathSet
 		breaks        bool
 	}{
-		{"create-only", old.CreateOnly, current.CreateOnly, true},
-		{"conditionally create-only", old.ConditionalCreateOnly, current.ConditionalCreateOnly, true},
-		{"read-only", old.ReadOnly, current.ReadOnly, true},
-		{"write-only", old.WriteOnly, current.WriteOnly, true},
-		{"deprecated", old.Deprecated, current.Deprecated, false},
+		{"create-only", old.CreateOnly, current.CreateOnly, breaking},
+		{"conditionally create-only", old.ConditionalCreateOnly, current.ConditionalCreateOnly, breaking},
+		{"read-only", old.ReadOnly, current.ReadOnly, breaking},
+		{"write-only", old.WriteOnly, current.WriteOnly, breaking},
+		{"deprecated", old.Deprecated, current.Deprecated, compatible},
 	} {
-		// The marks of a property that was itself added or removed are no news.
+		// The marks of a property that was itself added or removed are not reported.
 		inBoth := func(p document.Path) bool { return old.Root().At(p) != nil && current.Root().At(p) != nil }
 		for _, p := range m.after {
 			if inBoth(p) && !m.before.Covers(p) {
@@ -102,7 +110,7 @@ func (c *comparer) marks(old, current *schema.Type) {
 		}
 		for _, p := range m.before {
 			if inBoth(p) && !m.after.Covers(p) {
-				c.add(p, Changed, false, "no longer %s", m.name)
+				c.add(p, Changed, compatible, "no longer %s", m.name)
 			}
 		}
 	}
@@ -112,18 +120,18 @@ func (c *comparer) handlers(old, current *schema.Type) {
 	for _, op := range schema.AllOperations() {
 		switch {
 		case old.Lacks(op) && !current.Lacks(op):
-			c.add(nil, Changed, false, "now supports %s", op)
+			c.add(nil, Changed, compatible, "now supports %s", op)
 		case !old.Lacks(op) && current.Lacks(op):
-			c.add(nil, Changed, true, "no longer supports %s", op)
+			c.add(nil, Changed, breaking, "no longer supports %s", op)
 		default:
 			if more := without(current.Handlers[op].Permissions, old.Handlers[op].Permissions); len(more) > 0 {
-				c.add(nil, Changed, false, "%s also needs %s", op, strings.Join(more, ", "))
+				c.add(nil, Changed, compatible, "%s also needs %s", op, strings.Join(more, ", "))
 			}
 		}
 	}
 	if model := current.ListModel(); model != nil && !old.Lacks(schema.List) {
 		if more := slices.DeleteFunc(slices.Clone(model.Required), old.ListModel().Requires); len(more) > 0 {
-			c.add(nil, Changed, true, "listing now needs %s", strings.Join(more, ", "))
+			c.add(nil, Changed, breaking, "listing now needs %s", strings.Join(more, ", "))
 		}
 	}
 }

@@ -10,16 +10,17 @@ import (
 	"ccctl/internal/schema"
 )
 
-// mostUses is at how many places a change to a shared definition is reported.
+// maxReports limits the places at which a change to a shared definition is reported.
 // Some are used thousands of times, and some inside themselves.
-const mostUses = 3
+const maxReports = 3
 
 func (c *comparer) shapes(old, current *schema.Shape, p document.Path) {
 	if old == nil && current == nil {
 		return
 	}
 	pair := [2]string{old.Identity(), current.Identity()}
-	if c.visits[pair]++; c.visits[pair] > mostUses {
+	c.visits[pair]++
+	if c.visits[pair] > maxReports {
 		return
 	}
 	if len(p) > 0 {
@@ -44,37 +45,38 @@ func (c *comparer) members(old, current *schema.Shape, p document.Path) {
 		c.add(p.Key(name), Removed, !current.IsFreeForm(), "property removed")
 	}
 	for _, name := range after {
-		at, required := p.Key(name), current.Requires(name)
+		at := p.Key(name)
+		required := current.Requires(name)
 		switch existed := slices.Contains(before, name); {
 		case !existed && required:
-			c.add(at, Added, true, "new required property")
+			c.add(at, Added, breaking, "new required property")
 		case !existed:
-			c.add(at, Added, false, "new property")
+			c.add(at, Added, compatible, "new property")
 		default:
 			if required && !old.Requires(name) {
-				c.add(at, Changed, true, "now required")
+				c.add(at, Changed, breaking, "now required")
 			} else if !required && old.Requires(name) {
-				c.add(at, Changed, false, "no longer required")
+				c.add(at, Changed, compatible, "no longer required")
 			}
 			c.shapes(old.Declared(name), current.Declared(name), at)
 		}
 	}
 }
 
-// allowed compares two lists of what may stand at a place, where none means anything.
+// allowed compares two lists of what is allowed at a path. An empty list allows anything.
 func (c *comparer) allowed(p document.Path, what string, old, current []string) {
-	gone, added := without(old, current), without(current, old)
+	removed, added := without(old, current), without(current, old)
 	switch {
 	case len(old) == 0 && len(current) > 0:
-		c.add(p, Changed, true, "%s now limited to %s", what, strings.Join(current, ", "))
+		c.add(p, Changed, breaking, "%s now limited to %s", what, strings.Join(current, ", "))
 	case len(old) > 0 && len(current) == 0:
-		c.add(p, Changed, false, "%s no longer limited", what)
+		c.add(p, Changed, compatible, "%s no longer limited", what)
 	default:
-		if len(gone) > 0 {
-			c.add(p, Changed, true, "%s no longer allowed: %s", what, strings.Join(gone, ", "))
+		if len(removed) > 0 {
+			c.add(p, Changed, breaking, "%s no longer allowed: %s", what, strings.Join(removed, ", "))
 		}
 		if len(added) > 0 {
-			c.add(p, Changed, false, "%s now allowed: %s", what, strings.Join(added, ", "))
+			c.add(p, Changed, compatible, "%s now allowed: %s", what, strings.Join(added, ", "))
 		}
 	}
 }
@@ -83,14 +85,21 @@ func (c *comparer) keywords(old, current *schema.Shape, p document.Path) {
 	for _, name := range strings.Fields(`minimum maximum exclusiveMinimum exclusiveMaximum minLength maxLength
 		minItems maxItems minProperties maxProperties multipleOf pattern format uniqueItems dependencies default`) {
 		if before, after := keyword(old, name), keyword(current, name); before != after {
-			c.add(p, Changed, narrows(name, before, after), "%s was %s, now %s", name, cmp.Or(before, "not set"), cmp.Or(after, "not set"))
+			c.add(p, Changed, narrows(name, before, after), "%s was %s, now %s",
+				name, cmp.Or(before, "not set"), cmp.Or(after, "not set"))
 		}
 	}
-	if old.IsFreeForm() && current.Wants("object") && !current.IsFreeForm() || old != nil && current != nil && !old.Closed && current.Closed {
-		c.add(p, Changed, true, "unknown members are now refused")
+	noLongerFreeForm := old.IsFreeForm() && current.Wants("object") && !current.IsFreeForm()
+	nowClosed := old != nil && current != nil && !old.Closed && current.Closed
+	if noLongerFreeForm || nowClosed {
+		c.add(p, Changed, breaking, "unknown members are now refused")
 	}
 	if old.Wants("array") && current.Wants("array") && old.IsUnordered() != current.IsUnordered() {
-		c.add(p, Changed, false, "order %s", map[bool]string{true: "no longer counts", false: "now counts"}[current.IsUnordered()])
+		if current.IsUnordered() {
+			c.add(p, Changed, compatible, "order no longer counts")
+		} else {
+			c.add(p, Changed, compatible, "order now counts")
+		}
 	}
 }
 
@@ -99,9 +108,9 @@ func keyword(s *schema.Shape, name string) string {
 	var values []string
 	for _, v := range s.Variants() {
 		value := v.Node.Get(name)
-		idle := name == "uniqueItems" && value.Scalar() == "false" ||
-			name != "minimum" && strings.HasPrefix(name, "min") && value.Scalar() == "0"
-		if value != nil && !idle {
+		allowsDuplicates := name == "uniqueItems" && value.Scalar() == "false"
+		allowsEmpty := name != "minimum" && strings.HasPrefix(name, "min") && value.Scalar() == "0"
+		if value != nil && !allowsDuplicates && !allowsEmpty {
 			values = append(values, texts([]*document.Node{value})...)
 		}
 	}
@@ -109,9 +118,9 @@ func keyword(s *schema.Shape, name string) string {
 	return strings.Join(slices.Compact(values), " or ")
 }
 
-// narrows takes a change that it cannot judge, such as one pattern for another, as breaking.
+// narrows reports whether a keyword's new value allows less. Values that cannot be compared, such as two patterns, do.
 func narrows(name, before, after string) bool {
-	if after == "" || name == "default" || name == "format" && after != "date-time" {
+	if after == "" || name == "default" || (name == "format" && after != "date-time") {
 		return false
 	}
 	if !document.NumberInRange(before) || !document.NumberInRange(after) || name == "pattern" || name == "multipleOf" {
@@ -119,7 +128,9 @@ func narrows(name, before, after string) bool {
 	}
 	was, _ := new(big.Rat).SetString(before)
 	now, _ := new(big.Rat).SetString(after)
-	return (now.Cmp(was) > 0) == strings.Contains(strings.ToLower(name), "min")
+	raised := now.Cmp(was) > 0
+	isLowerBound := strings.Contains(strings.ToLower(name), "min")
+	return raised == isLowerBound
 }
 
 // typeNames counts a number as an integer too, so that integer to number only widens.
@@ -137,7 +148,8 @@ func typeNames(s *schema.Shape) []string {
 func texts(values []*document.Node) []string {
 	all := make([]string, len(values))
 	for i, value := range values {
-		if all[i] = value.Canonical(); value.Is(document.String) && value.Text != "" {
+		all[i] = value.Canonical()
+		if value.Is(document.String) && value.Text != "" {
 			all[i] = value.Text
 		}
 	}

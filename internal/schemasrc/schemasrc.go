@@ -40,8 +40,8 @@ func Read(ctx context.Context, source string, progress func(done, total int64)) 
 	}
 	var names []string
 	err = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
-		// Archivers and editors leave hidden files beside the real ones.
-		if err == nil && !entry.IsDir() && strings.EqualFold(path.Ext(name), ".json") && !strings.HasPrefix(entry.Name(), ".") {
+		hidden := strings.HasPrefix(path.Base(name), ".") // archivers and editors leave these beside the real files
+		if err == nil && !entry.IsDir() && !hidden && strings.EqualFold(path.Ext(name), ".json") {
 			names = append(names, name)
 		}
 		return err
@@ -92,18 +92,21 @@ func errTooBig(source string) error {
 }
 
 // ReadFiles parses the named files. One that is not JSON fails the whole set;
-// JSON that is not a resource schema is passed over.
+// JSON that is not a resource schema is skipped.
 func ReadFiles(files fs.FS, names []string) (*Set, error) {
 	if len(names) > maxFiles {
 		return nil, fmt.Errorf("over the limit of %d files", maxFiles)
 	}
-	set, seen, total := &Set{}, map[string]bool{}, 0
+	set := &Set{}
+	seen := map[string]bool{}
+	total := 0
 	for _, name := range names {
 		text, modified, err := readFile(files, name)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		if total += len(text); total > maxTotalSize {
+		total += len(text)
+		if total > maxTotalSize {
 			return nil, fmt.Errorf("over the limit of %d MiB once unpacked", maxTotalSize>>20)
 		}
 		t, err := schema.Parse(text, schema.Download)

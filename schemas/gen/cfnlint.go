@@ -72,7 +72,8 @@ func undo(doc, op *document.Node, earlier []*document.Node) {
 	if err != nil || len(p) == 0 {
 		return
 	}
-	parent, key := doc.Find(p[:len(p)-1]), p[len(p)-1]
+	parent := doc.Find(p[:len(p)-1])
+	key := p[len(p)-1]
 	if !parent.Is(document.Object) || !document.Equal(parent.Get(key), op.Get("value")) {
 		return // the patch did not apply
 	}

@@ -19,7 +19,8 @@ import (
 func main() {
 	log.SetFlags(0)
 	output := flag.String("o", "snapshot.pack", "the file to write")
-	date := flag.String("date", os.Getenv("CCCTL_SCHEMA_DATE"), "the schemas' date, YYYY-MM-DD (default: the first source's newest file)")
+	date := flag.String("date", os.Getenv("CCCTL_SCHEMA_DATE"),
+		"the schemas' date, YYYY-MM-DD (default: the first source's newest file)")
 	label := flag.String("label", os.Getenv("CCCTL_SCHEMA_LABEL"), "what ccctl version calls the sources")
 	flag.Parse()
 	sources := flag.Args()
@@ -27,7 +28,8 @@ func main() {
 		sources = strings.Fields(os.Getenv("CCCTL_SCHEMA_SOURCES"))
 	}
 	if len(sources) == 0 {
-		sources, *label = []string{schemasrc.PublishedURL("us-east-1")}, "AWS, us-east-1"
+		sources = []string{schemasrc.PublishedURL("us-east-1")}
+		*label = "AWS, us-east-1"
 	}
 	data, err := generate(sources, *date, *label)
 	if err == nil {
@@ -52,7 +54,8 @@ func generate(sources []string, date, label string) ([]byte, error) {
 		return nil, err
 	}
 	if date != "" {
-		if snapshot.Date, err = time.Parse(time.DateOnly, date); err != nil {
+		snapshot.Date, err = time.Parse(time.DateOnly, date)
+		if err != nil {
 			return nil, fmt.Errorf("-date: %w", err)
 		}
 	}
@@ -70,14 +73,16 @@ func read(source string) (*schemasrc.Set, error) {
 // the first set that has those.
 func merge(sets []*schemasrc.Set) (*schemasrc.Set, error) {
 	var order []*schema.Type
-	winners := map[string]*schema.Type{}
+	byName := map[string]*schema.Type{}
 	for _, set := range sets {
 		for _, t := range set.Types {
-			winner, seen := winners[strings.ToLower(t.Name)]
+			first, seen := byName[strings.ToLower(t.Name)]
+			handlers := t.Document.Get("handlers")
 			if !seen {
-				winners[strings.ToLower(t.Name)], order = t, append(order, t)
-			} else if handlers := t.Document.Get("handlers"); handlers != nil && winner.Document.Get("handlers") == nil {
-				winner.Document.Set("handlers", handlers)
+				byName[strings.ToLower(t.Name)] = t
+				order = append(order, t)
+			} else if handlers != nil && first.Document.Get("handlers") == nil {
+				first.Document.Set("handlers", handlers)
 			}
 		}
 	}

@@ -51,7 +51,8 @@ func Open(data io.ReaderAt, size int64) (*Pack, error) {
 	}
 	first, _, _ := strings.Cut(string(head), "\n")
 	var version, indexSize int64
-	if _, err := fmt.Sscanf(first, "ccctl-schemas %d %d", &version, &indexSize); err != nil || indexSize < 0 || indexSize > size {
+	_, err := fmt.Sscanf(first, "ccctl-schemas %d %d", &version, &indexSize)
+	if err != nil || indexSize < 0 || indexSize > size {
 		return nil, errDamaged
 	}
 	if version != Version {
@@ -113,7 +114,8 @@ func Build(date, source string, schemas []Schema) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, s := range slices.SortedFunc(slices.Values(schemas), func(a, b Schema) int { return compare(a.Name, b.Name) }) {
+	sorted := slices.SortedFunc(slices.Values(schemas), func(a, b Schema) int { return compare(a.Name, b.Name) })
+	for _, s := range sorted {
 		start := data.Len()
 		stream.Reset(&data)
 		_, err := io.WriteString(stream, s.Text)
@@ -122,7 +124,8 @@ func Build(date, source string, schemas []Schema) ([]byte, error) {
 		}
 		fmt.Fprintf(&index, "%s\t%s\t%d\n", s.Name, s.Operations, data.Len()-start)
 	}
-	return slices.Concat(fmt.Appendf(nil, "ccctl-schemas %d %d\n", Version, index.Len()), index.Bytes(), data.Bytes()), nil
+	header := fmt.Appendf(nil, "ccctl-schemas %d %d\n", Version, index.Len())
+	return slices.Concat(header, index.Bytes(), data.Bytes()), nil
 }
 
 func compare(a, b string) int { return strings.Compare(strings.ToLower(a), strings.ToLower(b)) }

@@ -14,7 +14,7 @@ func TestSnapshotHoldsFactsOnly(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if len(snapshot.Entries) < 1500 {
+	if len(snapshot.Entries) < 1551+19 { // as README.md says; one rebuilt from AWS has more
 		t.Errorf("only %d types", len(snapshot.Entries))
 	}
 	for _, entry := range snapshot.Entries {

@@ -70,6 +70,17 @@ func count(f Field) int {
 	return n
 }
 
+func TestOnlyARecursiveListingHasNestedFields(t *testing.T) {
+	typ := testenv.Type(t, "AWS::Logs::LogGroup")
+	for recursive, want := range map[bool]int{false: 0, true: 2} { // Key and Value
+		e, err := Explain(typ, nil, recursive)
+		tags := slices.IndexFunc(e.Fields, func(f Field) bool { return f.Name == "Tags" })
+		if err != nil || tags < 0 || len(e.Fields[tags].Fields) != want {
+			t.Errorf("recursive=%t: want %d fields under Tags, got %+v, %v", recursive, want, e.Fields, err)
+		}
+	}
+}
+
 func TestRecursiveListingsEnd(t *testing.T) {
 	for _, typ := range testenv.EveryType(t) {
 		e, err := Explain(typ, nil, true)

@@ -2,6 +2,7 @@ package sandbox_test
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -14,7 +15,7 @@ import (
 )
 
 // TestCorpusLifecycle takes each real desired state through create, get, update,
-// list and delete, under AWS's own schemas. Run it with -v for the figures.
+// list and delete, under AWS's own schemas.
 func TestCorpusLifecycle(t *testing.T) {
 	types := testenv.AWSTypes(t)
 	rows := testenv.Rows[struct {
@@ -22,7 +23,7 @@ func TestCorpusLifecycle(t *testing.T) {
 		Desired  *document.Node
 	}](t, "corpus/valid.jsonl")
 	c := connect(t, "", sandbox.Options{Schemas: among(types)})
-	var whole, unlisted, unreadable int
+	var whole, unlisted, unreadable, notUpdated int
 	for _, row := range rows {
 		typ := types[row.Type]
 		switch {
@@ -35,20 +36,26 @@ func TestCorpusLifecycle(t *testing.T) {
 		}
 		t.Run(row.ID, func(t *testing.T) {
 			c.TB, c.typeName = t, row.Type
-			live(c, typ, validate.Properties(typ, row.Desired, validate.Options{}).Request)
+			desired := validate.Properties(typ, row.Desired, validate.Options{}).Request
+			if updated := runLifecycle(c, typ, desired); !updated {
+				notUpdated++
+			}
 		})
 	}
-	t.Logf("%d documents with all four handlers, %d with no list handler, %d with no read handler", whole, unlisted, unreadable)
-	if whole < 1000 {
-		t.Error("the corpus is too small")
+	got := fmt.Sprintf("%d documents with read and list handlers, %d with no list handler, %d with no read handler",
+		whole, unlisted, unreadable)
+	wantEqual(t, got, "1528 documents with read and list handlers, 53 with no list handler, 16 with no read handler")
+	const maxNotUpdated = 247 // no update handler, nothing that can change, or no patch that can pass
+	if notUpdated > maxNotUpdated {
+		t.Errorf("%d documents were not updated, want at most %d", notUpdated, maxNotUpdated)
 	}
 }
 
-func live(c client, typ *schema.Type, desired *document.Node) {
+func runLifecycle(c client, typ *schema.Type, desired *document.Node) (updated bool) {
 	id := c.done(c.create(desired.JSON()))
 	if typ.Lacks(schema.Read) {
 		c.done(c.delete(id))
-		return
+		return false
 	}
 	read := c.read(id)
 	if found := typ.WriteOnly.In(read); found != nil {
@@ -66,17 +73,18 @@ func live(c client, typ *schema.Type, desired *document.Node) {
 		}
 	}
 	if !typ.Lacks(schema.Update) {
-		rewrite(c, typ, id, desired, read)
+		updated = rewrite(c, typ, id, desired, read)
 	}
 	if !typ.Lacks(schema.List) && !slices.Contains(c.list(listModel(typ, read, desired)), id) {
 		c.Errorf("%s %s is not listed", typ.Name, id)
 	}
 	c.done(c.delete(id))
 	wantPrefix(c, refusal(c.get(id)), "ResourceNotFoundException")
+	return updated
 }
 
 // rewrite sends every value that can change again, which must leave the resource as it was.
-func rewrite(c client, typ *schema.Type, id string, desired, before *document.Node) {
+func rewrite(c client, typ *schema.Type, id string, desired, before *document.Node) (updated bool) {
 	var steps []string
 	for _, f := range desired.Fields {
 		if p := (document.Path{f.Key}); !typ.CreateOnly.Has(p) && !typ.CreateOnly.Below(p) && !typ.ReadOnly.Has(p) {
@@ -84,16 +92,18 @@ func rewrite(c client, typ *schema.Type, id string, desired, before *document.No
 		}
 	}
 	if steps == nil {
-		return
+		return false
 	}
 	e, err := c.update(id, "["+strings.Join(steps, ",")+"]")
 	// As in AWS, no patch passes when a required value can be neither read nor sent.
-	if strings.Contains(refusal(e, err), "required key") && slices.ContainsFunc(typ.WriteOnly.In(desired), func(p document.Path) bool {
+	cannotResend := slices.ContainsFunc(typ.WriteOnly.In(desired), func(p document.Path) bool {
 		return typ.CreateOnly.Covers(p) || typ.CreateOnly.Below(p[:1])
-	}) {
-		return
+	})
+	if cannotResend && strings.Contains(refusal(e, err), "required key") {
+		return false
 	}
 	wantEqual(c, c.read(c.done(e, err)).Canonical(), before.Canonical())
+	return true
 }
 
 // listModel gives each key that listing requires, from the resource where it can.

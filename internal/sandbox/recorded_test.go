@@ -155,10 +155,10 @@ func TestAnswersMatchTheRecordings(t *testing.T) {
 	answers := 0
 	for _, test := range testenv.Doc(t, text).Members() {
 		name := test.Key[strings.LastIndex(test.Key, ":")+1:]
+		answers += len(test.Value.Get("recorded-content").Fields)
 		t.Run(name, func(t *testing.T) {
 			r := &replay{T: t, now: time.Now(), recorded: test.Value.Get("recorded-content")}
 			r.server = sandbox.New(sandbox.Options{Delay: time.Second, Now: func() time.Time { return r.now }})
-			answers += len(r.recorded.Fields)
 			if run := replays()[name]; run != nil {
 				run(r)
 			}
@@ -166,4 +166,5 @@ func TestAnswersMatchTheRecordings(t *testing.T) {
 		})
 	}
 	t.Logf("%d recorded answers", answers)
+	wantEqual(t, answers, 40)
 }

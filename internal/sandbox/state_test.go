@@ -100,7 +100,9 @@ func TestResetTouchesOnlyItsOwnFiles(t *testing.T) {
 	}
 	c := connect(t, logGroup, sandbox.Options{Dir: dir})
 	c.done(c.create(audit))
-	regions, err := sandbox.Reset(dir)
+	regions, err := sandbox.Reset(dir, "eu-west-1")
+	wantEqual(t, fmt.Sprint(regions, err, c.list("")), "[] <nil> [audit]")
+	regions, err = sandbox.Reset(dir)
 	_, kept := os.Stat(other)
 	wantEqual(t, fmt.Sprint(regions, err, kept, c.list("")), "[us-east-1] <nil> <nil> []")
 }
@@ -143,7 +145,10 @@ func BenchmarkBySize(b *testing.B) {
 			run  func()
 		}{
 			{"get", func() { c.read("g000050") }},
-			{"page", func() { _, _, _ = c.page("", "") }},
+			{"page", func() {
+				ids, _, _ := c.page("", "")
+				wantEqual(b, len(ids), sandbox.DefaultPageSize)
+			}},
 			{"create", func() { c.done(c.create(`{}`)) }},
 		} {
 			b.Run(fmt.Sprint(size, "/", call.name), func(b *testing.B) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ccctl/internal/document"
+	"ccctl/internal/javaregex"
 	"ccctl/internal/schema"
 	"ccctl/internal/testenv"
 	"ccctl/internal/validate"
@@ -55,7 +56,9 @@ func TestValuesFitWhereTemplatesPutThem(t *testing.T) {
 		New(testenv.Type(t, c.from)).Complete(made, options(1))
 		p, _ := document.ParsePointer(c.pointer)
 		l := limitsOf(testenv.Type(t, c.to).Root().At(p))
-		if value := made.Get(c.attribute).Scalar(); l.pattern == "" || !l.allows(value) {
+		value := made.Get(c.attribute).Scalar()
+		matches, err := javaregex.Find(l.pattern, value)
+		if l.pattern == "" || err != nil || !matches || !l.allows(value) {
 			t.Errorf("%s does not fit %s %s: %+v", value, c.to, c.pointer, l)
 		}
 	}
@@ -114,7 +117,8 @@ func TestValuesFitTheirSchemas(t *testing.T) {
 		}
 		made, generator := document.NewObject(), New(typ)
 		id := generator.Complete(made, options(1))
-		types, values = types+1, values+len(made.Fields)
+		types++
+		values += len(made.Fields)
 		bad := map[string]bool{}
 		for _, v := range validate.Violations(typ, made) {
 			// What is missing is the user's to give, unless it is inside a read-only value.
@@ -139,7 +143,7 @@ func TestValuesFitTheirSchemas(t *testing.T) {
 	}
 	t.Logf("%d types: %d of %d values fit; %d ARNs are odd; %d types have one identifier only, besides those named after the account",
 		types, values-unfit, values, odd, repeated)
-	if values < 4000 || unfit*200 > values || odd > 10 || repeated > 10 {
-		t.Error("too few values fit")
+	if values != 4793 || unfit > 1 || odd > 2 || repeated > 3 {
+		t.Error("want 4793 values with at most 1 that does not fit, 2 odd ARNs and 3 types with one identifier")
 	}
 }

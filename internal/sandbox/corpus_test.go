@@ -22,7 +22,7 @@ func TestCorpusLifecycle(t *testing.T) {
 		ID, Type string
 		Desired  *document.Node
 	}](t, "corpus/valid.jsonl")
-	c := connect(t, "", sandbox.Options{Schemas: among(types)})
+	c := connect(t, "", sandbox.Options{Schemas: schemasFrom(types)})
 	var whole, unlisted, unreadable, notUpdated int
 	for _, row := range rows {
 		typ := types[row.Type]
@@ -52,9 +52,9 @@ func TestCorpusLifecycle(t *testing.T) {
 }
 
 func runLifecycle(c client, typ *schema.Type, desired *document.Node) (updated bool) {
-	id := c.done(c.create(desired.JSON()))
+	id := c.mustSucceed(c.create(desired.JSON()))
 	if typ.Lacks(schema.Read) {
-		c.done(c.delete(id))
+		c.mustSucceed(c.delete(id))
 		return false
 	}
 	read := c.read(id)
@@ -78,8 +78,8 @@ func runLifecycle(c client, typ *schema.Type, desired *document.Node) (updated b
 	if !typ.Lacks(schema.List) && !slices.Contains(c.list(listModel(typ, read, desired)), id) {
 		c.Errorf("%s %s is not listed", typ.Name, id)
 	}
-	c.done(c.delete(id))
-	wantPrefix(c, refusal(c.get(id)), "ResourceNotFoundException")
+	c.mustSucceed(c.delete(id))
+	wantPrefix(c, errorText(c.get(id)), "ResourceNotFoundException")
 	return updated
 }
 
@@ -99,10 +99,10 @@ func rewrite(c client, typ *schema.Type, id string, desired, before *document.No
 	cannotResend := slices.ContainsFunc(typ.WriteOnly.In(desired), func(p document.Path) bool {
 		return typ.CreateOnly.Covers(p) || typ.CreateOnly.Below(p[:1])
 	})
-	if cannotResend && strings.Contains(refusal(e, err), "required key") {
+	if cannotResend && strings.Contains(errorText(e, err), "required key") {
 		return false
 	}
-	wantEqual(c, c.read(c.done(e, err)).Canonical(), before.Canonical())
+	wantEqual(c, c.read(c.mustSucceed(e, err)).Canonical(), before.Canonical())
 	return true
 }
 

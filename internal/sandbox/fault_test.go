@@ -27,14 +27,14 @@ func (c client) inject(faults ...string) client {
 // pattern reads a resource n times and marks each refusal with an x.
 func (c client) pattern(id string, n int) (marks string) {
 	for range n {
-		marks += map[bool]string{true: ".", false: "x"}[refusal(c.get(id)) == ""]
+		marks += map[bool]string{true: ".", false: "x"}[errorText(c.get(id)) == ""]
 	}
 	return marks
 }
 
 func TestFaultsHitChosenCalls(t *testing.T) {
 	c := connect(t, logGroup, sandbox.Options{})
-	c.done(c.create(audit))
+	c.mustSucceed(c.create(audit))
 	for fault, want := range map[string]string{
 		"error": "xxxxxxxx", "error,count=2": "xx......", "error,every=3": "..x..x..", "error,skip=1,every=2,count=2": "..x.x...",
 		"error,op=create+list": "........", "error,op=GetResource,type=aws::logs::*,id=audit,region=us-east-1": "xxxxxxxx",
@@ -59,11 +59,11 @@ func TestInjectedExceptions(t *testing.T) {
 		if !errors.As(err, &answer) {
 			t.Fatal(fault, err)
 		}
-		wantPrefix(t, fmt.Sprint(answer.HTTPStatusCode(), " ", refusal(0, err)), want)
+		wantPrefix(t, fmt.Sprint(answer.HTTPStatusCode(), " ", errorText(0, err)), want)
 	}
 	wantEqual(t, len(c.inject().list("")), 0)
 	c.inject("error,code=ExpiredToken")
-	wantPrefix(t, refusal(sts.NewFromConfig(config(c.server, region)).GetCallerIdentity(context.Background(), nil)), "ExpiredToken: ")
+	wantPrefix(t, errorText(sts.NewFromConfig(config(c.server, region)).GetCallerIdentity(context.Background(), nil)), "ExpiredToken: ")
 }
 
 func TestALostReplyStillWrites(t *testing.T) {
@@ -71,7 +71,7 @@ func TestALostReplyStillWrites(t *testing.T) {
 	_, err := c.createWith(`{}`, "token")
 	wantEqual(t, errors.Is(err, io.ErrUnexpectedEOF), true)
 	made := c.list("")
-	wantEqual(t, fmt.Sprint(made), "["+c.done(c.createWith(`{}`, "token"))+"]")
+	wantEqual(t, fmt.Sprint(made), "["+c.mustSucceed(c.createWith(`{}`, "token"))+"]")
 }
 
 func TestAHungCallEndsWithItsCaller(t *testing.T) {
@@ -102,14 +102,14 @@ func TestLatencyAndRateLimit(t *testing.T) {
 
 func TestFailedRequests(t *testing.T) {
 	c := connect(t, logGroup, sandbox.Options{})
-	e := c.ended(c.inject("failed,code=Throttling,message=slow down").create(`{}`))
+	e := c.wait(c.inject("failed,code=Throttling,message=slow down").create(`{}`))
 	wantEqual(t, fmt.Sprint(outcome(e), e.Identifier, c.list("")), "FAILED Throttling slow down<nil> []")
 
-	e = c.ended(c.inject("failed,code=NotStabilized,leave").create(`{}`))
+	e = c.wait(c.inject("failed,code=NotStabilized,leave").create(`{}`))
 	wantPrefix(t, outcome(e), "FAILED NotStabilized")
 	wantEqual(t, fmt.Sprint(c.list("")), "["+*e.Identifier+"]")
 
-	e = c.ended(c.inject("failed,hook=My::Org::Guard").delete(*e.Identifier))
+	e = c.wait(c.inject("failed,hook=My::Org::Guard").delete(*e.Identifier))
 	out, err := c.api.GetResourceRequestStatus(context.Background(), &cc.GetResourceRequestStatusInput{RequestToken: e.RequestToken})
 	if err != nil {
 		t.Fatal(err)
@@ -121,15 +121,15 @@ func TestFailedRequests(t *testing.T) {
 func TestFaultsInARequestsCourse(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := connect(t, logGroup, sandbox.Options{}).inject("pending,count=1", "slow,for=3s", "retry-after,for=2s", "read-lag,reads=2")
-		stuck := c.accepted(c.create(audit))
+		stuck := c.mustAccept(c.create(audit))
 		time.Sleep(time.Hour)
-		wantEqual(t, outcome(c.ended(stuck, nil)), "PENDING")
-		c.ended(c.cancel(stuck))
+		wantEqual(t, outcome(c.wait(stuck, nil)), "PENDING")
+		c.wait(c.cancel(stuck))
 
 		start := time.Now()
-		e := c.accepted(c.create(audit))
+		e := c.mustAccept(c.create(audit))
 		wantEqual(t, time.Until(*e.RetryAfter), 2*time.Second)
-		wantEqual(t, c.pattern(c.done(e, nil), 4), "xx..")
+		wantEqual(t, c.pattern(c.mustSucceed(e, nil), 4), "xx..")
 		wantEqual(t, time.Since(start), 3*time.Second)
 	})
 }
@@ -146,7 +146,7 @@ func TestFaultsInPaging(t *testing.T) {
 
 func TestShuffleLeavesOrderedListsAlone(t *testing.T) {
 	c := widgets(t, sandbox.Options{}).inject("shuffle")
-	id := c.done(c.create(`{"Shop":"s","Colours":["a","b","c"],"Steps":["a","b","c"]}`))
+	id := c.mustSucceed(c.create(`{"Shop":"s","Colours":["a","b","c"],"Steps":["a","b","c"]}`))
 	first, second := c.read(id), c.read(id)
 	wantEqual(t, first.Get("Colours").JSON()+second.Get("Colours").JSON()+second.Get("Steps").JSON(), `["b","c","a"]["c","a","b"]["a","b","c"]`)
 }
@@ -166,7 +166,7 @@ func TestBadFaultsAreNamed(t *testing.T) {
 		"slow":               "for=5s",
 		"empty-page":         "never end",
 	} {
-		if got := refusal(sandbox.ParseFault(text)); !strings.Contains(got, want) {
+		if got := errorText(sandbox.ParseFault(text)); !strings.Contains(got, want) {
 			t.Errorf("%q gives %q, want %s", text, got, want)
 		}
 	}

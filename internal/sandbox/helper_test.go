@@ -133,9 +133,11 @@ func (c client) list(model string) (all []string) {
 		if err != nil {
 			c.Fatal(err)
 		}
-		if all, token = append(all, ids...), next; next == "" {
+		all = append(all, ids...)
+		if next == "" {
 			return all
 		}
+		token = next
 	}
 }
 
@@ -148,7 +150,7 @@ func (c client) read(id string) *document.Node {
 	return properties
 }
 
-func (c client) accepted(e *types.ProgressEvent, err error) *types.ProgressEvent {
+func (c client) mustAccept(e *types.ProgressEvent, err error) *types.ProgressEvent {
 	c.Helper()
 	if err != nil {
 		c.Fatal(err)
@@ -156,27 +158,29 @@ func (c client) accepted(e *types.ProgressEvent, err error) *types.ProgressEvent
 	return e
 }
 
-// ended polls a request to its end.
-func (c client) ended(e *types.ProgressEvent, err error) *types.ProgressEvent {
+// wait polls a request to its end.
+func (c client) wait(e *types.ProgressEvent, err error) *types.ProgressEvent {
 	c.Helper()
-	for e = c.accepted(c.status(c.accepted(e, err))); strings.HasSuffix(string(e.OperationStatus), "IN_PROGRESS"); {
+	e = c.mustAccept(c.status(c.mustAccept(e, err)))
+	for strings.HasSuffix(string(e.OperationStatus), "IN_PROGRESS") {
 		time.Sleep(10 * time.Millisecond)
-		e = c.accepted(c.status(e))
+		e = c.mustAccept(c.status(e))
 	}
 	return e
 }
 
-// done returns the identifier of a request that must succeed.
-func (c client) done(e *types.ProgressEvent, err error) string {
+// mustSucceed returns the identifier of a request that must succeed.
+func (c client) mustSucceed(e *types.ProgressEvent, err error) string {
 	c.Helper()
-	if e = c.ended(e, err); e.OperationStatus != types.OperationStatusSuccess {
+	e = c.wait(e, err)
+	if e.OperationStatus != types.OperationStatusSuccess {
 		c.Fatalf("%s %s: %s", e.OperationStatus, e.ErrorCode, aws.ToString(e.StatusMessage))
 	}
 	return *e.Identifier
 }
 
-// refusal is "Code: message" for an exception, and "" for no error.
-func refusal[T any](_ T, err error) string {
+// errorText is "Code: message" for an exception, and "" for no error.
+func errorText[T any](_ T, err error) string {
 	var e smithy.APIError
 	if errors.As(err, &e) {
 		return e.ErrorCode() + ": " + e.ErrorMessage()
@@ -188,7 +192,7 @@ func refusal[T any](_ T, err error) string {
 
 func wantPrefix(tb testing.TB, got, want string) {
 	tb.Helper()
-	if !strings.HasPrefix(got, want) || want == "" && got != "" {
+	if !strings.HasPrefix(got, want) || (want == "" && got != "") {
 		tb.Errorf("got  %s\nwant %s", got, want)
 	}
 }
@@ -200,7 +204,7 @@ func wantEqual[T comparable](tb testing.TB, got, want T) {
 	}
 }
 
-func among(all map[string]*schema.Type) func(string) (*schema.Type, error) {
+func schemasFrom(all map[string]*schema.Type) func(string) (*schema.Type, error) {
 	return func(name string) (*schema.Type, error) { return all[name], nil }
 }
 
@@ -211,7 +215,7 @@ var widgetSchema string
 func widgets(tb testing.TB, opts sandbox.Options) client {
 	tb.Helper()
 	typ := testenv.Schema(tb, widgetSchema, schema.Folder)
-	opts.Schemas = among(map[string]*schema.Type{typ.Name: typ})
+	opts.Schemas = schemasFrom(map[string]*schema.Type{typ.Name: typ})
 	return connect(tb, typ.Name, opts)
 }
 

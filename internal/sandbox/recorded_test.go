@@ -44,13 +44,13 @@ func (r *replay) call(key, operation string, in input) string {
 		got.Set("Code", document.NewString(code))
 		want = want.Get("Error")
 	}
-	wantEqual(r, plain(got), plain(want))
+	wantEqual(r, normalize(got), normalize(want))
 	return token
 }
 
-// plain makes the replacements that the recorder made. The handler's own words,
+// normalize makes the replacements that the recorder made. The handler's own words,
 // which differ from type to type, are the one thing left out.
-func plain(answer *document.Node) string {
+func normalize(answer *document.Node) string {
 	answer.Walk(func(p document.Path, n *document.Node) bool {
 		switch last := strings.Join(p[max(len(p)-1, 0):], ""); {
 		case last == "EventTime" || last == "RetryAfter" || last == "StatusMessage":

@@ -20,19 +20,19 @@ func TestRequestsEndByTheClockWhoeverLooks(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		dir := t.TempDir()
 		starter := connect(t, logGroup, sandbox.Options{Dir: dir, Delay: time.Minute})
-		e := starter.accepted(starter.create(audit))
+		e := starter.mustAccept(starter.create(audit))
 
 		c := connect(t, logGroup, sandbox.Options{Dir: dir})
 		time.Sleep(time.Minute - time.Millisecond)
-		wantEqual(t, outcome(c.accepted(c.status(e))), "IN_PROGRESS")
-		wantPrefix(t, refusal(c.get("audit")), "ResourceNotFoundException")
+		wantEqual(t, outcome(c.mustAccept(c.status(e))), "IN_PROGRESS")
+		wantPrefix(t, errorText(c.get("audit")), "ResourceNotFoundException")
 		busy := "ConcurrentOperationException: Concurrent operation found for resource audit with RequestToken " + *e.RequestToken
-		wantEqual(t, refusal(c.delete("audit")), busy)
-		wantEqual(t, refusal(c.create(audit)), busy)
+		wantEqual(t, errorText(c.delete("audit")), busy)
+		wantEqual(t, errorText(c.create(audit)), busy)
 
 		time.Sleep(time.Millisecond)
-		wantEqual(t, refusal(c.get("audit")), "")
-		last := c.accepted(c.status(e))
+		wantEqual(t, errorText(c.get("audit")), "")
+		last := c.mustAccept(c.status(e))
 		wantEqual(t, outcome(last), "SUCCESS")
 		wantEqual(t, last.EventTime.Sub(*e.EventTime), time.Minute)
 	})
@@ -41,21 +41,21 @@ func TestRequestsEndByTheClockWhoeverLooks(t *testing.T) {
 func TestTokensAndRequestsExpire(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := connect(t, logGroup, sandbox.Options{})
-		first := c.accepted(c.createWith(`{}`, "token"))
+		first := c.mustAccept(c.createWith(`{}`, "token"))
 		time.Sleep(36*time.Hour - time.Second)
-		again := c.accepted(c.createWith(`{}`, "token"))
+		again := c.mustAccept(c.createWith(`{}`, "token"))
 		wantEqual(t, *again.RequestToken+" "+outcome(again), *first.RequestToken+" SUCCESS")
-		wantPrefix(t, refusal(c.createWith(`{ }`, "token")), "ClientTokenConflictException")
+		wantPrefix(t, errorText(c.createWith(`{ }`, "token")), "ClientTokenConflictException")
 		wantEqual(t, len(c.list("")), 1)
 
 		time.Sleep(time.Second)
-		c.done(c.createWith(`{}`, "token"))
+		c.mustSucceed(c.createWith(`{}`, "token"))
 		wantEqual(t, len(c.list("")), 2)
 
 		time.Sleep(7*24*time.Hour - 36*time.Hour - time.Second)
-		wantEqual(t, refusal(c.status(first)), "")
+		wantEqual(t, errorText(c.status(first)), "")
 		time.Sleep(time.Second)
-		wantPrefix(t, refusal(c.status(first)), "RequestTokenNotFoundException")
+		wantPrefix(t, errorText(c.status(first)), "RequestTokenNotFoundException")
 		wantEqual(t, len(c.requests(nil)), 1)
 		wantEqual(t, len(c.list("")), 2)
 	})
@@ -65,24 +65,24 @@ func TestCancelUndoesNothing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := connect(t, logGroup, sandbox.Options{Delay: time.Hour})
 		start := time.Now()
-		e := c.accepted(c.cancel(c.accepted(c.create(audit))))
+		e := c.mustAccept(c.cancel(c.mustAccept(c.create(audit))))
 		wantEqual(t, outcome(e), "CANCEL_IN_PROGRESS")
-		wantEqual(t, outcome(c.ended(e, nil)), "CANCEL_COMPLETE")
+		wantEqual(t, outcome(c.wait(e, nil)), "CANCEL_COMPLETE")
 		wantEqual(t, time.Since(start) < time.Second, true)
 		c.read("audit")
 		time.Sleep(2 * time.Hour)
-		wantEqual(t, outcome(c.ended(e, nil)), "CANCEL_COMPLETE")
+		wantEqual(t, outcome(c.wait(e, nil)), "CANCEL_COMPLETE")
 	})
 }
 
 func TestAnEmptyPatchStaysPending(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := connect(t, logGroup, sandbox.Options{})
-		e := c.accepted(c.update(c.done(c.create(audit)), `[]`))
+		e := c.mustAccept(c.update(c.mustSucceed(c.create(audit)), `[]`))
 		time.Sleep(24 * time.Hour)
-		wantEqual(t, outcome(c.ended(e, nil)), "PENDING")
-		wantEqual(t, outcome(c.ended(c.cancel(e))), "CANCEL_COMPLETE")
-		c.done(c.delete("audit"))
+		wantEqual(t, outcome(c.wait(e, nil)), "PENDING")
+		wantEqual(t, outcome(c.wait(c.cancel(e))), "CANCEL_COMPLETE")
+		c.mustSucceed(c.delete("audit"))
 	})
 }
 
@@ -103,9 +103,9 @@ func (c client) requests(filter *types.ResourceRequestStatusFilter) (all []strin
 func TestRequestsArePagedNewestFirst(t *testing.T) {
 	c := connect(t, logGroup, sandbox.Options{})
 	for i := range 44 {
-		c.done(c.create(fmt.Sprintf(`{"LogGroupName":"g%d"}`, i)))
+		c.mustSucceed(c.create(fmt.Sprintf(`{"LogGroupName":"g%d"}`, i)))
 	}
-	c.ended(c.delete("gone"))
+	c.wait(c.delete("gone"))
 	all := c.requests(nil)
 	wantEqual(t, fmt.Sprint(len(all), all[:2], c.server.Calls()[sandbox.OpRequests]), "45 [DELETE gone CREATE g43] 3")
 	wantEqual(t, len(c.requests(&types.ResourceRequestStatusFilter{Operations: []types.Operation{"CREATE", "UPDATE"}})), 44)

@@ -35,15 +35,15 @@ func TestCreateConvertsNothing(t *testing.T) {
 		`[]`:                        "the DesiredState is not a JSON object",
 		`Shop: s`:                   "the DesiredState is not a JSON object",
 	} {
-		wantEqual(t, refusal(c.create(desired)), "ValidationException: Model validation failed ("+want+")")
+		wantEqual(t, errorText(c.create(desired)), "ValidationException: Model validation failed ("+want+")")
 	}
-	wantEqual(t, strings.Count(refusal(c.create(`{"Size":0}`)), "\n"), 1)
-	wantPrefix(t, outcome(c.ended(c.create(`{"Shop":"a\nb"}`))), "FAILED InvalidRequest The identifier must be one line")
+	wantEqual(t, strings.Count(errorText(c.create(`{"Size":0}`)), "\n"), 1)
+	wantPrefix(t, outcome(c.wait(c.create(`{"Shop":"a\nb"}`))), "FAILED InvalidRequest The identifier must be one line")
 }
 
 func TestReadsHideWriteOnlyAndAddReadOnly(t *testing.T) {
 	c := widgets(t, sandbox.Options{})
-	read := c.read(c.done(c.create(strings.Replace(widget, "{", `{"Arn":"mine",`, 1))))
+	read := c.read(c.mustSucceed(c.create(strings.Replace(widget, "{", `{"Arn":"mine",`, 1))))
 	wantEqual(t, strings.Contains(read.JSON(), "hush"), false)
 	wantEqual(t, read.Get("Arn").Scalar(), "arn:aws:shop:us-east-1:123456789012:widget/s/w")
 	wantEqual(t, read.Get("Login").Get("Expires").Is(document.String), true)
@@ -52,7 +52,7 @@ func TestReadsHideWriteOnlyAndAddReadOnly(t *testing.T) {
 
 func TestPatchesThatAreRefused(t *testing.T) {
 	c := widgets(t, sandbox.Options{})
-	id := c.done(c.create(widget))
+	id := c.mustSucceed(c.create(widget))
 	before := c.read(id).JSON()
 	const (
 		readOnly   = "ValidationException: Invalid patch update: readOnlyProperties "
@@ -81,19 +81,19 @@ func TestPatchesThatAreRefused(t *testing.T) {
 		`{"op":"add","path":"Size","value":1}`:                                     malformed,
 		`null`:                                                                     malformed,
 	} {
-		wantPrefix(t, refusal(c.update(id, `[{"op":"add","path":"/Size","value":5},`+patch+"]")), want)
+		wantPrefix(t, errorText(c.update(id, `[{"op":"add","path":"/Size","value":5},`+patch+"]")), want)
 	}
 	wantEqual(t, c.read(id).JSON(), before)
-	wantPrefix(t, refusal(c.update("s|gone", `[{"op":"remove","path":"/Note"}]`)), "ResourceNotFoundException")
+	wantPrefix(t, errorText(c.update("s|gone", `[{"op":"remove","path":"/Note"}]`)), "ResourceNotFoundException")
 }
 
 func TestUpdateKeepsWhatTheServiceChose(t *testing.T) {
 	c := widgets(t, sandbox.Options{})
-	id := c.done(c.create(widget))
+	id := c.mustSucceed(c.create(widget))
 	before := c.read(id)
 	first, err := c.update(id, `[{"op":"add","path":"/Secret","value":"hush"},{"op":"add","path":"/Size","value":9223372036854775807},
 		{"op":"add","path":"/Login","value":{"Realm":"r"}},{"op":"copy","from":"/Rules/0","path":"/Rules/-"},{"op":"add","path":"/Note","value":"<&>"}]`)
-	c.done(first, err)
+	c.mustSucceed(first, err)
 	wantEqual(t, testenv.Doc(t, *first.ResourceModel).Canonical(),
 		`{"Login":{"Realm":"r"},"Name":"w","Note":"<&>","Rules":[{"Port":1},{"Port":1}],"Shop":"s","Size":9223372036854775807}`)
 	after := c.read(id)
@@ -109,9 +109,9 @@ func TestTheWholeModelIsValidatedAsItIsRead(t *testing.T) {
 		stored.Set("Steps", &document.Node{Kind: document.Null})
 		return stored
 	}})
-	id := c.done(c.create(widget))
+	id := c.mustSucceed(c.create(widget))
 	wantEqual(t, c.read(id).Get("Steps").Is(document.Null), true)
-	wantEqual(t, refusal(c.update(id, `[{"op":"add","path":"/Size","value":2}]`)),
+	wantEqual(t, errorText(c.update(id, `[{"op":"add","path":"/Size","value":2}]`)),
 		"ValidationException: Model validation failed (#/Steps: expected type: JSONArray, found: Null)")
 }
 
@@ -121,18 +121,18 @@ func TestSystemTagsAreNotTheUsers(t *testing.T) {
 		refused = "FAILED InvalidRequest aws: prefixed tag key names are not allowed for external use"
 	)
 	c := widgets(t, sandbox.Options{})
-	wantEqual(t, outcome(c.ended(c.create(`{"Shop":"s","Tags":[`+system+`]}`))), refused)
+	wantEqual(t, outcome(c.wait(c.create(`{"Shop":"s","Tags":[`+system+`]}`))), refused)
 	c.seed("s|w", `{"Shop":"s","Name":"w","Tags":[`+system+`]}`)
-	wantEqual(t, outcome(c.ended(c.update("s|w", `[{"op":"add","path":"/Tags","value":[]}]`))), refused)
-	c.done(c.update("s|w", `[{"op":"add","path":"/Tags","value":[{"Key":"a","Value":"aws:b"},`+system+`]}]`))
+	wantEqual(t, outcome(c.wait(c.update("s|w", `[{"op":"add","path":"/Tags","value":[]}]`))), refused)
+	c.mustSucceed(c.update("s|w", `[{"op":"add","path":"/Tags","value":[{"Key":"a","Value":"aws:b"},`+system+`]}]`))
 
 	c = connect(t, "AWS::SSM::Parameter", sandbox.Options{})
-	wantEqual(t, outcome(c.ended(c.create(`{"Type":"String","Value":"v","Tags":{"aws:x":"y"}}`))), refused)
+	wantEqual(t, outcome(c.wait(c.create(`{"Type":"String","Value":"v","Tags":{"aws:x":"y"}}`))), refused)
 }
 
 func TestFormsOfAnIdentifier(t *testing.T) {
 	c := widgets(t, sandbox.Options{})
-	arn := c.read(c.done(c.create(widget))).Get("Arn").JSON()
+	arn := c.read(c.mustSucceed(c.create(widget))).Get("Arn").JSON()
 	const wrongKeys = "ValidationException: When specifying the identifier as JSON, you must specify exactly one identifier from " +
 		"[[/properties/Shop, /properties/Name], [/properties/Arn]], and no additional properties can be specified"
 	for id, want := range map[string]string{
@@ -141,19 +141,19 @@ func TestFormsOfAnIdentifier(t *testing.T) {
 		`w`:            "ValidationException: Identifier w is not valid for identifier [/properties/Shop, /properties/Name]",
 		`{"Shop":"s"}`: wrongKeys, `{"Name":"w","Shop":"s","Size":1}`: wrongKeys,
 	} {
-		wantPrefix(t, refusal(c.get(id)), want)
+		wantPrefix(t, errorText(c.get(id)), want)
 	}
-	wantEqual(t, c.done(c.delete(`{"Arn":`+arn+`}`)), "s|w")
-	wantEqual(t, outcome(c.ended(c.delete("s|w"))), "FAILED NotFound Resource of type 'Test::Shop::Widget' with identifier 's|w' was not found.")
+	wantEqual(t, c.mustSucceed(c.delete(`{"Arn":`+arn+`}`)), "s|w")
+	wantEqual(t, outcome(c.wait(c.delete("s|w"))), "FAILED NotFound Resource of type 'Test::Shop::Widget' with identifier 's|w' was not found.")
 }
 
 func TestOnlyANameCollides(t *testing.T) {
 	c := connect(t, "AWS::SQS::Queue", sandbox.Options{})
-	c.done(c.create(`{"QueueName":"jobs"}`))
-	wantPrefix(t, outcome(c.ended(c.create(`{"QueueName":"jobs"}`))), "FAILED AlreadyExists")
+	c.mustSucceed(c.create(`{"QueueName":"jobs"}`))
+	wantPrefix(t, outcome(c.wait(c.create(`{"QueueName":"jobs"}`))), "FAILED AlreadyExists")
 	c = c.of("AWS::ECS::TaskDefinition")
 	for range 20 {
-		c.done(c.create(`{"Family":"web"}`))
+		c.mustSucceed(c.create(`{"Family":"web"}`))
 	}
 	wantEqual(t, len(c.list("")), 20)
 }
@@ -161,12 +161,12 @@ func TestOnlyANameCollides(t *testing.T) {
 func TestListingNeedsItsParent(t *testing.T) {
 	c := widgets(t, sandbox.Options{PageSize: 1})
 	for _, desired := range []string{`{"Shop":"a","Name":"x","Owner":"o"}`, `{"Shop":"b","Name":"x"}`, `{"Shop":"a","Name":"y","Owner":"p"}`} {
-		c.done(c.create(desired))
+		c.mustSucceed(c.create(desired))
 	}
 	_, _, err := c.page("", "")
-	wantEqual(t, refusal(0, err), "InvalidRequestException: Missing or invalid ResourceModel property in Test::Shop::Widget "+
+	wantEqual(t, errorText(0, err), "InvalidRequestException: Missing or invalid ResourceModel property in Test::Shop::Widget "+
 		"list handler request input.Required property: (#: required key [Shop] not found)")
-	c.done(c.update("a|x", `[{"op":"add","path":"/Size","value":2}]`))
+	c.mustSucceed(c.update("a|x", `[{"op":"add","path":"/Size","value":2}]`))
 	wantEqual(t, fmt.Sprint(c.list(`{"Shop":"a"}`), c.list(`{"Shop":"a","Owner":"p"}`), c.list(`{"Shop":"c"}`)), "[a|x a|y] [a|y] []")
 }
 
@@ -175,11 +175,11 @@ func TestPagesSurviveDeletes(t *testing.T) {
 		c := connect(t, logGroup, sandbox.Options{Dir: dir, PageSize: 2})
 		sandboxtest.SeedLogGroups(c, c.server, 4)
 		first, token, _ := c.page("", "")
-		c.done(c.delete(first[0]))
+		c.mustSucceed(c.delete(first[0]))
 		second, end, _ := c.page("", token)
 		wantEqual(t, fmt.Sprint(first, second, end == ""), "[g000000 g000001] [g000002 g000003] true")
 		_, _, err := c.of(bucket).page("", token)
-		wantPrefix(t, refusal(0, err), "ValidationException: The NextToken")
+		wantPrefix(t, errorText(0, err), "ValidationException: The NextToken")
 	}
 }
 
@@ -188,9 +188,9 @@ func TestRegionsAreApart(t *testing.T) {
 	china := c
 	china.api = cc.NewFromConfig(config(c.server, "cn-north-1"))
 	e, err := china.create(`{"LogGroupName":"a"}`)
-	wantPrefix(t, china.read(china.done(e, err)).Get("Arn").Scalar(), "arn:aws-cn:logs:cn-north-1:")
-	wantPrefix(t, refusal(c.get("a")), "ResourceNotFoundException")
-	wantPrefix(t, refusal(c.status(e)), "RequestTokenNotFoundException")
+	wantPrefix(t, china.read(china.mustSucceed(e, err)).Get("Arn").Scalar(), "arn:aws-cn:logs:cn-north-1:")
+	wantPrefix(t, errorText(c.get("a")), "ResourceNotFoundException")
+	wantPrefix(t, errorText(c.status(e)), "RequestTokenNotFoundException")
 }
 
 func TestHandlersDecideWhatIsSupported(t *testing.T) {
@@ -201,7 +201,7 @@ func TestHandlersDecideWhatIsSupported(t *testing.T) {
 	add("AWS::Test::Fixed", `,"handlers":{"create":{},"read":{},"delete":{}}`, schema.Snapshot)
 	add("AWS::Test::Legacy", "", schema.Folder)
 	add("AWS::Test::NotKnown", "", schema.Snapshot)
-	c := connect(t, "", sandbox.Options{Schemas: among(all)})
+	c := connect(t, "", sandbox.Options{Schemas: schemasFrom(all)})
 	registry := cloudformation.NewFromConfig(config(c.server, region))
 	for name, want := range map[string][2]string{
 		"AWS::Test::Fixed":    {"UnsupportedActionException: Resource type AWS::Test::Fixed does not support LIST action", "IMMUTABLE 3"},
@@ -209,14 +209,14 @@ func TestHandlersDecideWhatIsSupported(t *testing.T) {
 		"AWS::Test::NotKnown": {"", "FULLY_MUTABLE 5"},
 	} {
 		_, _, err := c.of(name).page("", "")
-		wantEqual(t, refusal(0, err), want[0])
+		wantEqual(t, errorText(0, err), want[0])
 		out, err := registry.DescribeType(context.Background(), &cloudformation.DescribeTypeInput{Type: "RESOURCE", TypeName: &name})
 		if err != nil {
 			t.Fatal(err)
 		}
 		wantEqual(t, fmt.Sprint(out.ProvisioningType, " ", len(testenv.Doc(t, *out.Schema).Get("handlers").Members())), want[1])
 	}
-	wantPrefix(t, refusal(registry.DescribeType(context.Background(), &cloudformation.DescribeTypeInput{Type: "RESOURCE", TypeName: new(bucket)})),
+	wantPrefix(t, errorText(registry.DescribeType(context.Background(), &cloudformation.DescribeTypeInput{Type: "RESOURCE", TypeName: new(bucket)})),
 		"TypeNotFoundException")
-	wantPrefix(t, refusal(connect(t, "aws::s3::bucket", sandbox.Options{}).get("b")), "TypeNotFoundException")
+	wantPrefix(t, errorText(connect(t, "aws::s3::bucket", sandbox.Options{}).get("b")), "TypeNotFoundException")
 }

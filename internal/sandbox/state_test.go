@@ -29,19 +29,19 @@ func TestFormat1(t *testing.T) {
 	now := time.Date(2026, 1, 1, 12, 0, 30, 0, time.UTC)
 	c := widgets(t, sandbox.Options{Dir: dir, Now: func() time.Time { return now }})
 	wantEqual(t, c.read("s|w").Get("Arn").Scalar(), "arn:aws:shop:us-east-1:123456789012:widget/s/w")
-	wantEqual(t, outcome(c.accepted(c.createWith(`{"Shop":"s","Name":"w","Owner":"o"}`, "first"))), "SUCCESS")
+	wantEqual(t, outcome(c.mustAccept(c.createWith(`{"Shop":"s","Name":"w","Owner":"o"}`, "first"))), "SUCCESS")
 	wantEqual(t, fmt.Sprint(c.list(`{"Shop":"s","Owner":"o"}`), c.list(`{"Shop":"s","Owner":"p"}`)), "[s|w] []")
-	wantPrefix(t, refusal(c.delete("s|next")), "ConcurrentOperationException")
+	wantPrefix(t, errorText(c.delete("s|next")), "ConcurrentOperationException")
 	now = now.Add(time.Minute)
-	c.done(c.delete("s|next"))
+	c.mustSucceed(c.delete("s|next"))
 	wantEqual(t, fmt.Sprint(c.requests(&types.ResourceRequestStatusFilter{})), "[DELETE s|next CREATE s|next CREATE s|w]")
 }
 
 func TestSecretsNeverReachTheDisk(t *testing.T) {
 	dir := t.TempDir()
 	c := widgets(t, sandbox.Options{Dir: dir})
-	id := c.done(c.create(strings.Replace(widget, "{", `{"Owner":"hush",`, 1)))
-	c.done(c.update(id, `[{"op":"add","path":"/Login/Password","value":"hush"},{"op":"add","path":"/Note","value":"loud"}]`))
+	id := c.mustSucceed(c.create(strings.Replace(widget, "{", `{"Owner":"hush",`, 1)))
+	c.mustSucceed(c.update(id, `[{"op":"add","path":"/Login/Password","value":"hush"},{"op":"add","path":"/Note","value":"loud"}]`))
 	data, _ := os.ReadFile(filepath.Join(dir, stateFile))
 	wantEqual(t, fmt.Sprint(bytes.Contains(data, []byte("loud")), bytes.Contains(data, []byte("hush"))), "true false")
 }
@@ -60,13 +60,13 @@ func TestDamageIsReportedAndLeftAlone(t *testing.T) {
 			dir := t.TempDir()
 			path := filepath.Join(dir, stateFile)
 			c := connect(t, logGroup, sandbox.Options{Dir: dir})
-			c.done(c.create(audit))
+			c.mustSucceed(c.create(audit))
 			data, _ := os.ReadFile(path)
 			data = damage(data)
 			if err := os.WriteFile(path, data, 0o600); err != nil {
 				t.Fatal(err)
 			}
-			got := refusal(c.delete("audit"))
+			got := errorText(c.delete("audit"))
 			wantPrefix(t, got, "SandboxException: the sandbox's state is damaged")
 			wantEqual(t, strings.HasSuffix(got, "ccctl sandbox reset"), true)
 			after, _ := os.ReadFile(path)
@@ -74,7 +74,7 @@ func TestDamageIsReportedAndLeftAlone(t *testing.T) {
 			if _, err := sandbox.Reset(dir); err != nil {
 				t.Fatal(err)
 			}
-			c.done(c.create(audit))
+			c.mustSucceed(c.create(audit))
 		})
 	}
 }
@@ -87,7 +87,7 @@ func TestANewerFormatIsRefused(t *testing.T) {
 	}); err != nil {
 		t.Fatal(err)
 	}
-	if got := refusal(connect(t, logGroup, sandbox.Options{Dir: dir}).create(audit)); !strings.Contains(got, "format 2, from a newer ccctl") {
+	if got := errorText(connect(t, logGroup, sandbox.Options{Dir: dir}).create(audit)); !strings.Contains(got, "format 2, from a newer ccctl") {
 		t.Error(got)
 	}
 }
@@ -99,7 +99,7 @@ func TestResetTouchesOnlyItsOwnFiles(t *testing.T) {
 		t.Fatal(err)
 	}
 	c := connect(t, logGroup, sandbox.Options{Dir: dir})
-	c.done(c.create(audit))
+	c.mustSucceed(c.create(audit))
 	regions, err := sandbox.Reset(dir, "eu-west-1")
 	wantEqual(t, fmt.Sprint(regions, err, c.list("")), "[] <nil> [audit]")
 	regions, err = sandbox.Reset(dir)
@@ -149,7 +149,7 @@ func BenchmarkBySize(b *testing.B) {
 				ids, _, _ := c.page("", "")
 				wantEqual(b, len(ids), sandbox.DefaultPageSize)
 			}},
-			{"create", func() { c.done(c.create(`{}`)) }},
+			{"create", func() { c.mustSucceed(c.create(`{}`)) }},
 		} {
 			b.Run(fmt.Sprint(size, "/", call.name), func(b *testing.B) {
 				for b.Loop() {

@@ -56,7 +56,7 @@ func FuzzPatch(f *testing.F) {
 		c.TB = t
 		c.seed("s|w", widget)
 		e, err := c.update("s|w", patch)
-		if text := refusal(e, err); err == nil {
+		if text := errorText(e, err); err == nil {
 			_, _ = c.cancel(e) // frees the resource after an empty patch
 		} else if !strings.HasPrefix(text, "ValidationException") && !strings.HasPrefix(text, "NotUpdatableException") {
 			t.Error(text)

@@ -6,6 +6,7 @@ import (
 
 	"ccctl/internal/document"
 	"ccctl/internal/javaregex"
+	"ccctl/internal/quirks"
 	"ccctl/internal/schema"
 )
 
@@ -175,7 +176,7 @@ func (s *site) emptyAndInvalid(n *document.Node) bool {
 	if n.Is(document.Null) {
 		return s.shape != nil && len(s.shape.TypeNames()) > 0 && !s.shape.Wants("null")
 	}
-	if s.shape == nil || s.required || s.verbatim && s.name() != "Description" {
+	if s.shape == nil || s.required || s.verbatim && !s.names[quirks.Droppable].Match(s.name()) {
 		return false
 	}
 	positive := func(keyword string) bool {

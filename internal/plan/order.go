@@ -30,48 +30,52 @@ func (s *site) isOrdered(lists ...[]*document.Node) bool {
 		return false // a choice of flags
 	}
 	if names := item.Names(); len(names) > 0 {
-		return !carriesOwnOrder(names, lists) && !isMapOfPairs(names, lists)
+		return !s.carriesOwnOrder(names, lists) && !s.isMapOfPairs(names, lists)
 	}
-	return !every(lists, isAddress)
+	return !every(lists, s.isAddress)
 }
 
 // namedForOrder reports whether the list's own name suggests that its order matters.
 func (s *site) namedForOrder() bool {
-	return slices.ContainsFunc(
-		[]string{"Order", "Priorit", "Prefer", "Sequence", "Hierarch", "Strateg", "Command", "Arg", "Entry", "Step", "Stage", "Column", "Field", "Layer", "Path", "Polic", "Transform"},
-		func(word string) bool { return strings.Contains(s.name(), word) && s.name() != "TextTransformations" }) || s.name() == "Env" || s.name() == "*"
+	name := s.name()
+	if name == "*" {
+		return true // a list within a list has no name, and is most likely a tuple
+	}
+	return s.names[quirks.OrderedName].Match(name) && !s.names[quirks.NeutralName].Match(name)
 }
 
 // carriesOwnOrder reports whether each item gives its rank, so that its place in the list adds nothing.
-func carriesOwnOrder(names []string, lists [][]*document.Node) bool {
-	return slices.ContainsFunc([]string{"Priority", "Order", "RuleNumber"}, func(rank string) bool {
+func (m *model) carriesOwnOrder(names []string, lists [][]*document.Node) bool {
+	return slices.ContainsFunc(m.names[quirks.Rank], func(rank string) bool {
 		return slices.Contains(names, rank) && distinct(rank, lists) && every(lists, func(n *document.Node) bool { return n.Get(rank).Is(document.Number) })
 	})
 }
 
 // isMapOfPairs reports whether the list is a map in all but form: distinct names, each with a value.
-func isMapOfPairs(names []string, lists [][]*document.Node) bool {
+func (m *model) isMapOfPairs(names []string, lists [][]*document.Node) bool {
 	if len(names) != 2 {
 		return false
 	}
 	for i, key := range names {
-		value := strings.TrimSuffix(strings.TrimSuffix(names[1-i], "From"), "s")
-		prefix, isValue := strings.CutSuffix(value, "Value")
-		if isValue && (key == prefix+"Name" || key == prefix+"Key") {
-			return distinct(key, lists) && every(lists, func(n *document.Node) bool { return n.Get(key) != nil })
+		for _, ending := range m.names[quirks.PairKey] {
+			prefix, isKey := strings.CutSuffix(key, ending)
+			rest, samePrefix := strings.CutPrefix(names[1-i], prefix)
+			if isKey && samePrefix && m.names[quirks.PairValue].Match(rest) {
+				return distinct(key, lists) && every(lists, func(n *document.Node) bool { return n.Get(key) != nil })
+			}
 		}
 	}
 	return false
 }
 
 // isAddress reports whether n names a network, a part of one, or an account: things that are listed, never ranked.
-func isAddress(n *document.Node) bool {
+func (m *model) isAddress(n *document.Node) bool {
 	text := n.Scalar()
 	if _, err := netip.ParsePrefix(text); err == nil {
 		return true
 	}
 	kind, id, _ := strings.Cut(text, "-")
-	return isAccount(text) || len(id) >= 8 && slices.Contains([]string{"subnet", "sg", "vpc", "vpce", "rtb"}, kind)
+	return isAccount(text) || len(id) >= 8 && m.names[quirks.SetItem].Match(kind)
 }
 
 func isAccount(text string) bool { return len(text) == 12 && strings.Trim(text, "0123456789") == "" }
@@ -125,16 +129,19 @@ func (s *site) keyFor(lists ...[]*document.Node) listKey {
 			return len(items) > 0 && !slices.ContainsFunc(items, func(n *document.Node) bool { return n.Get(name).IsScalar() })
 		})
 	}
-	for _, name := range []string{"Key", "Name", "Id", "ID", "key", "name", "id", "Sid"} {
+	for _, name := range s.names[quirks.KeyName] {
 		if slices.Contains(names, name) && usable(name) {
 			return listKey{[]string{name}, true}
 		}
 	}
-	for _, ending := range []string{"Name", "Id", "Key", "Identifier", "Type", "Field", "Arn", "ARN", "Region", "Priority", "Order"} {
+	for _, pattern := range s.names[quirks.RequiredKey] {
 		for _, name := range names {
-			kind := name == "Type" || name == "Field"
-			if strings.HasSuffix(name, ending) && (item.Requires(name) || kind || s.isPadded()) && usable(name) {
-				return listKey{[]string{name}, kind || ending == "Name"}
+			if !quirks.Match(pattern, name) {
+				continue
+			}
+			expected := item.Requires(name) || s.names[quirks.OptionalKey].Match(name) || s.isPadded()
+			if expected && usable(name) {
+				return listKey{[]string{name}, s.names[quirks.StrictKey].Match(name)}
 			}
 		}
 	}

@@ -39,8 +39,8 @@ func TestFalseDifferences(t *testing.T) {
 			most    int
 		}{
 			{"the whole data file", quirks.All(), 9},
-			{"only the entries for all types", filter(quirks.All(), quirks.Entry.General), len(all) * 5 / 100},
-			{"no data file", nil, 29},
+			{"only the entries for all types", filter(quirks.All(), func(e quirks.Entry) bool { return e.General() || e.IsNaming() }), len(all) * 5 / 100},
+			{"only the naming rules", filter(quirks.All(), quirks.Entry.IsNaming), 29},
 		} {
 			var differing []string
 			for _, r := range all {

@@ -13,16 +13,18 @@ import (
 type model struct {
 	t         *schema.Type
 	quirks    quirks.Entries
-	ownedTags []string
+	names     map[quirks.Rule]quirks.Patterns // the arguments of the naming rules
+	ownedTags quirks.Patterns
 	root      *site
 }
 
 func newModel(t *schema.Type) *model { return modelWith(t, quirks.All()) }
 
 func modelWith(t *schema.Type, entries quirks.Entries) *model {
-	m := &model{t: t, quirks: entries.For(t.Name)}
-	for _, e := range m.quirks.Of(quirks.OwnedTags) {
-		m.ownedTags = append(m.ownedTags, e.Words()...)
+	m := &model{t: t, quirks: entries.For(t.Name), names: map[quirks.Rule]quirks.Patterns{}}
+	m.ownedTags = m.quirks.Words(quirks.OwnedTags)
+	for _, e := range filter(m.quirks, quirks.Entry.IsNaming) {
+		m.names[e.Rule] = append(m.names[e.Rule], e.Words()...)
 	}
 	m.root = &site{
 		model: m, shape: t.Root(), facts: m.quirks.At(nil),
@@ -33,8 +35,7 @@ func modelWith(t *schema.Type, entries quirks.Entries) *model {
 
 // ownsTag reports whether AWS or one of its services put the tag there.
 func (m *model) ownsTag(key string) bool {
-	return len(key) >= 4 && strings.EqualFold(key[:4], "aws:") ||
-		slices.ContainsFunc(m.ownedTags, func(pattern string) bool { return quirks.Match(pattern, key) })
+	return len(key) >= 4 && strings.EqualFold(key[:4], "aws:") || m.ownedTags.Match(key)
 }
 
 // site is what is known of one place in a type. All the items of a list share one.
@@ -70,18 +71,12 @@ func (s *site) memberSite(name string) *site {
 	declared := s.shape.Declared(name) != nil
 	child := s.newSite(name, s.shape.Member(name), declared)
 	child.required = s.shape.Requires(name)
-	child.verbatim = s.verbatim && s.above != nil && s.above.tags || s.tags || !declared || holdsOwnText(name)
+	child.verbatim = s.verbatim && s.above != nil && s.above.tags || s.tags || !declared || s.names[quirks.Verbatim].Match(name)
 	if s.members == nil {
 		s.members = map[string]*site{}
 	}
 	s.members[name] = child
 	return child
-}
-
-// holdsOwnText knows by its name a property whose text AWS only stores, matches or hands to a program.
-func holdsOwnText(name string) bool {
-	return strings.HasSuffix(strings.TrimSuffix(name, "s"), "Value") ||
-		slices.Contains([]string{"Description", "Command", "EntryPoint", "Args", "ContainerArguments", "SearchString"}, name)
 }
 
 func (s *site) itemSite() *site {

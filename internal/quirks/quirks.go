@@ -35,7 +35,19 @@ const (
 
 // The naming rules, whose entries have no place.
 const (
-	Moves Rule = "moves"
+	Moves       Rule = "moves"
+	Verbatim    Rule = "verbatim"
+	Droppable   Rule = "droppable"
+	OrderedName Rule = "ordered-name"
+	NeutralName Rule = "neutral-name"
+	Rank        Rule = "rank"
+	PairKey     Rule = "pair-key"
+	PairValue   Rule = "pair-value"
+	SetItem     Rule = "set-item"
+	KeyName     Rule = "key-name"
+	RequiredKey Rule = "required-key"
+	OptionalKey Rule = "optional-key"
+	StrictKey   Rule = "strict-key"
 )
 
 // Entry is one rule at one path of some types.
@@ -106,7 +118,7 @@ func (e Entry) Reaches(p document.Path) bool {
 }
 
 // Words returns the argument of a rule that takes a list of names.
-func (e Entry) Words() []string { return strings.Fields(e.With.Scalar()) }
+func (e Entry) Words() Patterns { return strings.Fields(e.With.Scalar()) }
 
 // For keeps the entries of one type.
 func (entries Entries) For(typeName string) Entries {
@@ -123,6 +135,15 @@ func (entries Entries) Of(rule Rule) Entries {
 	return entries.filter(func(e *Entry) bool { return e.Rule == rule })
 }
 
+// Words joins the arguments of one rule's entries, in the order of the file.
+func (entries Entries) Words(rule Rule) Patterns {
+	var words Patterns
+	for _, e := range entries.Of(rule) {
+		words = append(words, e.Words()...)
+	}
+	return words
+}
+
 func (entries Entries) filter(keep func(*Entry) bool) Entries {
 	var kept Entries
 	for i := range entries {
@@ -131,6 +152,14 @@ func (entries Entries) filter(keep func(*Entry) bool) Entries {
 		}
 	}
 	return kept
+}
+
+// Patterns are names, each of which may have * for any text at either end.
+type Patterns []string
+
+// Match reports whether any of the patterns matches the text.
+func (patterns Patterns) Match(text string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return Match(pattern, text) })
 }
 
 // Match compares text with a name, which may have * for any text at either end.
@@ -153,8 +182,7 @@ func MovesOnUpdate(typeName string, p document.Path) bool {
 	if len(p) == 0 {
 		return false
 	}
-	matches := func(pattern string) bool { return Match(pattern, p[len(p)-1]) }
 	return slices.ContainsFunc(All(), func(e Entry) bool {
-		return e.Rule == Moves && e.Covers(typeName) && slices.ContainsFunc(e.Words(), matches)
+		return e.Rule == Moves && e.Covers(typeName) && e.Words().Match(p[len(p)-1])
 	})
 }

@@ -22,6 +22,24 @@
 # parties' too. Its argument lists names, with * for any text at either end.
 #
 #   moves         Read-only attributes that an update may change. The others are expected to stay.
+#   verbatim      Members whose text is the user's own, so that no notation or ARN stands for another.
+#   droppable     Verbatim members that are left out all the same when they are empty and the schema forbids that.
+#
+# Where neither the schema nor an entry for its place says whether a list is ordered:
+#
+#   ordered-name  Lists that stay ordered, whatever their items are.
+#   neutral-name  Exceptions to ordered-name.
+#   rank          A list is a set when each item has a different number in such a member.
+#   pair-key      A list is a set when its items have two members, with one prefix, that end in a pair-key
+#   pair-value    and a pair-value, and no two keys are the same.
+#   set-item      A list is a set when each item is such a kind, a hyphen and an id of eight or more characters.
+#
+# Where no key entry says what tells a list's items apart, the first of these that does so is the key:
+#
+#   key-name      Members that are a strict key: items that differ in it never merge, even at one position.
+#   required-key  Members that are a key if the schema requires them or the list is padded.
+#   optional-key  Those of required-key that need not be required.
+#   strict-key    Those of required-key that are strict.
 #
 # A hidden change is worse than a false difference: add only what cannot make
 # two different settings look equal.
@@ -31,6 +49,62 @@
 - rule: moves
   why: A version, a revision, an entity tag or a time of last change is new after each write, and no schema marks them.
   with: "*Version* *Revision* *ETag* *Modified* *Updated*"
+
+- rule: verbatim
+  why: AWS only stores these, matches against them or hands them to a program, so it has no reason to respell them.
+  with: "*Value *Values Description Command EntryPoint Args ContainerArguments SearchString"
+
+- rule: droppable
+  why: An empty value or argument may mean something, but an empty description does not, and some reads return one.
+  with: Description
+
+- rule: ordered-name
+  why: The name itself speaks of an order or a preference.
+  with: "*Order* *Priorit* *Prefer* *Sequence* *Hierarch* *Strateg*"
+
+- rule: ordered-name
+  why: The words of a command line, and variables that may refer to earlier ones, are read in order.
+  with: "*Command* *Arg* *Entry* Env"
+
+- rule: ordered-name
+  why: These are run, laid out, searched or applied one after another.
+  with: "*Step* *Stage* *Column* *Field* *Layer* *Path* *Polic* *Transform*"
+
+- rule: neutral-name
+  why: Each of WAF's text transformations has a priority, and that gives their order.
+  with: TextTransformations
+
+- rule: rank
+  why: The service goes by this number, so an item's place in the list adds nothing.
+  with: Priority Order RuleNumber
+
+- rule: pair-key
+  why: Schemas write a map as a list of pairs, such as ParameterName and ParameterValue.
+  with: Name Key
+
+- rule: pair-value
+  why: The other half of such a pair is one value or several, or says where to find them.
+  with: Value Values ValueFrom ValuesFrom
+
+- rule: set-item
+  why: Subnets, security groups, networks, endpoints and route tables are listed, never ranked.
+  with: subnet sg vpc vpce rtb
+
+- rule: key-name
+  why: A member that is called just this names its item.
+  with: Key Name Id ID key name id Sid
+
+- rule: required-key
+  why: These may name the item or only refer to something else, so the likeliest comes first.
+  with: "*Name *Id *Key *Identifier *Type *Field *Arn *ARN *Region *Priority *Order"
+
+- rule: optional-key
+  why: These say what kind of item it is, and many schemas leave them optional.
+  with: Type Field
+
+- rule: strict-key
+  why: An item of another name or kind is another item, and must not inherit the settings of the one at its position.
+  with: "*Name Type Field"
 
 # Faulty and missing transforms
 

@@ -14,11 +14,15 @@ import (
 
 func TestEntriesAreWellFormed(t *testing.T) {
 	for _, e := range All() {
-		sound := false
+		var sound, naming bool
 		switch e.Rule {
 		case Set, Ordered, Padded:
 			sound = e.With == nil
-		case Key, OwnedTags, Moves:
+		case Moves, Verbatim, Droppable, OrderedName, NeutralName, Rank, PairKey, PairValue, SetItem,
+			KeyName, RequiredKey, OptionalKey, StrictKey:
+			naming = true
+			sound = len(e.Words()) > 0
+		case Key, OwnedTags:
 			sound = len(e.Words()) > 0
 		case Alternatives:
 			sound = len(e.Words()) != 1
@@ -37,7 +41,7 @@ func TestEntriesAreWellFormed(t *testing.T) {
 				sound = sound && (err == nil || text == "")
 			}
 		}
-		if !sound || e.IsNaming() != (e.Rule == Moves) {
+		if !sound || e.IsNaming() != naming {
 			t.Errorf("%s at %s %s: bad rule or argument", e.Rule, e.Type, e.Path)
 		}
 	}

@@ -8,11 +8,15 @@ import (
 )
 
 func TestImportsGoOneWay(t *testing.T) {
-	pure := strings.Fields(`schemas/pack schemas guard diag fail shell document javaregex schema secret quirks manifest template assign
+	pure := strings.Fields(`schemas/pack schemas guard diag fail shell document javaregex jsonata schema secret quirks manifest template assign
 		validate plan explain schemadiff iampolicy`)
 	order := slices.Concat(pure, strings.Fields(`schemasrc catalog sandbox/store sandbox/invent sandbox cloud event batch inventory
 		record apply complete render cmd ccctl gendocs schemas/gen testenv sandbox/sandboxtest`))
-	onlyImporter := map[string]string{"github.com/aws/": "cloud", "github.com/charmbracelet/lipgloss": "render"}
+	onlyImporter := map[string]string{
+		"github.com/aws/":                   "cloud",
+		"github.com/blues/jsonata-go":       "jsonata",
+		"github.com/charmbracelet/lipgloss": "render",
+	}
 	short := func(path string) string { return strings.TrimPrefix(strings.TrimPrefix(path, "ccctl/"), "internal/") }
 
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Output()

@@ -1,21 +1,20 @@
 package plan
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
-	jsonata "github.com/blues/jsonata-go"
-
 	"ccctl/internal/document"
+	"ccctl/internal/jsonata"
 	"ccctl/internal/quirks"
 )
 
 // transform is one alternative of a propertyTransform.
 type transform struct {
-	compiled func() (*jsonata.Expr, error)
+	compiled func() (*jsonata.Expression, error)
 	fromRoot bool // its names start at the root, not among the value's siblings
 	pattern  bool // it builds a regular expression
 	account  bool // it reads $account
@@ -37,18 +36,13 @@ func (s *site) findTransforms() []*transform {
 	var all []*transform
 	for text := range strings.SplitSeq(source, "$OR") {
 		all = append(all, &transform{
-			compiled: sync.OnceValues(func() (*jsonata.Expr, error) { return jsonata.Compile(escapeLineBreaks(text)) }),
+			compiled: sync.OnceValues(func() (*jsonata.Expression, error) { return jsonata.Compile(text) }),
 			fromRoot: len(s.pattern) > 1 && !slices.Contains(s.pattern, "*") && strings.Contains(text, s.pattern[0]+"."),
 			pattern:  buildsPattern(text),
 			account:  strings.Contains(text, "$account"),
 		})
 	}
 	return all
-}
-
-// escapeLineBreaks mends the regular expressions that hold a raw line break, which the library refuses.
-func escapeLineBreaks(expression string) string {
-	return strings.ReplaceAll(strings.TrimSpace(expression), "/\n", `/\n`)
 }
 
 // buildsPattern reports whether a string literal of the expression has the syntax of a regular expression.
@@ -94,8 +88,7 @@ func (w *walker) transformed(at *cursor, desired *document.Node) []result {
 	if len(at.transforms) == 0 || desired.HasUnknown() {
 		return nil
 	}
-	const exactDigits = 15 // of a float64, which is all that JSONata has
-	if desired.Is(document.Number) && len(desired.Text) > exactDigits {
+	if desired.Is(document.Number) && len(desired.Text) > jsonata.ExactDigits {
 		return nil
 	}
 	holder := at
@@ -107,73 +100,41 @@ func (w *walker) transformed(at *cursor, desired *document.Node) []result {
 		scope := overlay(holder.desired, holder.live)
 		if t.fromRoot {
 			scope = overlay(w.in.Desired, w.in.Live)
-		} else if members, ok := scope.(map[string]any); ok {
+		} else if scope.Is(document.Object) {
 			// The value itself takes nothing from the live one. A transform of each item names the list.
-			members[holder.step] = overlay(desired, nil)
+			scope.Set(holder.step, desired)
 		}
 		account := ""
 		if t.account {
 			account = w.in.account()
 		}
-		value := t.evaluate(scope, map[string]any{"account": account, "region": w.in.Region})
+		expression, err := t.compiled()
+		if err != nil {
+			continue
+		}
+		value, err := expression.Evaluate(scope, map[string]string{"account": account, "region": w.in.Region})
+		if err != nil {
+			continue
+		}
 		if inner := value.Get(at.name()); inner != nil && desired.Get(at.name()) == nil {
 			value = inner // it gave the whole object that holds the value
 		}
-		if value != nil && !value.Is(document.Null) {
+		if !value.Is(document.Null) {
 			results = append(results, result{value, t.pattern})
 		}
 	}
 	return results
 }
 
-// evaluating is held during any evaluation: the library keeps state in its shared built-in functions.
-var evaluating sync.Mutex
-
-func (t *transform) evaluate(scope any, variables map[string]any) (n *document.Node) {
-	evaluating.Lock()
-	defer evaluating.Unlock()
-	defer func() {
-		if recover() != nil { // the library panics on some expressions
-			n = nil
-		}
-	}()
-	expression, err := t.compiled()
-	if err != nil || expression.RegisterVars(variables) != nil {
-		return nil
+// overlay gives desired over live, so that a value in a partial file still has its siblings.
+// Where desired is an object, the result is a new one.
+func overlay(desired, live *document.Node) *document.Node {
+	if !desired.Is(document.Object) {
+		return cmp.Or(desired, live)
 	}
-	value, err := expression.Eval(scope)
-	if err != nil {
-		return nil
+	out := document.NewObject(slices.Clone(desired.Fields)...)
+	for _, f := range live.Members() {
+		out.Set(f.Key, overlay(desired.Get(f.Key), f.Value))
 	}
-	n, _ = document.FromValue(value)
-	return n
-}
-
-// overlay gives desired over live in the library's form, so that a partial file still has its siblings.
-func overlay(desired, live *document.Node) any {
-	if desired == nil {
-		desired, live = live, nil
-	}
-	switch {
-	case desired.Is(document.Number):
-		number, _ := strconv.ParseFloat(desired.Text, 64)
-		return number
-	case desired.Is(document.List):
-		items := make([]any, len(desired.Items))
-		for i, item := range desired.Items {
-			items[i] = overlay(item, nil)
-		}
-		return items
-	case desired.Is(document.Object):
-		members := map[string]any{}
-		for _, key := range slices.Concat(desired.Keys(), live.Keys()) {
-			if _, done := members[key]; !done {
-				if value := overlay(desired.Get(key), live.Get(key)); value != nil {
-					members[key] = value
-				}
-			}
-		}
-		return members
-	}
-	return desired.Value()
+	return out
 }

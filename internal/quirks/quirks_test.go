@@ -5,9 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	jsonata "github.com/blues/jsonata-go"
-
 	"ccctl/internal/document"
+	"ccctl/internal/jsonata"
 	"ccctl/internal/schema"
 	"ccctl/internal/testenv"
 )

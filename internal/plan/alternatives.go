@@ -8,166 +8,185 @@ import (
 	"ccctl/internal/schema"
 )
 
-// rival is why a member has to give way to another.
-type rival struct {
-	to string
-	// switched is set when the other is new or changed, so that this removal is part of that change.
-	switched bool
-	twin     bool
+// conflict is why a live member has to make way for another.
+type conflict struct {
+	with      string // the member that stays
+	isChange  bool   // that one is new or changed, so this removal is part of the change
+	duplicate bool   // this member only repeats that one
 }
 
-// twins finds the members of an object that only repeat another. Of a pair, the one that desired changes stays.
-func (w *walker) twins(at *cursor, desired, live *document.Node) map[string]rival {
-	var found map[string]rival
-	differs := func(name string) bool {
-		return !w.holds(at.member(name, desired, live), desired.Get(name), live.Get(name))
+// duplicates finds the members of an object that only repeat another. Of a pair, the one that desired changes stays.
+func (pl *planner) duplicates(at *cursor, desired, live *document.Node) map[string]conflict {
+	var found map[string]conflict
+	matches := func(name string) bool {
+		return pl.matches(at.atMember(name, desired, live), desired.Get(name), live.Get(name))
 	}
-	for _, e := range at.facts.Of(quirks.Twin) {
+	prefersSecond := func(first, second string) bool {
+		if !hasMember(desired, first) {
+			return hasMember(desired, second)
+		}
+		return hasMember(desired, second) && hasMember(live, second) && matches(first) && !matches(second)
+	}
+	for _, e := range at.quirks.Of(quirks.Duplicate) {
 		stays, goes := e.Words()[0], e.Words()[1]
-		if given(desired, goes) && (!given(desired, stays) || given(live, goes) && !differs(stays) && differs(goes)) {
+		if prefersSecond(stays, goes) {
 			stays, goes = goes, stays
 		}
-		if given(desired, stays) || given(live, stays) && desired.Get(stays) == nil {
+		keptFromLive := hasMember(live, stays) && desired.Get(stays) == nil
+		if hasMember(desired, stays) || keptFromLive {
 			if found == nil {
-				found = map[string]rival{}
+				found = map[string]conflict{}
 			}
-			found[goes] = rival{to: stays, twin: true}
+			found[goes] = conflict{with: stays, duplicate: true}
 		}
 	}
 	return found
 }
 
-// losers finds the live members that cannot stand beside those that desired names, of which some have changed.
-func (w *walker) losers(at *cursor, desired, live *document.Node, changed []string) map[string]rival {
-	found := map[string]rival{}
-	for _, c := range at.contests(desired, live) {
-		chosen := filter(c.named, func(name string) bool { return !w.ignored[desired.Get(name)] })
+// duplicatesIn lists the members of one object that only repeat another.
+func (p *property) duplicatesIn(n *document.Node) []string {
+	var names []string
+	for _, e := range p.quirks.Of(quirks.Duplicate) {
+		if pair := e.Words(); hasMember(n, pair[0]) && hasMember(n, pair[1]) {
+			names = append(names, pair[1])
+		}
+	}
+	return names
+}
+
+// conflicts finds the live members that cannot stand beside those that desired names, of which some have changed.
+func (pl *planner) conflicts(at *cursor, desired, live *document.Node, changed []string) map[string]conflict {
+	found := map[string]conflict{}
+	for _, choice := range at.choices(desired, live) {
+		chosen := filter(choice.chosen, func(name string) bool { return !pl.ignored[desired.Get(name)] })
 		switched := filter(chosen, func(name string) bool { return slices.Contains(changed, name) })
-		resent := filter(chosen, func(name string) bool { return at.memberSite(name).writeOnly && !at.memberSite(name).fixed() })
-		for _, name := range c.losers {
+		resent := filter(chosen, func(name string) bool {
+			return at.member(name).writeOnly && !at.member(name).isImmutable()
+		})
+		for _, name := range choice.excluded {
 			switch {
 			case len(switched) > 0:
-				found[name] = rival{to: switched[0], switched: !at.memberSite(name).createOnly || !given(live, switched[0])}
+				isChange := !at.member(name).createOnly || !hasMember(live, switched[0])
+				found[name] = conflict{with: switched[0], isChange: isChange}
 			case len(resent) > 0:
-				found[name] = rival{to: resent[0]}
-			case c.strict && len(chosen) > 0:
-				found[name] = rival{to: chosen[0]}
+				found[name] = conflict{with: resent[0]}
+			case choice.oneOf && len(chosen) > 0:
+				found[name] = conflict{with: chosen[0]}
 			}
 		}
 	}
 	return found
 }
 
-// displace removes a live member in favour of its rival.
-func (w *walker) displace(at *cursor, live *document.Node, r rival) *document.Node {
-	note := "it cannot stand beside " + r.to
-	if r.twin {
-		note = refusedNote
+// removeConflicting removes a live member in favour of another, unless it is one that must stay.
+func (pl *planner) removeConflicting(at *cursor, live *document.Node, c conflict) *document.Node {
+	note := "it cannot stand beside " + c.with
+	if c.duplicate {
+		note = rejectedNote
 	}
 	switch {
-	case at.readOnly || w.ignored[live] || !r.switched && len(at.values(live, (*site).fixedByCreate)) > 0:
+	case at.readOnly || pl.ignored[live]:
 		return live
-	case r.switched:
-		w.change(at, live, nil, note)
+	case c.isChange:
+		pl.recordChange(at, live, nil, note)
+	case len(at.valuesAt(live, (*property).mayBeCreateOnly)) > 0:
+		return live
 	default:
-		w.leaveOut(at, live, note)
+		pl.leaveOut(at, live, note)
 	}
 	return nil
 }
 
-// copiesIn lists the members of an object that only repeat another.
-func (s *site) copiesIn(n *document.Node) []string {
-	var copies []string
-	for _, e := range s.facts.Of(quirks.Twin) {
-		if pair := e.Words(); given(n, pair[0]) && given(n, pair[1]) {
-			copies = append(copies, pair[1])
-		}
+// choice is one set of mutually exclusive members.
+type choice struct {
+	chosen   []string // those that the desired state names
+	excluded []string // the live ones that it does not
+	oneOf    bool     // the schema itself refuses them together
+}
+
+// choices lists the sets of alternatives of which a live member is not in desired.
+func (p *property) choices(desired, live *document.Node) []choice {
+	isChosen := func(name string) bool {
+		return !p.member(name).meansAbsent(desired.Get(name)) && desired.Get(name).Scalar() != "false"
 	}
-	return copies
-}
+	onlyLive := func(name string) bool {
+		return desired.Get(name) == nil && !p.member(name).meansAbsent(live.Get(name))
+	}
 
-func given(object *document.Node, name string) bool {
-	n := object.Get(name)
-	return n != nil && !n.Is(document.Null)
-}
-
-// contest is one set of alternatives: the members that the desired state names, and the live ones that lose.
-type contest struct {
-	named, losers []string
-	strict        bool // the schema itself refuses them together
-}
-
-func (s *site) contests(desired, live *document.Node) []contest {
-	var all []contest
-	standing := func(name string) bool { return desired.Get(name) == nil && !s.memberSite(name).blank(live.Get(name)) }
-	var groups [][]string
-	for _, e := range s.facts.Of(quirks.Alternatives) {
+	var groups [][]string // an empty one stands for all the members
+	for _, e := range p.quirks.Of(quirks.Alternatives) {
 		groups = append(groups, e.Words())
 	}
-	if s.shape != nil && s.shape.Node.Get("maxProperties").Scalar() == "1" {
+	if p.shape != nil && p.shape.Node.Get("maxProperties").Scalar() == "1" {
 		groups = append(groups, nil)
 	}
+	var choices []choice
 	for _, names := range groups {
 		if len(names) == 0 {
-			names = s.shape.Names()
+			names = p.shape.Names()
 		}
-		all = append(all, contest{
-			named: filter(names, func(name string) bool {
-				return !s.memberSite(name).blank(desired.Get(name)) && desired.Get(name).Scalar() != "false"
-			}),
-			losers: filter(names, standing),
-		})
+		choices = append(choices, choice{chosen: filter(names, isChosen), excluded: filter(names, onlyLive)})
 	}
-	for _, v := range s.shape.Variants() {
-		if len(v.OneOf) > 1 {
-			c := oneOfContest(v, desired, live)
-			c.losers = filter(c.losers, standing)
-			all = append(all, c)
+	for _, variant := range p.shape.Variants() {
+		if len(variant.OneOf) > 1 {
+			c := oneOfChoice(variant, desired, live)
+			c.excluded = filter(c.excluded, onlyLive)
+			choices = append(choices, c)
 		}
 	}
-	return slices.DeleteFunc(all, func(c contest) bool { return len(c.losers) == 0 })
+	return slices.DeleteFunc(choices, func(c choice) bool { return len(c.excluded) == 0 })
 }
 
-// rulesOut reports whether an object has chosen an alternative to the member.
-func (s *site) rulesOut(n *document.Node, member string) bool {
-	with := document.NewObject(append(slices.Clone(n.Members()), document.Field{Key: member, Value: document.NewBool(true)})...)
-	return slices.ContainsFunc(s.contests(n, with), func(c contest) bool { return len(c.named) > 0 && slices.Contains(c.losers, member) })
+// excludes reports whether an object has chosen an alternative to the member.
+func (p *property) excludes(n *document.Node, member string) bool {
+	withMember := document.NewObject(slices.Clone(n.Members())...)
+	withMember.Set(member, document.NewString("any value"))
+	return slices.ContainsFunc(p.choices(n, withMember), func(c choice) bool {
+		return len(c.chosen) > 0 && slices.Contains(c.excluded, member)
+	})
 }
 
-// oneOfContest finds the branches that desired fits. A live member loses when
-// it is in none of them, and belongs to a branch that the live object takes.
-func oneOfContest(s *schema.Shape, desired, live *document.Node) contest {
-	c := contest{strict: true}
+// oneOfChoice finds the branches that desired fits. A live member is excluded
+// when it is in none of them, and belongs to a branch that the live object takes.
+func oneOfChoice(s *schema.Shape, desired, live *document.Node) choice {
+	c := choice{oneOf: true}
 	members := make([][]string, len(s.OneOf))
 	for i, branch := range s.OneOf {
 		members[i] = branchMembers(s, branch)
-		c.named = append(c.named, filter(members[i], func(name string) bool { return given(desired, name) && !slices.Contains(c.named, name) })...)
-	}
-	var allowed, taken []string
-	for i, branch := range s.OneOf {
-		fits := !slices.ContainsFunc(c.named, func(name string) bool {
-			return !slices.Contains(members[i], name) || !admits(branch.Declared(name), desired.Get(name))
-		})
-		if fits {
-			allowed = append(allowed, members[i]...)
-		} else if len(branch.Properties) > 0 || !slices.ContainsFunc(branch.Required, func(name string) bool { return live.Get(name) == nil }) {
-			taken = append(taken, members[i]...)
+		for _, name := range members[i] {
+			if hasMember(desired, name) && !slices.Contains(c.chosen, name) {
+				c.chosen = append(c.chosen, name)
+			}
 		}
 	}
-	if len(c.named) > 0 && len(allowed) > 0 {
-		c.losers = filter(live.Keys(), func(name string) bool { return slices.Contains(taken, name) && !slices.Contains(allowed, name) })
+	var allowed, inLiveBranch []string
+	for i, branch := range s.OneOf {
+		desiredFits := all(c.chosen, func(name string) bool {
+			return slices.Contains(members[i], name) && enumAllows(branch.Declared(name), desired.Get(name))
+		})
+		liveHasRequired := all(branch.Required, func(name string) bool { return live.Get(name) != nil })
+		if desiredFits {
+			allowed = append(allowed, members[i]...)
+		} else if len(branch.Properties) > 0 || liveHasRequired {
+			inLiveBranch = append(inLiveBranch, members[i]...)
+		}
+	}
+	if len(c.chosen) > 0 && len(allowed) > 0 {
+		c.excluded = filter(live.Keys(), func(name string) bool {
+			return slices.Contains(inLiveBranch, name) && !slices.Contains(allowed, name)
+		})
 	}
 	return c
 }
 
-// branchMembers lists the members that speak for one branch of a oneOf.
+// branchMembers lists the members that are a sign of one branch of a oneOf.
 func branchMembers(parent, branch *schema.Shape) []string {
 	var names []string
-	for _, v := range branch.Variants() {
-		names = append(names, v.Required...)
-		for _, p := range v.Properties {
+	for _, variant := range branch.Variants() {
+		names = append(names, variant.Required...)
+		for _, p := range variant.Properties {
 			shared := slices.ContainsFunc(parent.Properties, func(q schema.Property) bool { return q.Name == p.Name })
-			if v.Closed || !shared || len(p.Shape.Enum()) > 0 {
+			if variant.Closed || !shared || len(p.Shape.Enum()) > 0 {
 				names = append(names, p.Name)
 			}
 		}
@@ -176,18 +195,8 @@ func branchMembers(parent, branch *schema.Shape) []string {
 	return slices.Compact(names)
 }
 
-// admits reports whether a branch's enum, if it has one, allows the value.
-func admits(s *schema.Shape, n *document.Node) bool {
+// enumAllows reports whether a shape's enum, if it has one, allows the value.
+func enumAllows(s *schema.Shape, n *document.Node) bool {
 	enum := s.Enum()
-	return len(enum) == 0 || !n.IsScalar() || slices.ContainsFunc(enum, func(value *document.Node) bool { return document.Equal(value, n) })
-}
-
-func filter[T any](all []T, keep func(T) bool) []T {
-	var kept []T
-	for _, item := range all {
-		if keep(item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
+	return len(enum) == 0 || !n.IsScalar() || containsEqual(enum, n)
 }

@@ -45,7 +45,7 @@ func unordered(s *schema.Shape, name string, n *document.Node) *document.Node {
 		return unordered(s.Member(key), key, child)
 	})
 	if s.IsUnordered() || name == "Tags" {
-		sortedItems(out.Items)
+		sortItems(out.Items)
 	}
 	return out
 }
@@ -103,7 +103,7 @@ func TestHardCases(t *testing.T) {
 		case "invoke-config-arn-vs-name":
 			is(t, p.Body(), `[{"op":"add","path":"/MaximumRetryAttempts","value":0}]`)
 		case "pipe-required-create-only-in-write-only":
-			is(t, strings.Join(p.Warnings, "|"), unsendable("SourceParameters.KinesisStreamParameters.StartingPosition"))
+			is(t, strings.Join(p.Warnings, "|"), unsendableWarning("SourceParameters.KinesisStreamParameters.StartingPosition"))
 			is(t, patched(t, p, in.Live).Get("SourceParameters").JSON(), `{"KinesisStreamParameters":{"BatchSize":50}}`)
 		case "security-group-icmp-transform":
 			is(t, patched(t, p, in.Live).Get("SecurityGroupIngress").JSON(), in.Desired.Get("SecurityGroupIngress").JSON())

@@ -18,53 +18,63 @@ type Exported struct {
 // and whatever AWS returns but refuses to take back.
 func Export(t *schema.Type, live *document.Node) Exported {
 	var e Exported
-	root := newModel(t).root
-	e.Properties = e.copy(&cursor{site: root}, live)
+	root := rootOf(t)
+	e.Properties = e.export(&cursor{property: root}, live)
 	if e.Properties == nil {
 		e.Properties = document.NewObject()
 	}
-	root.eachLacking(e.Properties, func(s *site, _ *document.Node) {
-		if !schema.PathSet(e.WriteOnly).Has(s.pattern) {
-			e.WriteOnly = append(e.WriteOnly, s.pattern)
+	root.eachMissingWriteOnly(e.Properties, func(p *property, _ *document.Node) {
+		if !schema.PathSet(e.WriteOnly).Has(p.pattern) {
+			e.WriteOnly = append(e.WriteOnly, p.pattern)
 		}
 	})
 	return e
 }
 
-func (e *Exported) copy(at *cursor, n *document.Node) *document.Node {
-	if at.parent != nil {
-		computed := at.t.ReadOnly.Has(at.pattern) || at.readOnly
-		if computed && !at.required || at.writeOnly || at.isOwnedTag(n) || at.tags && at.onlyAWSWrites(n) || n.Is(document.Null) {
-			return nil
-		}
+// export copies a live value, or gives nil if none of it is exported.
+func (e *Exported) export(at *cursor, n *document.Node) *document.Node {
+	if at.parent != nil && !at.isExported(n) {
+		return nil
 	}
-	if at.free || n == nil || n.IsScalar() {
+	if at.freeForm || n == nil || n.IsScalar() {
 		return n
 	}
-	out := &document.Node{Kind: n.Kind}
+	out := withoutChildren(n)
 	for i, item := range n.Items {
-		if !at.addedByAWS(item) {
-			if item = e.copy(at.itemAt(i, i, "", nil), item); item != nil {
-				out.Items = append(out.Items, item)
-			}
+		if !at.isAddedByAWS(item) {
+			appendItem(out, e.export(at.atIndex(i), item))
 		}
 	}
-	twins := at.copiesIn(n)
+	duplicates := at.duplicatesIn(n)
+	// The snapshot may only be too old to know a property.
+	closed := at.shape != nil && at.shape.Closed && at.typ.Origin != schema.Snapshot
 	for _, f := range n.Fields {
-		c := at.member(f.Key, nil, n)
-		if f.Value = e.copy(c, f.Value); f.Value == nil {
+		member := at.atMember(f.Key, nil, n)
+		value := e.export(member, f.Value)
+		if value == nil {
 			continue
 		}
-		// The snapshot may only be too old to know a property.
-		unknown := c.shape == nil && at.shape != nil && at.shape.Closed && at.t.Origin != schema.Snapshot
-		if unknown || slices.Contains(twins, f.Key) || c.emptyAndInvalid(f.Value) {
-			e.LeftOut = append(e.LeftOut, c.path())
+		undeclared := closed && member.shape == nil
+		if undeclared || slices.Contains(duplicates, f.Key) || member.isEmptyAndInvalid(value) {
+			e.LeftOut = append(e.LeftOut, member.livePath())
 		} else {
-			out.Fields = append(out.Fields, f)
+			appendField(out, f, value)
 		}
 	}
-	if len(n.Fields) > 0 && len(out.Fields) == 0 && !at.required && (at.parent == nil || at.site != at.parent.items) {
+	emptied := len(n.Fields) > 0 && len(out.Fields) == 0
+	if emptied && !at.required && !at.isListItem() {
 		return nil
 	}
 	return out
+}
+
+func (p *property) isExported(n *document.Node) bool {
+	switch {
+	case p.writeOnly || isNull(n) || p.isOwnedTag(n):
+		return false
+	case p.tags && p.onlyAWSWrites(n):
+		return false
+	}
+	readOnly := p.readOnly || p.typ.ReadOnly.Has(p.pattern)
+	return p.required || !readOnly
 }

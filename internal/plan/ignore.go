@@ -8,67 +8,65 @@ import (
 	"ccctl/internal/document"
 )
 
-// ignore marks the values of doc that a selector names, those inside JSON text too.
-func (w *walker) ignore(doc *document.Node, selector document.Selector) {
-	for _, n := range assign.Find(w.in.Type, doc, selector) {
-		w.ignored[n] = true
+// ignore adds to ignored the values of doc that a selector names, those inside JSON text too.
+func (pl *planner) ignore(doc *document.Node, selector document.Selector) {
+	for _, n := range assign.Find(pl.in.Type, doc, selector) {
+		pl.ignored[n] = true
 	}
 	for i := 1; i < len(selector); i++ {
-		for _, text := range assign.Find(w.in.Type, doc, selector[:i]) {
-			if inner := cmp.Or(w.opened[text], jsonIn(text)); inner != nil {
-				if w.opened == nil {
-					w.opened = map[*document.Node]*document.Node{}
-				}
-				w.opened[text] = inner
-				w.ignore(inner, selector[i:])
+		for _, text := range assign.Find(pl.in.Type, doc, selector[:i]) {
+			if parsed := cmp.Or(pl.parsedText[text], parseJSONText(text)); parsed != nil {
+				pl.parsedText[text] = parsed
+				pl.ignore(parsed, selector[i:])
 			}
 		}
 	}
 }
 
-// shelters reports whether --ignore names anything within n.
-func (w *walker) shelters(n *document.Node) (found bool) {
-	if len(w.in.Ignore) > 0 {
-		n.Walk(func(_ document.Path, n *document.Node) bool {
-			found = found || w.ignored[n] || w.opened[n] != nil && w.shelters(w.opened[n])
-			return !found
-		})
+// containsIgnored reports whether --ignore names anything within n.
+func (pl *planner) containsIgnored(n *document.Node) bool {
+	if len(pl.in.Ignore) == 0 || n == nil {
+		return false
 	}
+	found := false
+	n.Walk(func(_ document.Path, n *document.Node) bool {
+		found = found || pl.ignored[n] || pl.containsIgnored(pl.parsedText[n])
+		return !found
+	})
 	return found
 }
 
 // keepIgnored gives JSON, or its text, with the live value wherever --ignore names one.
-func (w *walker) keepIgnored(desired, live *document.Node) *document.Node {
-	if w.ignored[desired] || w.ignored[live] {
+func (pl *planner) keepIgnored(desired, live *document.Node) *document.Node {
+	if pl.ignored[desired] || pl.ignored[live] {
 		return live
 	}
-	if desired == nil || !w.shelters(desired) && !w.shelters(live) {
+	ignoresPart := pl.containsIgnored(desired) || pl.containsIgnored(live)
+	if desired == nil || !ignoresPart {
 		return desired
 	}
-	have := cmp.Or(w.opened[live], live)
-	if inner := w.opened[desired]; inner != nil {
-		kept := w.keepIgnored(inner, have)
-		if document.Equal(kept, have) {
+	liveDoc := cmp.Or(pl.parsedText[live], live)
+	if desiredDoc := pl.parsedText[desired]; desiredDoc != nil {
+		merged := pl.keepIgnored(desiredDoc, liveDoc)
+		if document.Equal(merged, liveDoc) {
 			return live
 		}
-		text := document.NewString(kept.JSON())
-		if kept.IsSensitive() {
+		text := withMarkOf(desired, document.NewString(merged.JSON()))
+		if merged.IsSensitive() {
 			text.MarkSensitive()
 		}
 		return text
 	}
-	if live = have; desired.IsScalar() {
+	if desired.IsScalar() {
 		return desired
 	}
-	out := &document.Node{Kind: desired.Kind}
-	for i := range max(len(desired.Items), len(live.Elements())) {
-		at := document.Path{}.Index(i)
-		if item := w.keepIgnored(desired.Find(at), live.Find(at)); item != nil {
-			out.Items = append(out.Items, item)
-		}
+	out := withoutChildren(desired)
+	for i := range max(len(desired.Items), len(liveDoc.Elements())) {
+		index := document.Path{}.Index(i)
+		appendItem(out, pl.keepIgnored(desired.Find(index), liveDoc.Find(index)))
 	}
-	for _, key := range slices.Concat(desired.Keys(), live.Keys()) {
-		if value := w.keepIgnored(desired.Get(key), live.Get(key)); value != nil {
+	for _, key := range slices.Concat(desired.Keys(), liveDoc.Keys()) {
+		if value := pl.keepIgnored(desired.Get(key), liveDoc.Get(key)); value != nil {
 			out.Set(key, value)
 		}
 	}

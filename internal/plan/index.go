@@ -8,19 +8,20 @@ import (
 	"ccctl/internal/quirks"
 )
 
-// indexFrom is the number of possible pairs from which an index is quicker than trying them all.
-const indexFrom = 64
+// indexThreshold is the number of possible pairs from which an index is quicker than trying them all.
+const indexThreshold = 64
 
-// index says which live items have a value at a site. It only narrows the
-// search: values that may be equal share a term, and the walker has the last word.
-type index map[term][]int
+// itemIndex is an inverted index from a value to the live items that have it. It only
+// narrows the search: values that may be equal share a term, and a merge has the last word.
+type itemIndex map[term][]int
 
+// term is a value at a property, in a form that all its spellings share.
 type term struct {
-	site *site
-	text string
+	property *property
+	text     string
 }
 
-// postings are sorted lists of live items, of which any will do.
+// postings is a set of live items, as the union of sorted lists.
 type postings [][]int
 
 func (p postings) has(item int) bool {
@@ -37,34 +38,34 @@ func (p postings) size() (n int) {
 	return n
 }
 
-func newIndex(s *site, items []*document.Node, open []int) index {
-	all := index{}
-	for _, j := range open {
-		s.visit(items[j], func(s *site, n *document.Node) bool {
-			if s.free || n.IsScalar() {
-				t := s.term(n)
-				if list := all[t]; len(list) == 0 || list[len(list)-1] != j {
-					all[t] = append(list, j)
+func newItemIndex(item *property, live []*document.Node, included []int) itemIndex {
+	index := itemIndex{}
+	for _, j := range included {
+		item.walk(live[j], func(p *property, n *document.Node) bool {
+			if p.freeForm || n.IsScalar() {
+				t := p.term(n)
+				if list := index[t]; len(list) == 0 || list[len(list)-1] != j {
+					index[t] = append(list, j)
 				}
 			}
 			return true
 		})
 	}
-	return all
+	return index
 }
 
-func (s *site) term(n *document.Node) term {
-	if doc := jsonIn(n); doc != nil {
+func (p *property) term(n *document.Node) term {
+	if doc := parseJSONText(n); doc != nil {
 		n = doc
 	}
 	if !n.IsScalar() {
-		return term{s, fingerprint(normalJSON(withoutNulls(n)))}
+		return term{p, fingerprint(normalizePolicies(withoutNulls(n)))}
 	}
-	text := s.canonical(n.Text)
+	text := p.canonicalText(n.Text)
 	if a, ok := parseARN(text); ok {
 		text = a.name()
 	}
-	return term{s, strings.ToLower(document.CanonicalNumber(text))}
+	return term{p, strings.ToLower(document.CanonicalNumber(text))}
 }
 
 // fingerprint is the same for any two documents that sameDocument takes as equal.
@@ -80,54 +81,71 @@ func fingerprint(n *document.Node) string {
 	return document.CanonicalNumber(n.Text) + "(" + strings.Join(parts, ",") + ")"
 }
 
-// filters lists, narrowest first, the sets of live items that any match for a wanted item is in.
-func (w *walker) filters(all index, at *cursor, item *document.Node) []postings {
-	const narrow = 8
-	var found []postings
-	var costly []func()
-	w.leaves(at, item, func(c *cursor, n *document.Node) {
-		own := c.term(n)
-		if len(c.transforms) == 0 {
-			found = append(found, postings{all[own]})
-			return
+// filtersFor lists, narrowest first, the sets of live items that any match for a desired item is in.
+func (pl *planner) filtersFor(index itemIndex, at *cursor, item *document.Node) []postings {
+	type leaf struct {
+		at    *cursor
+		value *document.Node
+	}
+	var filters []postings
+	var withTransforms []leaf
+	pl.eachIndexedValue(at, item, func(at *cursor, n *document.Node) {
+		if len(at.transforms) > 0 {
+			withTransforms = append(withTransforms, leaf{at, n})
+		} else {
+			filters = append(filters, postings{index[at.term(n)]})
 		}
-		costly = append(costly, func() {
-			terms, lists := []term{own}, postings{all[own]}
-			for _, other := range w.transformed(c, n) {
-				if other.pattern {
-					return
-				}
-				if t := c.term(other.value); !slices.Contains(terms, t) {
-					terms, lists = append(terms, t), append(lists, all[t])
-				}
-			}
-			found = append(found, lists)
-		})
 	})
-	for _, evaluate := range costly {
-		if !slices.ContainsFunc(found, func(p postings) bool { return p.size() <= narrow }) {
-			evaluate()
+	// Transforms are slow, so they are evaluated only until some filter is narrow.
+	isNarrow := func(p postings) bool { return p.size() <= 8 }
+	for _, l := range withTransforms {
+		if slices.ContainsFunc(filters, isNarrow) {
+			break
+		}
+		if p := pl.transformedPostings(index, l.at, l.value); p != nil {
+			filters = append(filters, p)
 		}
 	}
-	slices.SortFunc(found, func(a, b postings) int { return a.size() - b.size() })
+	slices.SortFunc(filters, func(a, b postings) int { return a.size() - b.size() })
+	return filters
+}
+
+// transformedPostings gives the items that have n or a transform of it, or nil if one is a regular expression.
+func (pl *planner) transformedPostings(index itemIndex, at *cursor, n *document.Node) postings {
+	terms := []term{at.term(n)}
+	found := postings{index[terms[0]]}
+	for _, form := range pl.transformed(at, n) {
+		if form.isRegexp {
+			return nil
+		}
+		if t := at.term(form.value); !slices.Contains(terms, t) {
+			terms = append(terms, t)
+			found = append(found, index[t])
+		}
+	}
 	return found
 }
 
-// leaves visits the values of a wanted item that a matching live item must have too.
-func (w *walker) leaves(at *cursor, n *document.Node, see func(*cursor, *document.Node)) {
+// eachIndexedValue visits the values of a desired item whose terms a matching live item must have too.
+func (pl *planner) eachIndexedValue(at *cursor, n *document.Node, visit func(*cursor, *document.Node)) {
+	if !pl.setsValue(at.property, n) {
+		return
+	}
+	// Under these rules, a live value that matches may have another term.
+	if at.hasQuirk(quirks.Defaults) || len(at.duplicatesIn(n)) > 0 || slices.Contains(at.spellings, quirks.Version) {
+		return
+	}
 	switch {
-	case !w.says(at.site, n) || at.has(quirks.Defaults) || at.has(quirks.Twin) && len(at.copiesIn(n)) > 0:
-	case slices.Contains(at.spellings, "version"):
-	case at.free || n.IsScalar():
-		if !w.shelters(n) {
-			see(at, n)
+	case at.freeForm || n.IsScalar():
+		if !pl.containsIgnored(n) {
+			visit(at, n)
 		}
 	case len(at.transforms) == 0 && !at.tags:
 		for i, item := range n.Items {
-			w.leaves(at.itemAt(i, i, "", nil), item, see)
+			pl.eachIndexedValue(at.atIndex(i), item, visit)
 		}
 		for _, f := range n.Fields {
-			w.leaves(at.member(f.Key, n, nil), f.Value, see)
+			pl.eachIndexedValue(at.atMember(f.Key, n, nil), f.Value, visit)
 		}
 	}
 }

@@ -2,205 +2,236 @@ package plan
 
 import (
 	"slices"
-	"strconv"
 
 	"ccctl/internal/document"
 	"ccctl/internal/quirks"
 )
 
-// entry is a list item with its index in the document that it came from.
-type entry struct {
+// listItem is an item with its index in the list that it came from.
+type listItem struct {
 	index int
 	node  *document.Node
 }
 
-// entries lists the items that take part in a comparison.
-func (s *site) entries(list *document.Node) []entry {
-	all := make([]entry, 0, len(list.Elements()))
+// comparedItems lists the items that take part in a comparison: all but nulls and the tags that AWS owns.
+func (p *property) comparedItems(list *document.Node) []listItem {
+	items := make([]listItem, 0, len(list.Elements()))
 	for i, item := range list.Elements() {
-		if !item.Is(document.Null) && !s.itemSite().isOwnedTag(item) {
-			all = append(all, entry{i, item})
+		if !isNull(item) && !p.item().isOwnedTag(item) {
+			items = append(items, listItem{i, item})
 		}
 	}
-	return all
+	return items
 }
 
-func (c *cursor) itemAt(index, source int, key string, item *document.Node) *cursor {
-	return &cursor{site: c.itemSite(), parent: c, step: strconv.Itoa(index), source: strconv.Itoa(source), key: key, item: item}
-}
-
-// listMerge is the merge of one list.
+// listMerge is the state of the merge of one list.
 type listMerge struct {
-	*walker
-	at            *cursor
-	desired, live *document.Node
-	wanted, have  []entry
-	ordered       bool
-	key           string // names the items in labels
+	*planner
+	at                      *cursor
+	desired, live           *document.Node
+	desiredItems, liveItems []listItem
+	ordered                 bool
+	labelKey                string
 
-	partner []int            // for each of wanted, its index in have, or -1
-	earlier []*document.Node // for each of have, the item that was last sent for it
-	// added and removed index the items of wanted and have that have no partner. The rest of those in have stay.
-	added, removed, staying []int
+	liveOf     []int            // for each desired item, its partner in liveItems, or unpaired
+	previousOf []*document.Node // for each live item, what was last sent for it
+
+	// Of the items with no partner, added indexes desiredItems, and removed and kept index liveItems.
+	added, removed, kept []int
+	// itemsChange is set when items come, go or move, and that is no accepted respelling.
+	itemsChange bool
+	// sendsItem is set when something within an item is to be sent.
+	sendsItem bool
 }
 
-// list gives the items that desired names, each merged with its live partner.
-func (w *walker) list(at *cursor, desired, live, previous *document.Node) *document.Node {
-	m := listMerge{walker: w, at: at, desired: desired, live: live, wanted: at.entries(desired), have: at.entries(live)}
-	m.ordered = at.isOrdered(desired.Items, live.Items)
-	m.partner = w.pair(at, m.wanted, m.have, m.ordered)
-	m.recall(previous)
-	m.sortLeftovers()
-	reordered := m.ordered && !slices.IsSorted(filter(m.partner, func(j int) bool { return j >= 0 }))
-	if w.probing {
-		w.differs = w.differs || reordered || len(m.added)+len(m.removed) > 0
+// mergeList gives the items that desired names, each merged with its live partner.
+func (pl *planner) mergeList(at *cursor, desired, live, previous *document.Node) *document.Node {
+	m := listMerge{
+		planner: pl, at: at, desired: desired, live: live,
+		desiredItems: at.comparedItems(desired),
+		liveItems:    at.comparedItems(live),
+		ordered:      at.isOrdered(desired.Items, live.Items),
+	}
+	m.liveOf = m.pairWithLive(m.desiredItems)
+	m.pairPrevious(previous)
+	m.classifyUnpaired()
+	reordered := m.ordered && !slices.IsSorted(filter(m.liveOf, func(j int) bool { return j != unpaired }))
+	differs := reordered || len(m.added)+len(m.removed) > 0
+	if pl.probing {
+		pl.differs = pl.differs || differs
 		return live
 	}
-	m.key = at.keyOf(desired.Items, live.Items)
-	m.noteOwnedTags()
-	whole := reordered || !slices.ContainsFunc(slices.Concat(desired.Items, live.Items), func(n *document.Node) bool { return n.Is(document.Object) })
-	moved := (reordered || len(m.added)+len(m.removed) > 0) && !m.respelled(whole)
 
-	first := len(w.out.Changes)
-	merged, touched := m.build(moved)
-	if !moved && !touched {
+	m.labelKey = at.labelKeyFor(desired.Items, live.Items)
+	m.warnOfOwnedTags()
+	hasObjects := slices.ContainsFunc(desired.Items, isObject) || slices.ContainsFunc(live.Items, isObject)
+	shownWhole := reordered || !hasObjects
+	switch {
+	case !differs:
+	case shownWhole && m.ordered:
+		m.itemsChange = !pl.accepts(at, desired, live)
+	default:
+		m.itemsChange = !m.acceptsUnpaired()
+	}
+
+	first := len(pl.out.Changes)
+	merged := m.mergeItems()
+	m.appendKept(merged)
+	if !m.itemsChange && !m.sendsItem {
 		return live
 	}
-	if whole && len(w.out.Changes) > first || reordered && moved {
-		w.out.Changes = w.out.Changes[:first]
-		w.change(at, live, merged, "")
-		w.out.Changes[first].Unordered = !m.ordered
+	recorded := len(pl.out.Changes) > first || (reordered && m.itemsChange)
+	if shownWhole && recorded {
+		// One change of the whole list takes the place of those of its items.
+		change := newChange(at, live, merged, "")
+		change.Unordered = !m.ordered
 		if reordered {
-			w.out.Changes[first].Note = "the order changes"
+			change.Note = "the order changes"
 		}
+		pl.out.Changes = append(pl.out.Changes[:first], change)
 	}
 	return merged
 }
 
-func (m *listMerge) recall(previous *document.Node) {
-	m.earlier = make([]*document.Node, len(m.have))
-	sent := m.at.entries(previous)
-	for i, j := range m.pair(m.at, sent, m.have, m.ordered) {
-		if j >= 0 {
-			m.earlier[j] = sent[i].node
+func (m *listMerge) pairPrevious(previous *document.Node) {
+	m.previousOf = make([]*document.Node, len(m.liveItems))
+	previousItems := m.at.comparedItems(previous)
+	for i, j := range m.pairWithLive(previousItems) {
+		if j != unpaired {
+			m.previousOf[j] = previousItems[i].node
 		}
 	}
 }
 
-func (m *listMerge) sortLeftovers() {
-	paired := make([]bool, len(m.have))
-	for i, j := range m.partner {
-		if j >= 0 {
+// classifyUnpaired fills in added, removed and kept.
+func (m *listMerge) classifyUnpaired() {
+	paired := make([]bool, len(m.liveItems))
+	for i, j := range m.liveOf {
+		if j != unpaired {
 			paired[j] = true
-		} else if !m.ignored[m.wanted[i].node] {
+		} else if !m.ignored[m.desiredItems[i].node] {
 			m.added = append(m.added, i)
 		}
 	}
-	padded := m.at.isPadded() && (m.probing || !m.in.Prune)
-	for j, e := range m.have {
-		switch {
-		case paired[j]:
-		case m.ignored[e.node] || m.earlier[j] == nil && (padded || m.at.addedByAWS(e.node)):
-			m.staying = append(m.staying, j)
-		default:
+	keepsPadding := m.at.isPadded() && (m.probing || !m.in.Prune)
+	for j, item := range m.liveItems {
+		if paired[j] {
+			continue
+		}
+		fromAWS := m.previousOf[j] == nil && (keepsPadding || m.at.isAddedByAWS(item.node))
+		if fromAWS || m.ignored[item.node] {
+			m.kept = append(m.kept, j)
+		} else {
 			m.removed = append(m.removed, j)
 		}
 	}
 }
 
-// respelled reports whether the items that come and go are only AWS's known way to write the list.
-func (m *listMerge) respelled(whole bool) bool {
+// acceptsUnpaired reports whether the items that come and go are only AWS's known way to write the list.
+func (m *listMerge) acceptsUnpaired() bool {
 	if m.in.Accept == nil {
 		return false
 	}
-	if whole && m.ordered {
-		return m.accepts(m.at, m.desired, m.live)
-	}
 	sent, read := document.NewList(), document.NewList()
 	for _, i := range m.added {
-		sent.Items = append(sent.Items, m.wanted[i].node)
+		appendItem(sent, m.desiredItems[i].node)
 	}
 	for _, j := range m.removed {
-		read.Items = append(read.Items, m.have[j].node)
+		appendItem(read, m.liveItems[j].node)
 	}
 	return m.acceptsItems(m.at, sent, read)
 }
 
-// build makes the merged list, in the desired order, and reports whether any
-// item that stays has something to send. With moved it records those that come and go.
-func (m *listMerge) build(moved bool) (merged *document.Node, touched bool) {
-	merged = document.NewList()
-	next := len(m.live.Items)
-	for i, want := range m.wanted {
-		if j := m.partner[i]; j >= 0 {
-			have := m.have[j]
-			item := m.merge(m.at.itemAt(have.index, want.index, m.key, have.node), want.node, have.node, m.earlier[j])
-			if touched = touched || item != have.node; item != nil {
-				merged.Items = append(merged.Items, item)
-			}
+// mergeItems makes the merged list in the desired order, and records the changes of its items.
+func (m *listMerge) mergeItems() *document.Node {
+	merged := document.NewList()
+	newIndex := len(m.live.Items)
+	for i, desired := range m.desiredItems {
+		if j := m.liveOf[i]; j != unpaired {
+			live := m.liveItems[j]
+			at := m.at.atItem(live.index, desired.index, m.labelKey, live.node)
+			item := m.merge(at, desired.node, live.node, m.previousOf[j])
+			m.sendsItem = m.sendsItem || item != live.node
+			appendItem(merged, item)
 			continue
 		}
 		if m.ordered {
-			next = want.index
+			newIndex = desired.index
 		}
-		c := m.at.itemAt(next, want.index, m.key, want.node)
-		sent := len(m.out.Resent) + len(m.out.Changes)
-		if item := m.literal(c, want.node); item != nil {
-			touched = touched || len(m.out.Resent)+len(m.out.Changes) > sent
-			if merged.Items, next = append(merged.Items, item), next+1; moved {
-				m.change(c, nil, item, "")
+		at := m.at.atItem(newIndex, desired.index, m.labelKey, desired.node)
+		sentBefore := m.sentCount()
+		item := m.newValue(at, desired.node)
+		if item == nil {
+			continue
+		}
+		m.sendsItem = m.sendsItem || m.sentCount() > sentBefore
+		appendItem(merged, item)
+		newIndex++
+		if m.itemsChange {
+			m.recordChange(at, nil, item, "")
+		}
+	}
+	if m.itemsChange {
+		for _, j := range m.removed {
+			m.recordChange(m.atLive(j), m.liveItems[j].node, nil, "")
+		}
+	}
+	return merged
+}
+
+// appendKept adds the live items that stay although desired lacks them. It leaves out live nulls.
+func (m *listMerge) appendKept(merged *document.Node) {
+	for _, j := range m.kept {
+		item := m.liveItems[j]
+		if !m.ignored[item.node] {
+			m.out.Kept = append(m.out.Kept, m.atLive(j).livePlace())
+		}
+		position := len(merged.Items)
+		if m.ordered {
+			position = min(position, item.index)
+		}
+		merged.Items = slices.Insert(merged.Items, position, item.node)
+	}
+	for i, item := range m.live.Items {
+		if m.at.item().isOwnedTag(item) {
+			appendItem(merged, item)
+		} else if isNull(item) && !m.at.isImmutable() && !m.at.createOnlyBelow {
+			m.leaveOut(m.at.atItem(i, i, "", item), item, rejectedNote)
+			m.sendsItem = true
+		}
+	}
+}
+
+func (m *listMerge) atLive(j int) *cursor {
+	item := m.liveItems[j]
+	return m.at.atItem(item.index, item.index, m.labelKey, item.node)
+}
+
+func (m *listMerge) warnOfOwnedTags() {
+	tag := m.at.item()
+	for _, desired := range filter(m.desired.Items, tag.isOwnedTag) {
+		key := tag.tagKey(desired)
+		var live *document.Node
+		if j := slices.IndexFunc(m.live.Items, func(n *document.Node) bool { return tag.tagKey(n) == key }); j >= 0 {
+			live = m.live.Items[j]
+		}
+		m.warnOfOwnedTag(key, desired, live)
+	}
+}
+
+// isPadded reports whether AWS fills the list with an item for each setting that was not given.
+func (p *property) isPadded() bool {
+	return (p.shape != nil && p.shape.AttributeList) || p.hasQuirk(quirks.Padded)
+}
+
+// isAddedByAWS reports whether an item is one that AWS puts in the list by itself.
+func (p *property) isAddedByAWS(item *document.Node) bool {
+	for _, e := range p.quirks.Of(quirks.Added) {
+		for _, f := range e.With.Members() {
+			if containsEqual(f.Value.Items, item.Get(f.Key)) {
+				return true
 			}
 		}
 	}
-	for _, j := range m.removed {
-		if e := m.have[j]; moved {
-			m.change(m.at.itemAt(e.index, e.index, m.key, e.node), e.node, nil, "")
-		}
-	}
-	return merged, m.retain(merged) || touched
-}
-
-// retain adds the live items that stay although desired lacks them, and reports whether it left any out.
-func (m *listMerge) retain(merged *document.Node) (dropped bool) {
-	for _, j := range m.staying {
-		e := m.have[j]
-		if !m.ignored[e.node] {
-			m.out.Kept = append(m.out.Kept, m.at.itemAt(e.index, e.index, m.key, e.node).place())
-		}
-		place := len(merged.Items)
-		if m.ordered {
-			place = min(place, e.index)
-		}
-		merged.Items = slices.Insert(merged.Items, place, e.node)
-	}
-	for i, item := range m.live.Items {
-		if m.at.itemSite().isOwnedTag(item) {
-			merged.Items = append(merged.Items, item)
-		} else if item.Is(document.Null) && !m.at.fixed() && !m.at.createOnlyBelow {
-			m.leaveOut(m.at.itemAt(i, i, "", item), item, refusedNote)
-			dropped = true
-		}
-	}
-	return dropped
-}
-
-func (m *listMerge) noteOwnedTags() {
-	s := m.at.itemSite()
-	for _, tag := range filter(m.desired.Items, s.isOwnedTag) {
-		same := filter(m.live.Items, func(n *document.Node) bool { return s.tagKey(n) == s.tagKey(tag) })
-		m.noteOwnedTag(s.tagKey(tag), tag, append(same, nil)[0])
-	}
-}
-
-func (s *site) isPadded() bool {
-	return s.shape != nil && s.shape.AttributeList || s.has(quirks.Padded)
-}
-
-// addedByAWS reports whether an item is one that AWS puts in the list by itself.
-func (s *site) addedByAWS(item *document.Node) bool {
-	return slices.ContainsFunc(s.facts.Of(quirks.Added), func(e quirks.Entry) bool {
-		return slices.ContainsFunc(e.With.Members(), func(f document.Field) bool {
-			return slices.ContainsFunc(f.Value.Items, func(value *document.Node) bool { return document.Equal(value, item.Get(f.Key)) })
-		})
-	})
+	return false
 }

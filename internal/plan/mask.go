@@ -19,7 +19,7 @@ func (p *Plan) mask(in Input) {
 		c.Before = in.Type.Masked(c.Before, c.Path)
 		c.After = in.Type.Masked(c.After, c.Path)
 		// The value that a secret takes the place of was most likely one too.
-		if c.after.IsSensitive() {
+		if c.unmaskedAfter.IsSensitive() {
 			maskUnshared(c.Before, c.After)
 		}
 	}
@@ -48,15 +48,4 @@ func maskUnshared(before, after *document.Node) {
 			*n = *document.NewString(diag.Mask)
 		}
 	}
-}
-
-func scalars(n *document.Node) []*document.Node {
-	var all []*document.Node
-	n.Walk(func(_ document.Path, n *document.Node) bool {
-		if n.IsScalar() {
-			all = append(all, n)
-		}
-		return true
-	})
-	return all
 }

@@ -1,42 +1,44 @@
 package plan
 
-import (
-	"ccctl/internal/document"
-)
+import "ccctl/internal/document"
 
-// patch appends the operations that turn live into after. It always uses add,
+// appendPatch appends the operations that turn live into merged. It always uses add,
 // which works whether or not the service's own read has the member. That read
 // may have a list in another order, so a list is sent whole.
-func (s *site) patch(ops []Operation, at document.Path, live, after *document.Node) []Operation {
-	divisible := !s.free && !s.writeOnly
+func (p *property) appendPatch(ops []Operation, path document.Path, live, merged *document.Node) []Operation {
+	fullyReadable := !p.writeOnly && !p.writeOnlyBelow
+	divisible := !p.freeForm && !p.writeOnly
 	switch {
-	case live == after || s.readOnly || !s.writeOnly && !s.writeOnlyBelow && document.Equal(live, after):
+	case live == merged || p.readOnly:
 		return ops
-	case after == nil:
-		return append(ops, Operation{Op: "remove", Path: at.Pointer()})
-	case divisible && live.Is(document.Object) && after.Is(document.Object):
-		have, wanted := lookup(live), lookup(after)
-		for _, f := range after.Fields {
-			ops = s.memberSite(f.Key).patch(ops, at.Key(f.Key), have(f.Key), f.Value)
+	case fullyReadable && document.Equal(live, merged):
+		return ops
+	case merged == nil:
+		return append(ops, Operation{Op: "remove", Path: path.Pointer()})
+	case divisible && isObject(live) && isObject(merged):
+		inLive, inMerged := memberLookup(live), memberLookup(merged)
+		for _, f := range merged.Fields {
+			ops = p.member(f.Key).appendPatch(ops, path.Key(f.Key), inLive(f.Key), f.Value)
 		}
 		for _, f := range live.Fields {
-			if wanted(f.Key) == nil {
-				ops = s.memberSite(f.Key).patch(ops, at.Key(f.Key), f.Value, nil)
+			if inMerged(f.Key) == nil {
+				ops = p.member(f.Key).appendPatch(ops, path.Key(f.Key), f.Value, nil)
 			}
 		}
 		return ops
-	case divisible && s.reachesOnlyItem(live, after):
-		return s.itemSite().patch(ops, at.Index(0), live.Items[0], after.Items[0])
+	case divisible && p.patchesOnlyItem(live, merged):
+		return p.item().appendPatch(ops, path.Index(0), live.Items[0], merged.Items[0])
 	}
-	value := s.without(after, func(s *site, _ *document.Node) bool { return s.readOnly && !s.required })
-	return append(ops, Operation{Op: "add", Path: at.Pointer(), Value: value})
+	value := p.without(merged, func(p *property, _ *document.Node) bool { return p.readOnly && !p.required })
+	return append(ops, Operation{Op: "add", Path: path.Pointer(), Value: value})
 }
 
-// reachesOnlyItem reports whether a patch can, and had better, go inside a list's
+// patchesOnlyItem reports whether a patch can, and had better, go inside a list's
 // one item: that has no order to get wrong, and spares members that must not be sent.
-func (s *site) reachesOnlyItem(live, after *document.Node) bool {
-	return (s.createOnlyBelow || s.readOnlyBelow) && len(live.Elements()) == 1 && len(after.Items) == 1 &&
-		live.Items[0].Is(document.Object) && after.Items[0].Is(document.Object) && !s.itemSite().free
+func (p *property) patchesOnlyItem(live, merged *document.Node) bool {
+	holdsOneObject := func(list *document.Node) bool { return len(list.Elements()) == 1 && isObject(list.Items[0]) }
+	hasUnsendable := p.createOnlyBelow || p.readOnlyBelow
+	return hasUnsendable && holdsOneObject(live) && holdsOneObject(merged) && !p.item().freeForm
 }
 
 func patchText(ops []Operation) string {

@@ -1,5 +1,11 @@
 // Package plan works out what a desired state means for a live resource. One
-// pure walk gives the changes that are shown and the patch that is sent.
+// pure merge gives the changes that are shown and the patch that is sent.
+//
+// Start at merge.go. A planner walks three states side by side: desired (the
+// file), live (the read) and previous (the file as it was last sent). Its
+// cursor points at a property, which holds what the schema and the data file
+// say about that path. The result is the merged state, and the patch is the
+// way from live to merged.
 package plan
 
 import (
@@ -68,7 +74,8 @@ func (in Input) account() string {
 	return in.Account()
 }
 
-// Plan is the documented Plan value. Its exported fields are masked, so they are safe to print.
+// Plan is what a write would do to one resource, in the form that -o json prints.
+// Its exported fields are masked, so they are safe to print.
 type Plan struct {
 	Name       string `json:",omitempty"`
 	Type       string
@@ -89,8 +96,8 @@ type Plan struct {
 	// Targeted is for a caller to set when the user named single values, so that Kept is no news.
 	Targeted bool `json:"-"`
 
-	body     string
-	refusals []string
+	body     string   // what Body returns
+	refusals []string // what Err returns
 }
 
 // Place is a path with its name for people, such as Rules[Id=logs].Status. In JSON it is a pointer.
@@ -124,7 +131,7 @@ type Change struct {
 	Unordered     bool           // Before and After are lists whose order means nothing
 	Tag           bool           // it is one item of a list of tags
 
-	after *document.Node // unmasked
+	unmaskedAfter *document.Node
 }
 
 // MarshalJSON writes the documented form.
@@ -158,7 +165,7 @@ func Compute(in Input) *Plan {
 	if in.Live == nil {
 		return Create(in)
 	}
-	return newWalker(in, newModel(in.Type)).plan()
+	return newPlanner(in, rootOf(in.Type)).plan()
 }
 
 // Create plans a new resource, from Input's Type, Name, Identifier, Desired and secrets.
@@ -167,17 +174,19 @@ func Create(in Input) *Plan {
 	var add func(at document.Path, n *document.Node)
 	add = func(at document.Path, n *document.Node) {
 		for _, f := range n.Members() {
-			path, unknown := at.Key(f.Key), f.Value.HasUnknown()
-			if unknown && f.Value.Is(document.Object) && !in.Type.WriteOnly.Covers(path) {
+			path := at.Key(f.Key)
+			unknown := f.Value.HasUnknown()
+			if unknown && isObject(f.Value) && !in.Type.WriteOnly.Covers(path) {
 				add(path, f.Value)
-			} else if !f.Value.Is(document.Null) {
-				p.Changes = append(p.Changes, Change{Path: path, Label: path.String(), After: f.Value, Unknown: unknown})
+			} else if !isNull(f.Value) {
+				change := Change{Path: path, Label: path.String(), After: f.Value, Unknown: unknown}
+				p.Changes = append(p.Changes, change)
 			}
 		}
 	}
 	add(nil, in.Desired)
 	p.body = in.Desired.JSON()
-	return p.sealed(in)
+	return p.finalize(in)
 }
 
 // Delete plans the removal of a resource.
@@ -192,17 +201,17 @@ func newPlan(in Input, action Action) *Plan {
 	}
 }
 
-// sealed fixes what is sent, and then masks what is shown.
-func (p *Plan) sealed(in Input) *Plan {
+// finalize fixes what is sent, and then masks what is shown.
+func (p *Plan) finalize(in Input) *Plan {
 	if len(p.Patch) > 0 {
 		p.body = patchText(p.Patch)
 	}
 	if size := utf8.RuneCountInString(p.body); size > document.MaxRequest {
-		p.refuse("the request has %d characters, over the service's limit of 262,144", size)
+		p.refuse(fmt.Sprintf("the request has %d characters, over the service's limit of 262,144", size))
 	}
 	p.Patch = slices.DeleteFunc(p.Patch, func(op Operation) bool { return op.Value.HasUnknown() })
 	for i := range p.Changes {
-		p.Changes[i].after = p.Changes[i].After
+		p.Changes[i].unmaskedAfter = p.Changes[i].After
 	}
 	if !in.ShowSecrets {
 		p.mask(in)
@@ -232,12 +241,10 @@ func (p *Plan) Replacing() []string {
 	return labels
 }
 
-func (p *Plan) refuse(format string, args ...any) {
-	p.refusals = append(p.refusals, fmt.Sprintf(format, args...))
-}
+func (p *Plan) refuse(reason string) { p.refusals = append(p.refusals, reason) }
 
-func (p *Plan) warn(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); !slices.Contains(p.Warnings, text) {
+func (p *Plan) warn(text string) {
+	if !slices.Contains(p.Warnings, text) {
 		p.Warnings = append(p.Warnings, text)
 	}
 }

@@ -270,7 +270,7 @@ func TestWriteOnly(t *testing.T) {
 	if p = Compute(in); p.Err() == nil || !strings.HasPrefix(p.Err().Error(), "Password is required") {
 		t.Errorf("a required write-only value may be left out: %v", p.Err())
 	}
-	expect(t, "required", strings.Join(p.Warnings, "|"), unsendable("Seed"))
+	expect(t, "required", strings.Join(p.Warnings, "|"), unsendableWarning("Seed"))
 }
 
 func TestAWriteOnlyAlternativeToAValueCannotBeReset(t *testing.T) {
@@ -346,7 +346,7 @@ func TestCreateMarksWhatIsNotKnown(t *testing.T) {
 		"{Path:/Part/Size,Before:null,After:1},{Path:/Part/Id,Before:null,Unknown:true}],Patch:[],NotCompared:[],Resent:[],Kept:[]}")
 }
 
-func TestSettle(t *testing.T) {
+func TestCompareAfterWrite(t *testing.T) {
 	labels := func(all []Respelling) (names []string) {
 		for _, r := range all {
 			names = append(names, r.Label)
@@ -355,8 +355,8 @@ func TestSettle(t *testing.T) {
 	}
 	in := widgetInput(t, "Note: a, Size: 1, Peers: [p], Grants: [{Who: x}]", "Note: B, Size: 2, Peers: [p, q], Grants: [{Who: Y}, {Who: x}], Part: {Size: 1}")
 	read := testenv.Doc(t, "{Note: b, Size: 1, Peers: [p], Grants: [{Who: x}, {Who: y}], Part: {Made: m}}")
-	respelled, notTaken := CompareAfterWrite(in, read)
-	expect(t, "settle", strings.Join(labels(respelled), " ")+"|"+strings.Join(labels(notTaken), " "), "Note Grants|Size Peers Part.Size")
+	respelled, notApplied := CompareAfterWrite(in, read)
+	expect(t, "after the write", strings.Join(labels(respelled), " ")+"|"+strings.Join(labels(notApplied), " "), "Note Grants|Size Peers Part.Size")
 
 	in.Accept = acceptor(respelled)
 	in.Live = testenv.Doc(t, "{Note: b, Size: 2, Peers: [q, p], Grants: [{Who: y}, {Who: x}], Part: {Size: 1}}")

@@ -92,7 +92,7 @@ func (m maker) edited(s *schema.Shape, at document.Path, live *document.Node) *d
 func (m maker) shuffled(live *document.Node) *document.Node {
 	live = live.Clone()
 	live.Walk(func(p document.Path, n *document.Node) bool {
-		if s := m.t.Root().At(p); s.IsUnordered() && !newModelSite(m.t, p).isOrdered() {
+		if s := m.t.Root().At(p); s.IsUnordered() && !propertyAt(m.t, p).isOrdered() {
 			m.Shuffle(len(n.Items), func(i, j int) { n.Items[i], n.Items[j] = n.Items[j], n.Items[i] })
 		}
 		return true
@@ -100,8 +100,8 @@ func (m maker) shuffled(live *document.Node) *document.Node {
 	return live
 }
 
-func newModelSite(t *schema.Type, p document.Path) *site {
-	return (&walker{model: newModel(t)}).cursorAt(p, nil).site
+func propertyAt(t *schema.Type, p document.Path) *property {
+	return rootOf(t).cursorAt(p, nil).property
 }
 
 // leavesOf counts each scalar and empty value by its path, with indexes left out.
@@ -127,7 +127,7 @@ func leavesOf(t *schema.Type, n *document.Node) map[string]int {
 }
 
 func patternOf(t *schema.Type, p document.Path) string {
-	return newModelSite(t, p).pattern.Pointer() + "/"
+	return propertyAt(t, p).pattern.Pointer() + "/"
 }
 
 func checkPlan(m maker, in Input, p *Plan, after *document.Node) error {

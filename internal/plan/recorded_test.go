@@ -39,13 +39,13 @@ func TestFalseDifferences(t *testing.T) {
 			most    int
 		}{
 			{"the whole data file", quirks.All(), 9},
-			{"only the entries for all types", filter(quirks.All(), func(e quirks.Entry) bool { return e.General() || e.IsNaming() }), len(all) * 5 / 100},
+			{"only the entries for all types", filter(quirks.All(), func(e quirks.Entry) bool { return e.IsGeneral() || e.IsNaming() }), len(all) * 5 / 100},
 			{"only the naming rules", filter(quirks.All(), quirks.Entry.IsNaming), 29},
 		} {
 			var differing []string
 			for _, r := range all {
 				in := r.input(load(r.TypeName))
-				if p := newWalker(in, modelWith(in.Type, part.entries)).plan(); p.Action != ActionNone {
+				if p := newPlanner(in, rootWith(in.Type, part.entries)).plan(); p.Action != ActionNone {
 					differing = append(differing, fmt.Sprintf("\n  %s %.150s", r.TypeName, changesOf(p)))
 				}
 			}
@@ -76,14 +76,14 @@ func TestAReadAndItsExportAreNoDifference(t *testing.T) {
 	})
 }
 
-func TestEveryRecordingSettlesOnceItsRespellingsAreAccepted(t *testing.T) {
+func TestNoRecordingDiffersOnceItsRespellingsAreAccepted(t *testing.T) {
 	types := testenv.AWSTypes(t)
 	for _, r := range recordings(t) {
 		in := r.input(types[r.TypeName])
 		in.Live = nil
-		respelled, notTaken := CompareAfterWrite(in, r.Read)
+		respelled, notApplied := CompareAfterWrite(in, r.Read)
 		in.Live, in.Accept = r.Read, acceptor(respelled)
-		if p := Compute(in); p.Action != ActionNone || notTaken != nil {
+		if p := Compute(in); p.Action != ActionNone || notApplied != nil {
 			t.Errorf("%s: %s", r.SourceFile, changesOf(p))
 		}
 	}
@@ -173,24 +173,24 @@ func mutations() []mutation {
 
 // excuse says why a mutation at a path is no change, by the documented rules; "" if it is one.
 func excuse(in Input, m mutation, p document.Path) string {
-	s, n := newModel(in.Type).root, in.Desired
+	s, n := rootOf(in.Type), in.Desired
 	for _, step := range p {
-		if s.free {
+		if s.freeForm {
 			break
 		}
 		if n.Is(document.List) {
-			s = s.itemSite()
+			s = s.item()
 		} else {
-			s = s.memberSite(step)
+			s = s.member(step)
 		}
 		if n = n.Find(document.Path{step}); s.isOwnedTag(n) {
 			return "a tag that AWS owns"
 		}
 	}
 	switch {
-	case m.name == "order" && s.free && strings.Contains(n.JSON(), `"Effect"`):
+	case m.name == "order" && s.freeForm && strings.Contains(n.JSON(), `"Effect"`):
 		return "a list in a policy"
-	case m.name == "order" && !s.free && !s.isOrdered(n.Items):
+	case m.name == "order" && !s.freeForm && !s.isOrdered(n.Items):
 		return "a list known to be a set"
 	case m.name == "letter case" && slices.Contains(s.spellings, "any-case"):
 		return "a value whose case AWS folds"
@@ -208,7 +208,7 @@ func TestNoHiddenChange(t *testing.T) {
 	tried, excused := map[string]int{}, map[string][]string{}
 	for _, r := range recordings(t) {
 		in := r.input(types[r.TypeName])
-		model, before := newModel(in.Type), changesOf(Compute(in))
+		model, before := rootOf(in.Type), changesOf(Compute(in))
 		in.Desired.Walk(func(p document.Path, _ *document.Node) bool {
 			if in.Type.WriteOnly.Covers(p) || in.Type.ReadOnly.Covers(p) {
 				return false
@@ -219,7 +219,7 @@ func TestNoHiddenChange(t *testing.T) {
 					continue
 				}
 				tried[m.name]++
-				if plan := newWalker(mutant, model).plan(); plan.Action != ActionNone && (before == "" || changesOf(plan) != before) || before != "" && plan.Action == ActionNone {
+				if plan := newPlanner(mutant, model).plan(); plan.Action != ActionNone && (before == "" || changesOf(plan) != before) || before != "" && plan.Action == ActionNone {
 					continue
 				}
 				if why := excuse(in, m, p); why != "" {

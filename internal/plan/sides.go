@@ -13,15 +13,15 @@ func (c Change) Sides() (before, after *document.Node) {
 	if c.Tag {
 		return tagValue(before), tagValue(after)
 	}
-	a, b := jsonIn(after), jsonIn(before)
-	if a != nil && b != nil && document.Equal(a, b) {
+	beforeDoc, afterDoc := parseJSONText(before), parseJSONText(after)
+	if afterDoc != nil && document.Equal(beforeDoc, afterDoc) {
 		return before, after // only the text differs, so that is what to show
 	}
-	if a != nil && (b != nil || !before.IsScalar()) {
-		after = a
+	if afterDoc != nil && (beforeDoc != nil || !before.IsScalar()) {
+		after = afterDoc
 	}
-	if b != nil && !after.IsScalar() {
-		before = b
+	if beforeDoc != nil && !after.IsScalar() {
+		before = beforeDoc
 	}
 	if before == nil || after == nil {
 		return before, after
@@ -40,83 +40,63 @@ func tagValue(tag *document.Node) *document.Node {
 	return tag
 }
 
-// region is where in a document a value stands, which decides the spellings that mean nothing.
-type region int
-
-const (
-	outsidePolicy region = iota
-	inPolicy
-	inPrincipal
-)
-
-func (r region) under(key string) region {
-	if r == inPolicy && namesPrincipal(key) {
-		return inPrincipal
+// align rewrites before in the order and spelling of after, wherever those mean nothing.
+func align(before, after *document.Node, scope policyScope) *document.Node {
+	if scope == outsidePolicy && isPolicy(after) {
+		scope = inPolicy
 	}
-	return r
-}
-
-func (r region) normal(n *document.Node) *document.Node {
-	if r == outsidePolicy {
-		return n
-	}
-	return normalPolicy(n, r == inPrincipal)
-}
-
-func align(before, after *document.Node, in region) *document.Node {
-	if in == outsidePolicy && isPolicy(after) {
-		in = inPolicy
-	}
-	policy := in != outsidePolicy
 	switch {
 	case after == nil:
 		return before
-	case policy && document.Equal(in.normal(before), in.normal(after)):
+	case scope != outsidePolicy && document.Equal(scope.normalize(before), scope.normalize(after)):
 		return after
-	case policy && after.Is(document.List):
+	case scope != outsidePolicy && after.Is(document.List):
 		if !before.Is(document.List) {
 			before = document.NewList(before)
 		}
-		return alignItems(before, after, in)
+		return alignItems(before, after, scope)
 	case before.Is(document.List) && len(before.Items) == len(after.Items):
-		out := document.NewList()
+		out := withoutChildren(before)
 		for i, item := range before.Items {
-			out.Items = append(out.Items, align(item, after.Items[i], in))
+			appendItem(out, align(item, after.Items[i], scope))
 		}
 		return out
-	case !before.Is(document.Object) || !after.Is(document.Object):
+	case !isObject(before) || !isObject(after):
 		return before
 	}
-	out, had, has := document.NewObject(), lookup(before), lookup(after)
+	out := withoutChildren(before)
+	inBefore, inAfter := memberLookup(before), memberLookup(after)
 	for _, f := range after.Fields {
-		if value := had(f.Key); value != nil {
-			out.Fields = append(out.Fields, document.Field{Key: f.Key, Value: align(value, f.Value, in.under(f.Key))})
+		if value := inBefore(f.Key); value != nil {
+			appendField(out, f, align(value, f.Value, scope.under(f.Key)))
 		}
 	}
-	out.Fields = append(out.Fields, filter(before.Fields, func(f document.Field) bool { return has(f.Key) == nil })...)
+	removed := filter(before.Fields, func(f document.Field) bool { return inAfter(f.Key) == nil })
+	out.Fields = append(out.Fields, removed...)
 	return out
 }
 
-// alignItems puts the items of before in the order of after, with each that goes where one comes.
-func alignItems(before, after *document.Node, in region) *document.Node {
-	normal := func(items []*document.Node) []*document.Node {
+// alignItems puts the items of before in the order of after, with each removed one where an added one stands.
+func alignItems(before, after *document.Node, scope policyScope) *document.Node {
+	normalize := func(items []*document.Node) []*document.Node {
 		items = slices.Clone(items)
 		for i, item := range items {
-			items[i] = in.normal(item)
+			items[i] = scope.normalize(item)
 		}
 		return items
 	}
-	p := newPairing(len(after.Items), len(before.Items))
-	p.joinIdentical(normal(after.Items), normal(before.Items))
-	_, going := p.rest(after.Items, before.Items)
+	p := newPairing(normalize(after.Items), normalize(before.Items))
+	p.pairIdentical()
+	removed := unpairedItems(before.Items, p.desiredOf)
 	out := document.NewList()
 	for i, item := range after.Items {
-		if p.partner[i] >= 0 {
-			out.Items = append(out.Items, item)
-		} else if len(going) > 0 {
-			out.Items, going = append(out.Items, align(going[0], item, in)), going[1:]
+		if p.liveOf[i] != unpaired {
+			appendItem(out, item)
+		} else if len(removed) > 0 {
+			appendItem(out, align(removed[0], item, scope))
+			removed = removed[1:]
 		}
 	}
-	out.Items = append(out.Items, going...)
+	out.Items = append(out.Items, removed...)
 	return out
 }

@@ -8,31 +8,36 @@ import (
 	"time"
 
 	"ccctl/internal/document"
+	"ccctl/internal/quirks"
 )
 
-// same reports whether live is desired, in the same or another spelling.
-func (w *walker) same(at *cursor, desired, live *document.Node) bool {
+// equivalent reports whether live is desired, in the same or another spelling or as a transform gives it.
+func (pl *planner) equivalent(at *cursor, desired, live *document.Node) bool {
 	if desired.HasUnknown() {
 		return false
 	}
-	return w.spelledAlike(at.site, desired, live) || slices.ContainsFunc(w.transformed(at, desired), func(other result) bool {
-		return other.matches(desired, live) || !other.pattern && w.spelledAlike(at.site, other.value, live)
+	if pl.spelledAlike(at.property, desired, live) {
+		return true
+	}
+	return slices.ContainsFunc(pl.transformed(at, desired), func(form transformResult) bool {
+		return form.describes(desired, live) || (!form.isRegexp && pl.spelledAlike(at.property, form.value, live))
 	})
 }
 
-func (w *walker) spelledAlike(s *site, desired, live *document.Node) bool {
+func (pl *planner) spelledAlike(p *property, desired, live *document.Node) bool {
 	switch {
 	case sameScalar(desired, live):
 		return true
 	case !desired.IsScalar() || !live.IsScalar():
-		return s.sameDocument(desired, live)
-	case s.canonical(desired.Text) == s.canonical(live.Text) || s.resolves(desired.Text, live.Text):
+		return p.sameDocument(desired, live)
+	case p.canonicalText(desired.Text) == p.canonicalText(live.Text) || p.isReleaseOf(live.Text, desired.Text):
 		return true
-	case s.verbatim:
+	case p.verbatim:
 		return false
+	case p.sameDocument(desired, live) || p.sameEnumValue(desired, live):
+		return true
 	}
-	return s.sameDocument(desired, live) || s.sameChoice(desired, live) ||
-		!s.free && (w.namesARN(desired.Text, live.Text) || w.namesARN(live.Text, desired.Text))
+	return !p.freeForm && (pl.isNameInARN(desired.Text, live.Text) || pl.isNameInARN(live.Text, desired.Text))
 }
 
 // sameScalar takes 7 for "7" and true for "true". Text is never read as a number, so "1.10" is not 1.1.
@@ -40,42 +45,43 @@ func sameScalar(a, b *document.Node) bool {
 	if !a.IsScalar() || !b.IsScalar() {
 		return false
 	}
-	return a.Text == b.Text || a.Is(document.Number) && b.Is(document.Number) && document.Equal(a, b)
+	bothNumbers := a.Is(document.Number) && b.Is(document.Number)
+	return a.Text == b.Text || (bothNumbers && document.Equal(a, b))
 }
 
-// sameChoice forgives letter case in an enum, which no two of its values differ by alone.
-func (s *site) sameChoice(desired, live *document.Node) bool {
+// sameEnumValue forgives letter case in an enum, which no two of its values differ by alone.
+func (p *property) sameEnumValue(desired, live *document.Node) bool {
 	if !strings.EqualFold(desired.Text, live.Text) {
 		return false
 	}
-	alike := filter(s.shape.Enum(), func(value *document.Node) bool { return strings.EqualFold(value.Text, live.Text) })
-	return len(alike) > 0 && !slices.ContainsFunc(alike, func(value *document.Node) bool { return value.Text != alike[0].Text })
+	alike := filter(p.shape.Enum(), func(n *document.Node) bool { return strings.EqualFold(n.Text, live.Text) })
+	return len(alike) > 0 && all(alike, func(n *document.Node) bool { return n.Text == alike[0].Text })
 }
 
-// canonical gives one spelling for all the texts that mean the same at a site.
-func (s *site) canonical(text string) string {
-	for _, spelling := range s.spellings {
+// canonicalText gives one spelling for all the texts that mean the same at a property.
+func (p *property) canonicalText(text string) string {
+	for _, spelling := range p.spellings {
 		switch spelling {
-		case "any-case":
+		case quirks.AnyCase:
 			text = strings.ToLower(text)
-		case "trailing-dot":
+		case quirks.TrailingDot:
 			text = strings.TrimSuffix(text, ".")
-		case "trimmed":
+		case quirks.Trimmed:
 			text = strings.TrimSpace(text)
-		case "network":
+		case quirks.Network:
 			if prefix, err := netip.ParsePrefix(text); err == nil {
 				text = prefix.Masked().String()
 			}
 		}
 	}
-	if s.verbatim || s.free {
+	if p.verbatim || p.freeForm {
 		return text
 	}
-	return canonicalForm(text)
+	return canonicalNotation(text)
 }
 
-// canonicalForm knows the notations that have one meaning wherever they stand.
-func canonicalForm(text string) string {
+// canonicalNotation knows the notations that have one meaning wherever they stand.
+func canonicalNotation(text string) string {
 	switch {
 	case strings.HasPrefix(text, "-----BEGIN "):
 		return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
@@ -110,45 +116,10 @@ func canonicalRate(text string) string {
 	return "rate(" + strconv.FormatInt(n*minutes, 10) + " minutes)"
 }
 
-// resolves reports whether live is the exact version that AWS chose for a looser one.
-func (s *site) resolves(desired, live string) bool {
-	return slices.Contains(s.spellings, "version") && desired != "" && strings.HasPrefix(live, strings.TrimSuffix(desired, ".x")+".")
-}
-
-// arn is the parts of an ARN that say whose it is.
-type arn struct{ service, region, account, resource string }
-
-func parseARN(text string) (arn, bool) {
-	if !strings.HasPrefix(text, "arn:") {
-		return arn{}, false
-	}
-	parts := strings.SplitN(text, ":", 6)
-	if len(parts) < 6 {
-		return arn{}, false
-	}
-	return arn{parts[2], parts[3], parts[4], parts[5]}, true
-}
-
-// name is all that follows the kind of resource, with any path, version or alias.
-func (a arn) name() string {
-	kind := strings.IndexAny(a.resource, ":/")
-	switch {
-	case kind < 0 || a.account == "" || a.service == "sns" || a.service == "kms" && strings.HasPrefix(a.resource, "alias/"):
-		return a.resource
-	case a.service == "logs":
-		return strings.TrimSuffix(a.resource[kind+1:], ":*")
-	}
-	return a.resource[kind+1:]
-}
-
-// namesARN reports whether name is the whole name in an ARN of the caller's account and region.
-func (w *walker) namesARN(name, text string) bool {
-	a, ok := parseARN(text)
-	if !ok || name == "" || a.name() != name || a.region != "" && a.region != w.in.Region {
+// isReleaseOf reports whether live is the exact version that AWS chose for a looser one.
+func (p *property) isReleaseOf(live, desired string) bool {
+	if desired == "" || !slices.Contains(p.spellings, quirks.Version) {
 		return false
 	}
-	if a.account == "" {
-		return a.service == "s3" && !strings.Contains(name, "/") // a bucket's name is unique in all accounts
-	}
-	return a.account == w.in.account()
+	return strings.HasPrefix(live, strings.TrimSuffix(desired, ".x")+".")
 }

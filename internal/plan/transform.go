@@ -12,41 +12,42 @@ import (
 	"ccctl/internal/quirks"
 )
 
-// transform is one alternative of a propertyTransform.
+// transform is one alternative of a propertyTransform: an expression for what AWS returns for a value.
 type transform struct {
-	compiled func() (*jsonata.Expression, error)
-	fromRoot bool // its names start at the root, not among the value's siblings
-	pattern  bool // it builds a regular expression
-	account  bool // it reads $account
+	compile      func() (*jsonata.Expression, error) // on first use, and only once
+	fromRoot     bool                                // its names start at the root, not among the value's siblings
+	buildsRegexp bool
+	readsAccount bool
 }
 
-func (s *site) findTransforms() []*transform {
+func (p *property) findTransforms() []*transform {
 	var source string
-	for _, t := range s.t.Transforms {
-		if slices.Equal(t.Path, s.pattern) {
+	for _, t := range p.typ.Transforms {
+		if slices.Equal(t.Path, p.pattern) {
 			source = t.Expression
 		}
 	}
-	for _, e := range s.facts.Of(quirks.Transform) {
+	for _, e := range p.quirks.Of(quirks.Transform) {
 		source = e.With.Scalar()
 	}
 	if source == "" {
 		return nil
 	}
-	var all []*transform
+	nestedMember := len(p.pattern) > 1 && !slices.Contains(p.pattern, "*")
+	var transforms []*transform
 	for text := range strings.SplitSeq(source, "$OR") {
-		all = append(all, &transform{
-			compiled: sync.OnceValues(func() (*jsonata.Expression, error) { return jsonata.Compile(text) }),
-			fromRoot: len(s.pattern) > 1 && !slices.Contains(s.pattern, "*") && strings.Contains(text, s.pattern[0]+"."),
-			pattern:  buildsPattern(text),
-			account:  strings.Contains(text, "$account"),
+		transforms = append(transforms, &transform{
+			compile:      sync.OnceValues(func() (*jsonata.Expression, error) { return jsonata.Compile(text) }),
+			fromRoot:     nestedMember && strings.Contains(text, p.pattern[0]+"."),
+			buildsRegexp: buildsRegexp(text),
+			readsAccount: strings.Contains(text, "$account"),
 		})
 	}
-	return all
+	return transforms
 }
 
-// buildsPattern reports whether a string literal of the expression has the syntax of a regular expression.
-func buildsPattern(expression string) bool {
+// buildsRegexp reports whether a string literal of the expression has the syntax of a regular expression.
+func buildsRegexp(expression string) bool {
 	var quote rune
 	for _, r := range expression {
 		switch {
@@ -61,75 +62,81 @@ func buildsPattern(expression string) bool {
 	return false
 }
 
-// result is what a transform says that AWS returns.
-type result struct {
-	value   *document.Node
-	pattern bool
+// transformResult is what a transform says that AWS returns: a value, or a regular expression for it.
+type transformResult struct {
+	value    *document.Node
+	isRegexp bool
 }
 
-// matches reports whether live is the result, or the whole of it fits the result as a pattern.
-func (r result) matches(desired, live *document.Node) bool {
+// describes reports whether live is the result, or the whole of it fits the regular expression.
+func (r transformResult) describes(desired, live *document.Node) bool {
 	if sameScalar(r.value, live) {
 		return true
 	}
-	if !r.pattern || !r.value.Is(document.String) || !live.IsScalar() {
+	if !r.isRegexp || !r.value.Is(document.String) || !live.IsScalar() {
 		return false
 	}
-	text := r.value.Text
-	if own := desired.Scalar(); own != "" {
-		text = strings.ReplaceAll(text, own, regexp.QuoteMeta(own)) // a dot in the user's value is a dot
+	source := r.value.Text
+	if text := desired.Scalar(); text != "" {
+		source = strings.ReplaceAll(source, text, regexp.QuoteMeta(text)) // a dot in the user's value is a dot
 	}
-	pattern, err := regexp.Compile(`^(?:` + text + `)$`)
-	return err == nil && pattern.MatchString(live.Text)
+	compiled, err := regexp.Compile(`^(?:` + source + `)$`)
+	return err == nil && compiled.MatchString(live.Text)
 }
 
-// transformed evaluates the site's transforms for a desired value. One that fails gives nothing.
-func (w *walker) transformed(at *cursor, desired *document.Node) []result {
+// transformed evaluates the property's transforms for a desired value. One that fails gives nothing.
+func (pl *planner) transformed(at *cursor, desired *document.Node) []transformResult {
 	if len(at.transforms) == 0 || desired.HasUnknown() {
 		return nil
 	}
 	if desired.Is(document.Number) && len(desired.Text) > jsonata.ExactDigits {
 		return nil
 	}
-	holder := at
-	for holder.desired == nil && holder.parent != nil {
-		holder = holder.parent
-	}
-	var results []result
+	var results []transformResult
 	for _, t := range at.transforms {
-		scope := overlay(holder.desired, holder.live)
-		if t.fromRoot {
-			scope = overlay(w.in.Desired, w.in.Live)
-		} else if scope.Is(document.Object) {
-			// The value itself takes nothing from the live one. A transform of each item names the list.
-			scope.Set(holder.step, desired)
+		variables := map[string]string{"account": "", "region": pl.in.Region}
+		if t.readsAccount {
+			variables["account"] = pl.in.account()
 		}
-		account := ""
-		if t.account {
-			account = w.in.account()
-		}
-		expression, err := t.compiled()
+		expression, err := t.compile()
 		if err != nil {
 			continue
 		}
-		value, err := expression.Evaluate(scope, map[string]string{"account": account, "region": w.in.Region})
+		value, err := expression.Evaluate(pl.transformInput(t, at, desired), variables)
 		if err != nil {
 			continue
 		}
 		if inner := value.Get(at.name()); inner != nil && desired.Get(at.name()) == nil {
 			value = inner // it gave the whole object that holds the value
 		}
-		if !value.Is(document.Null) {
-			results = append(results, result{value, t.pattern})
+		if !isNull(value) {
+			results = append(results, transformResult{value, t.buildsRegexp})
 		}
 	}
 	return results
 }
 
+// transformInput gives the object whose members a transform names.
+func (pl *planner) transformInput(t *transform, at *cursor, desired *document.Node) *document.Node {
+	if t.fromRoot {
+		return overlay(pl.in.Desired, pl.in.Live)
+	}
+	// A transform of each item names the list.
+	member := at
+	for member.desiredObject == nil && member.parent != nil {
+		member = member.parent
+	}
+	input := overlay(member.desiredObject, member.liveObject)
+	if isObject(input) {
+		input.Set(member.liveStep, desired) // the value itself takes nothing from the live one
+	}
+	return input
+}
+
 // overlay gives desired over live, so that a value in a partial file still has its siblings.
 // Where desired is an object, the result is a new one.
 func overlay(desired, live *document.Node) *document.Node {
-	if !desired.Is(document.Object) {
+	if !isObject(desired) {
 		return cmp.Or(desired, live)
 	}
 	out := document.NewObject(slices.Clone(desired.Fields)...)

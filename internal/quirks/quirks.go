@@ -17,7 +17,7 @@ var data []byte
 // Rule names what an entry says. The head of quirks.yaml describes each.
 type Rule string
 
-// The rules.
+// The rules whose entries name types and paths.
 const (
 	Set          Rule = "set"
 	Ordered      Rule = "ordered"
@@ -29,7 +29,7 @@ const (
 	Defaults     Rule = "defaults"
 	Transform    Rule = "transform"
 	Alternatives Rule = "alternatives"
-	Twin         Rule = "twin"
+	Duplicate    Rule = "duplicate"
 	OwnedTags    Rule = "owned-tags"
 )
 
@@ -50,6 +50,16 @@ const (
 	StrictKey   Rule = "strict-key"
 )
 
+// The arguments of the Spelling rule.
+const (
+	AnyCase     = "any-case"
+	TrailingDot = "trailing-dot"
+	Trimmed     = "trimmed"
+	Network     = "network"
+	Version     = "version"
+	Typed       = "typed"
+)
+
 // Entry is one rule at one path of some types.
 type Entry struct {
 	Rule     Rule
@@ -63,7 +73,7 @@ type Entry struct {
 // Entries is a part of the data file.
 type Entries []Entry
 
-// All returns the whole data file, which a test keeps sound.
+// All returns the whole data file, parsed on first use. A test keeps the file valid.
 var All = sync.OnceValue(func() Entries {
 	entries, err := parse(data)
 	if err != nil {
@@ -88,8 +98,9 @@ func parse(text []byte) (Entries, error) {
 		}
 		for _, f := range group.Get("at").Members() {
 			for path := range strings.FieldsSeq(f.Value.Scalar()) {
-				path, e.Anchored = strings.CutPrefix(path, "/")
-				e.Type, e.Path = f.Key, strings.FieldsFunc(path, func(r rune) bool { return r == '/' })
+				e.Type = f.Key
+				e.Anchored = strings.HasPrefix(path, "/")
+				e.Path = strings.FieldsFunc(path, func(r rune) bool { return r == '/' })
 				entries = append(entries, e)
 			}
 		}
@@ -97,24 +108,27 @@ func parse(text []byte) (Entries, error) {
 	return entries, nil
 }
 
-// General reports whether the entry is for every type.
-func (e Entry) General() bool { return e.Type == "*" }
+// IsGeneral reports whether the entry is for every type.
+func (e Entry) IsGeneral() bool { return e.Type == "*" }
 
 // IsNaming reports whether the entry is a naming rule, which has no place.
 func (e Entry) IsNaming() bool { return e.Type == "" }
 
-// Covers reports whether the entry is for the named type. Only naming rules cover types that are not AWS's own.
-func (e Entry) Covers(typeName string) bool {
+// AppliesTo reports whether the entry is for the named type. Only naming rules apply to types that are not AWS's own.
+func (e Entry) AppliesTo(typeName string) bool {
 	if e.IsNaming() {
 		return true
 	}
 	return strings.HasPrefix(typeName, "AWS::") && Match(e.Type, typeName)
 }
 
-// Reaches reports whether the entry is for the path, which has * for list items.
-func (e Entry) Reaches(p document.Path) bool {
+// AppliesAt reports whether the entry is for the path, which has * for list items.
+func (e Entry) AppliesAt(p document.Path) bool {
 	start := len(p) - len(e.Path)
-	return !e.IsNaming() && start >= 0 && (start == 0 || !e.Anchored) && slices.Equal(p[start:], e.Path)
+	if e.IsNaming() || start < 0 {
+		return false
+	}
+	return (start == 0 || !e.Anchored) && slices.Equal(p[start:], e.Path)
 }
 
 // Words returns the argument of a rule that takes a list of names.
@@ -122,12 +136,12 @@ func (e Entry) Words() Patterns { return strings.Fields(e.With.Scalar()) }
 
 // For keeps the entries of one type.
 func (entries Entries) For(typeName string) Entries {
-	return entries.filter(func(e *Entry) bool { return e.Covers(typeName) })
+	return entries.filter(func(e *Entry) bool { return e.AppliesTo(typeName) })
 }
 
 // At keeps the entries of one path.
 func (entries Entries) At(p document.Path) Entries {
-	return entries.filter(func(e *Entry) bool { return e.Reaches(p) })
+	return entries.filter(func(e *Entry) bool { return e.AppliesAt(p) })
 }
 
 // Of keeps the entries of one rule.
@@ -183,6 +197,6 @@ func MovesOnUpdate(typeName string, p document.Path) bool {
 		return false
 	}
 	return slices.ContainsFunc(All(), func(e Entry) bool {
-		return e.Rule == Moves && e.Covers(typeName) && e.Words().Match(p[len(p)-1])
+		return e.Rule == Moves && e.AppliesTo(typeName) && e.Words().Match(p[len(p)-1])
 	})
 }

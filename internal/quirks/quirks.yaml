@@ -15,7 +15,7 @@
 #   defaults      Members that AWS adds to the objects of free-form JSON.
 #   transform     Stands in for the schema's propertyTransform; "" turns it off. It may read $account and $region.
 #   alternatives  Members of which one stands at a time; all of them when there is no list.
-#   twin          AWS returns the second member beside the first and refuses both together.
+#   duplicate     AWS returns the second member beside the first and refuses both together.
 #   owned-tags    Tag keys, or prefixes, that a service puts on resources.
 #
 # A naming rule has no places: it goes by a name alone, in every type, third
@@ -302,19 +302,19 @@
     AWS::Logs::Transformer: /TransformerConfig/*
     AWS::IoT::TopicRule: Actions/* ErrorAction
 
-- rule: twin
+- rule: duplicate
   why: WAF returns the search string in both forms and refuses a statement that has both.
   with: SearchString SearchStringBase64
   at:
     AWS::WAFv2::*: ByteMatchStatement
 
-- rule: twin
+- rule: duplicate
   why: The read repeats a condition's values in their older place, and the service refuses both together.
   with: PathPatternConfig Values
   at:
     AWS::ElasticLoadBalancingV2::ListenerRule: /Conditions/*
 
-- rule: twin
+- rule: duplicate
   why: The read repeats a condition's values in their older place, and the service refuses both together.
   with: HostHeaderConfig Values
   at:

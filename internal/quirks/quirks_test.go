@@ -13,34 +13,34 @@ import (
 
 func TestEntriesAreWellFormed(t *testing.T) {
 	for _, e := range All() {
-		var sound, naming bool
+		var valid, naming bool
 		switch e.Rule {
 		case Set, Ordered, Padded:
-			sound = e.With == nil
+			valid = e.With == nil
 		case Moves, Verbatim, Droppable, OrderedName, NeutralName, Rank, PairKey, PairValue, SetItem,
 			KeyName, RequiredKey, OptionalKey, StrictKey:
 			naming = true
-			sound = len(e.Words()) > 0
+			valid = len(e.Words()) > 0
 		case Key, OwnedTags:
-			sound = len(e.Words()) > 0
+			valid = len(e.Words()) > 0
 		case Alternatives:
-			sound = len(e.Words()) != 1
-		case Twin:
-			sound = len(e.Words()) == 2
+			valid = len(e.Words()) != 1
+		case Duplicate:
+			valid = len(e.Words()) == 2
 		case Added, Defaults:
-			sound = e.With.Is(document.Object)
+			valid = e.With.Is(document.Object)
 		case Omitted:
-			sound = e.With != nil
+			valid = e.With != nil
 		case Spelling:
-			sound = slices.Contains([]string{"any-case", "trailing-dot", "trimmed", "network", "version", "typed"}, e.With.Scalar())
+			valid = slices.Contains([]string{AnyCase, TrailingDot, Trimmed, Network, Version, Typed}, e.With.Scalar())
 		case Transform:
-			sound = e.With.Is(document.String)
+			valid = e.With.Is(document.String)
 			for text := range strings.SplitSeq(e.With.Text, "$OR") {
 				_, err := jsonata.Compile(text)
-				sound = sound && (err == nil || text == "")
+				valid = valid && (err == nil || text == "")
 			}
 		}
-		if !sound || e.IsNaming() != naming {
+		if !valid || e.IsNaming() != naming {
 			t.Errorf("%s at %s %s: bad rule or argument", e.Rule, e.Type, e.Path)
 		}
 	}
@@ -67,13 +67,13 @@ func TestEveryEntryNamesAPlaceInAWSSchemas(t *testing.T) {
 	for name, typ := range testenv.AWSTypes(t) {
 		var own []int
 		for i, e := range entries {
-			if !used[i] && e.Covers(name) {
+			if !used[i] && e.AppliesTo(name) {
 				own = append(own, i)
 			}
 		}
 		shapesOf(typ.Root(), nil, map[*schema.Shape]int{}, func(at document.Path, s *schema.Shape) {
 			for _, i := range own {
-				used[i] = used[i] || entries[i].Reaches(at) && suits(entries[i], s)
+				used[i] = used[i] || entries[i].AppliesAt(at) && suits(entries[i], s)
 			}
 		})
 	}
@@ -95,7 +95,7 @@ func suits(e Entry, s *schema.Shape) bool {
 		return declares(s.Item(), e.Words())
 	case Added:
 		return declares(s.Item(), e.With.Keys())
-	case Alternatives, Twin:
+	case Alternatives, Duplicate:
 		return len(s.Names()) > 1 && declares(s, e.Words())
 	case Spelling:
 		return s.Wants("string") || s.IsFreeForm()

@@ -14,14 +14,16 @@ import (
 // ParsePatch reads a JSON Patch that a user wrote, and types its values by the schema.
 func ParsePatch(t *schema.Type, doc *document.Node) ([]Operation, diag.List) {
 	if len(doc.Elements()) == 0 {
-		return nil, diag.List{diag.Errorf(doc.At, "a patch must be a list of one or more operations; an empty one would never finish").
-			WithHint(`write [{"op": "add", "path": "/Name", "value": ...}], or give properties with -f`)}
+		const message = "a patch must be a list of one or more operations; an empty one would never finish"
+		const hint = `write [{"op": "add", "path": "/Name", "value": ...}], or give properties with -f`
+		return nil, diag.List{diag.Errorf(doc.At, message).WithHint(hint)}
 	}
 	var ops []Operation
 	var problems diag.List
 	for _, item := range doc.Items {
 		op, found := parseOperation(t, item)
-		ops, problems = append(ops, op), append(problems, found...)
+		ops = append(ops, op)
+		problems = append(problems, found...)
 	}
 	return ops, problems
 }
@@ -37,7 +39,8 @@ func parseOperation(t *schema.Type, n *document.Node) (Operation, diag.List) {
 	case "add", "replace", "test":
 		needs = append(needs, "value")
 	case "move", "copy":
-		op.From, needs = n.Get("from").Scalar(), append(needs, "from")
+		op.From = n.Get("from").Scalar()
+		needs = append(needs, "from")
 	case "remove":
 	default:
 		return op, diag.List{diag.Errorf(n.At, `"op" must be add, remove, replace, move, copy or test`)}
@@ -48,7 +51,8 @@ func parseOperation(t *schema.Type, n *document.Node) (Operation, diag.List) {
 			return op, diag.List{diag.Errorf(n.At, "the %s operation needs %q", op.Op, name)}
 		}
 		if p, err := document.ParsePointer(member.Scalar()); name != "value" && (err != nil || len(p) == 0) {
-			return op, diag.List{diag.Errorf(member.At, "%q must be a JSON pointer to a property, such as /Tags/0/Value", name)}
+			const message = "%q must be a JSON pointer to a property, such as /Tags/0/Value"
+			return op, diag.List{diag.Errorf(member.At, message, name)}
 		}
 	}
 	var problems diag.List
@@ -65,40 +69,47 @@ func parseOperation(t *schema.Type, n *document.Node) (Operation, diag.List) {
 // Raw plans a user's own patch over in.Live, to be sent as it is. It also
 // returns the patched state, or nil if the patch does not fit this read.
 func Raw(in Input, ops []Operation) (*Plan, *document.Node) {
-	w := newWalker(in, newModel(in.Type))
-	p, state := w.out, in.Live
+	pl := newPlanner(in, rootOf(in.Type))
+	p := pl.out
 	p.Patch = slices.Clone(ops)
+	state := in.Live
 	for _, op := range ops {
-		next, fits := applyOperation(state, op)
-		if state != nil && !fits {
-			p.warn("the operation %s %s does not fit the resource as it was just read, so the service may refuse it", op.Op, op.Path)
+		next := applyOperation(state, op)
+		if state != nil && next == nil {
+			p.warn("the operation " + op.Op + " " + op.Path +
+				" does not fit the resource as it was just read, so the service may refuse it")
 		}
-		w.rawChanges(op, state)
+		pl.recordOperation(op, state)
 		state = next
 	}
-	if p.decide(in.Type); p.Action == ActionReplace {
+	p.chooseAction(in.Type)
+	if p.Action == ActionReplace {
 		p.Patch = []Operation{}
 	} else if state != nil {
-		w.model.eachLacking(state, w.unsupplied)
+		pl.root.eachMissingWriteOnly(state, pl.reportMissingWriteOnly)
 	}
-	return p.sealed(in), state
+	return p.finalize(in), state
 }
 
-func applyOperation(state *document.Node, op Operation) (*document.Node, bool) {
+// applyOperation gives the state after an operation, or nil if it does not fit.
+func applyOperation(state *document.Node, op Operation) *document.Node {
 	patch, err := jsonpatch.DecodePatch([]byte(patchText([]Operation{op})))
 	if state == nil || err != nil {
-		return nil, false
+		return nil
 	}
 	text, err := patch.ApplyWithOptions([]byte(state.JSON()), &jsonpatch.ApplyOptions{})
 	if err != nil {
-		return nil, false
+		return nil
 	}
 	next, err := document.ParseJSON(string(text))
-	return next, err == nil
+	if err != nil {
+		return nil
+	}
+	return next
 }
 
-// rawChanges records what one operation does to a state.
-func (w *walker) rawChanges(op Operation, state *document.Node) {
+// recordOperation records what one operation does to a state.
+func (pl *planner) recordOperation(op Operation, state *document.Node) {
 	path, _ := document.ParsePointer(op.Path)
 	from, _ := document.ParsePointer(op.From)
 	before, after := state.Find(path), op.Value
@@ -106,36 +117,38 @@ func (w *walker) rawChanges(op Operation, state *document.Node) {
 	case "test":
 		return
 	case "move":
-		w.rawChanges(Operation{Op: "remove", Path: op.From}, state)
+		pl.recordOperation(Operation{Op: "remove", Path: op.From}, state)
 		after = state.Find(from)
 	case "copy":
 		after = state.Find(from)
 	}
-	if op.Op != "remove" && op.Op != "replace" && state.Find(path[:len(path)-1]).Is(document.List) {
-		before = nil // it inserts
+	inserts := op.Op != "remove" && op.Op != "replace" && state.Find(path[:len(path)-1]).Is(document.List)
+	if inserts {
+		before = nil
 	}
-	at := w.cursorAt(path, state)
+	at := pl.root.cursorAt(path, state)
 	switch {
 	case at.readOnly:
-		w.out.refuse("%s is read-only, so it cannot be updated", at.label())
+		pl.out.refuse(at.label() + " is read-only, so it cannot be updated")
 	case at.writeOnly && op.Op != "add":
-		w.out.refuse("%s is write-only, so the service takes only the add operation for it", at.label())
+		pl.out.refuse(at.label() + " is write-only, so the service takes only the add operation for it")
 	case before == nil || !document.Equal(before, after):
-		w.change(at, before, after, "")
+		pl.recordChange(at, before, after, "")
 	}
 }
 
-func (w *walker) cursorAt(path document.Path, state *document.Node) *cursor {
-	at := &cursor{site: w.model.root}
+// cursorAt follows the path of an operation down from the root.
+func (p *property) cursorAt(path document.Path, state *document.Node) *cursor {
+	at := &cursor{property: p}
 	for depth, step := range path {
 		index, err := strconv.Atoi(step)
 		if step == "-" {
-			index, err = len(state.Find(path[:depth]).Elements()), nil
+			index = len(state.Find(path[:depth]).Elements())
 		}
-		if err == nil && at.shape.Wants("array") {
-			at = at.itemAt(index, index, "", nil)
+		if (err == nil || step == "-") && at.shape.Wants("array") {
+			at = at.atIndex(index)
 		} else {
-			at = at.member(step, nil, nil)
+			at = at.atMember(step, nil, nil)
 		}
 	}
 	return at

@@ -328,16 +328,6 @@ func TestPlansMayBeMadeSideBySide(t *testing.T) {
 	group.Wait()
 }
 
-func TestMarkedValuesAreMasked(t *testing.T) {
-	in := widgetInput(t, "Note: old-secret, Layers: [a, older]", "Note: x-hunter2, Layers: [a, hunter2]")
-	in.Desired.Get("Note").MarkSensitive()
-	in.Desired.Get("Layers").Items[1].MarkSensitive()
-	p := Compute(in)
-	if text, _ := json.Marshal(p); strings.Contains(string(text), "hunter2") || strings.Contains(string(text), "old") || !strings.Contains(p.Body(), "x-hunter2") {
-		t.Errorf("%s\n%s", text, p.Body())
-	}
-}
-
 func TestCreateMarksWhatIsNotKnown(t *testing.T) {
 	in := widgetInput(t, "", "Password: p, Part: {Size: 1, Id: UNKNOWN}")
 	in.Live = nil

@@ -105,6 +105,13 @@ func applyOperation(state *document.Node, op Operation) *document.Node {
 	if err != nil {
 		return nil
 	}
+	// The library works on text, which has no marks, and may move any value anywhere.
+	sensitive := slices.Concat(state.SensitiveTexts(), op.Value.SensitiveTexts())
+	for _, n := range scalars(next) {
+		if slices.Contains(sensitive, n.Text) {
+			n.MarkSensitive()
+		}
+	}
 	return next
 }
 

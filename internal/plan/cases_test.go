@@ -18,10 +18,10 @@ type planCase struct {
 	Untouched                     []string
 }
 
-func eachCase(t *testing.T, folder string, test func(t *testing.T, name string, c planCase, in Input)) {
+func eachCase(t *testing.T, folder string, count int, test func(t *testing.T, name string, c planCase, in Input)) {
 	files, _ := filepath.Glob("../../testdata/cases/" + folder + "/*.json")
-	if len(files) == 0 {
-		t.Fatal("no cases")
+	if len(files) != count {
+		t.Fatalf("there are %d cases, and docs/figures.md counts %d", len(files), count)
 	}
 	eachSchemaSet(t, func(t *testing.T, load func(string) *schema.Type) {
 		for _, file := range files {
@@ -51,7 +51,7 @@ func unordered(s *schema.Shape, name string, n *document.Node) *document.Node {
 }
 
 func TestDiffCases(t *testing.T) {
-	eachCase(t, "diff", func(t *testing.T, _ string, c planCase, in Input) {
+	eachCase(t, "diff", 29, func(t *testing.T, _ string, c planCase, in Input) {
 		p := Compute(in)
 		if string(p.Action) != c.Expect || p.Err() != nil {
 			t.Fatalf("%s\ngot %s (%v): %s", c.Why, p.Action, p.Err(), changesOf(p))
@@ -83,7 +83,7 @@ func TestHardCases(t *testing.T) {
 			t.Errorf("\n got %s\nwant %s", got, want)
 		}
 	}
-	eachCase(t, "hard", func(t *testing.T, name string, _ planCase, in Input) {
+	eachCase(t, "hard", 11, func(t *testing.T, name string, _ planCase, in Input) {
 		p := Compute(in)
 		switch name {
 		case "bucket-expiry-deleted-from-rule":

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -172,6 +173,7 @@ func TestPatchesOfSeededStates(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	wantUpdates := map[string]int{"snapshot": 1464, "aws": 1945} // docs/figures.md gives their sum
 	eachSchemaSet(t, func(t *testing.T, load func(string) *schema.Type) {
 		actions, failures := map[Action]int{}, 0
 		for i, entry := range snapshot.Entries {
@@ -200,8 +202,8 @@ func TestPatchesOfSeededStates(t *testing.T) {
 			}
 		}
 		t.Logf("plans: %v", actions)
-		if actions[ActionUpdate] < 1000 {
-			t.Error("too few of the plans were updates")
+		if want := wantUpdates[path.Base(t.Name())]; actions[ActionUpdate] != want {
+			t.Errorf("%d patches were checked, want %d", actions[ActionUpdate], want)
 		}
 	})
 }

@@ -30,7 +30,8 @@ func bigLists() []bigList {
 		{"keyed", "AWS::EC2::VPC", "Tags", `{"Key":"k%d","Value":"a"}`, `{"Value":"a","Key":"k%d"}`, 0},
 		{"keyed, all changed", "AWS::EC2::VPC", "Tags", `{"Key":"k%d","Value":"a"}`, `{"Key":"k%d","Value":"b"}`, 1},
 		{"keyless subsets", group, "SecurityGroupIngress", rule + `,"Description":"x"}`, rule + `}`, 0},
-		{"keyless, all changed", group, "SecurityGroupIngress", rule + `}`, strings.ReplaceAll(rule, ":%", ":99999%") + `}`, 2},
+		{"keyless, all changed", group, "SecurityGroupIngress", rule + `}`,
+			strings.ReplaceAll(rule, ":%", ":99999%") + `}`, 2},
 		{"keyless, all alike", group, "SecurityGroupIngress", rule + `}`, `{"IpProtocol":"tcp"}`, 0},
 	}
 }
@@ -39,7 +40,8 @@ func (l bigList) input(tb testing.TB, t *schema.Type, n int) Input {
 	state := func(format string, seed uint64) *document.Node {
 		items := make([]string, n)
 		for i, number := range rand.New(rand.NewPCG(seed, 0)).Perm(n) {
-			if items[i] = format; strings.Contains(format, "%") {
+			items[i] = format
+			if strings.Contains(format, "%") {
 				items[i] = fmt.Sprintf(format, number)
 			}
 		}

@@ -30,7 +30,7 @@ func eachCase(t *testing.T, folder string, count int, test func(t *testing.T, na
 				var c planCase
 				testenv.ReadJSON(t, file, &c)
 				typ := load(c.Type)
-				test(t, name, c, Input{Type: typ, Live: c.Live, Desired: typed(typ, c.Desired), Account: inAccount("123456789012"), Region: "us-east-1"})
+				test(t, name, c, testInput(typ, c.Live, typed(typ, c.Desired)))
 			})
 		}
 	})
@@ -63,7 +63,8 @@ func TestDiffCases(t *testing.T) {
 			return
 		}
 		root := in.Type.Root()
-		if got, want := unordered(root, "", patched(t, p, c.Live)), unordered(root, "", c.After); !document.Equal(got, want) {
+		got, want := unordered(root, "", patched(t, p, c.Live)), unordered(root, "", c.After)
+		if !document.Equal(got, want) {
 			t.Errorf("%s\n got %s\nwant %s", c.Why, got.Canonical(), want.Canonical())
 		}
 		for _, op := range p.Patch {
@@ -87,28 +88,35 @@ func TestHardCases(t *testing.T) {
 		p := Compute(in)
 		switch name {
 		case "bucket-expiry-deleted-from-rule":
-			is(t, string(p.Action)+" "+pointersOf(p.Kept), "none /LifecycleConfiguration/Rules/0/ExpirationInDays /BucketName")
+			is(t, string(p.Action)+" "+pointersOf(p.Kept),
+				"none /LifecycleConfiguration/Rules/0/ExpirationInDays /BucketName")
 			const removal = "LifecycleConfiguration.Rules[Id=logs].ExpirationInDays: 90 > null"
 			in.Prune = true
 			is(t, changesOf(Compute(in)), removal)
 			in.Prune = false
-			in.Desired.Find(document.Path{"LifecycleConfiguration", "Rules", "0"}).Set("ExpirationInDays", &document.Node{})
+			rule := in.Desired.Find(document.Path{"LifecycleConfiguration", "Rules", "0"})
+			rule.Set("ExpirationInDays", &document.Node{})
 			is(t, changesOf(Compute(in)), removal)
 		case "flink-only-env-changed":
-			is(t, string(p.Action)+" "+pointersOf(p.NotCompared), "none /ApplicationConfiguration/EnvironmentProperties")
+			is(t, string(p.Action)+" "+pointersOf(p.NotCompared),
+				"none /ApplicationConfiguration/EnvironmentProperties")
 			in.Resend = true
-			is(t, Compute(in).Body(), `[{"op":"add","path":"/ApplicationConfiguration/EnvironmentProperties","value":{"PropertyGroups":[{"PropertyGroupId":"source","PropertyMap":{"stream.name":"clicks-v2"}}]}}]`)
+			is(t, Compute(in).Body(),
+				`[{"op":"add","path":"/ApplicationConfiguration/EnvironmentProperties","value":{"PropertyGroups":[{"PropertyGroupId":"source","PropertyMap":{"stream.name":"clicks-v2"}}]}}]`)
 		case "function-subnet-order", "logs-policy-account-principal", "target-group-attribute-list":
 			is(t, string(p.Action), "none")
 		case "invoke-config-arn-vs-name":
 			is(t, p.Body(), `[{"op":"add","path":"/MaximumRetryAttempts","value":0}]`)
 		case "pipe-required-create-only-in-write-only":
-			is(t, strings.Join(p.Warnings, "|"), unsendableWarning("SourceParameters.KinesisStreamParameters.StartingPosition"))
+			is(t, strings.Join(p.Warnings, "|"),
+				unsendableWarning("SourceParameters.KinesisStreamParameters.StartingPosition"))
 			is(t, patched(t, p, in.Live).Get("SourceParameters").JSON(), `{"KinesisStreamParameters":{"BatchSize":50}}`)
 		case "security-group-icmp-transform":
-			is(t, patched(t, p, in.Live).Get("SecurityGroupIngress").JSON(), in.Desired.Get("SecurityGroupIngress").JSON())
+			is(t, patched(t, p, in.Live).Get("SecurityGroupIngress").JSON(),
+				in.Desired.Get("SecurityGroupIngress").JSON())
 		case "service-partial-file-drops-volumes":
-			if p.Action != ActionUpdate || p.Err() != nil || !slices.Contains(Labels(p.MayReset), "VolumeConfigurations") {
+			named := slices.Contains(Labels(p.MayReset), "VolumeConfigurations")
+			if p.Action != ActionUpdate || p.Err() != nil || !named {
 				t.Errorf("%s, %v, %v", p.Action, p.Err(), p.MayReset)
 			}
 		case "web-acl-merge-keeps-both":
@@ -116,7 +124,8 @@ func TestHardCases(t *testing.T) {
 			is(t, patched(t, p, in.Live).Get("DefaultAction").JSON(), `{"Block":{}}`)
 		case "web-acl-read-not-writable":
 			is(t, patched(t, p, in.Live).Get("Rules").Canonical(), in.Desired.Get("Rules").Canonical())
-			is(t, changesOf(p), "Description: null > edge rules; Rules[Name=admin].Statement.ByteMatchStatement.SearchStringBase64: L2FkbWlu > null")
+			is(t, changesOf(p),
+				"Description: null > edge rules; Rules[Name=admin].Statement.ByteMatchStatement.SearchStringBase64: L2FkbWlu > null")
 		default:
 			t.Error("this case has no check")
 		}

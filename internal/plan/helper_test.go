@@ -87,3 +87,7 @@ func pointersOf(places []Place) string {
 }
 
 func inAccount(id string) func() string { return func() string { return id } }
+
+func testInput(t *schema.Type, live, desired *document.Node) Input {
+	return Input{Type: t, Live: live, Desired: desired, Account: inAccount("123456789012"), Region: "us-east-1"}
+}

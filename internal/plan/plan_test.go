@@ -12,91 +12,6 @@ import (
 	"ccctl/internal/testenv"
 )
 
-const widget = `
-typeName: AWS::Test::Widget
-definitions:
-  Text: &text {type: string}
-  Texts: &texts {type: array, items: *text}
-properties:
-  Arn: *text
-  Name: *text
-  Zone: *text
-  Class: *text
-  Note: *text
-  Role: *text
-  Domain: *text
-  Key: *text
-  Broken: *text
-  Password: *text
-  Seed: *text
-  Hint: *text
-  Size: {type: integer}
-  Mode: {type: string, enum: [FAST, SLOW]}
-  Layers: *texts
-  Peers: {type: array, insertionOrder: false, minItems: 1, items: *text}
-  Labels: {type: object, additionalProperties: *text}
-  Marker: {type: object, additionalProperties: false}
-  Body: {type: [object, string]}
-  Part: {type: object, properties: {Id: *text, Made: *text, Size: {type: integer}, Token: *text}}
-  Rules:
-    type: array
-    items: {type: object, properties: {Id: *text, Days: {type: integer}, State: *text, Secret: *text}}
-  Grants:
-    type: array
-    insertionOrder: false
-    items: {type: object, properties: {Who: *text, Read: {type: boolean}, Write: {type: boolean}}}
-  Steps:
-    type: array
-    items: {type: object, properties: {Run: *text, Retries: {type: integer}}}
-  Settings:
-    type: array
-    arrayType: AttributeList
-    items: &pair {type: object, properties: {Key: *text, Value: *text}}
-  Source:
-    type: object
-    properties: {Bucket: *text, Url: *text, Depth: {type: integer}}
-    oneOf: [{required: [Bucket]}, {required: [Url]}]
-  Extra: {type: object, properties: {Tags: {type: object}}}
-  Tags: {type: array, items: *pair}
-primaryIdentifier: [/properties/Name]
-readOnlyProperties: [/properties/Arn, /properties/Part/Made]
-createOnlyProperties: [/properties/Name, /properties/Zone, /properties/Seed, /properties/Part/Id]
-conditionalCreateOnlyProperties: [/properties/Class, /properties/Hint]
-writeOnlyProperties: [/properties/Password, /properties/Seed, /properties/Hint, /properties/Part/Token, /properties/Rules/*/Secret]
-propertyTransform:
-  /properties/Domain: '$lowercase(Domain) $OR $join([Domain, "."])'
-  /properties/Key: '$join(["arn:aws[-a-z]*:key/", Key])'
-  /properties/Broken: '$nonsense(Broken'
-handlers: {create: {}, read: {}, update: {}, delete: {}}
-`
-
-func widgetType(t *testing.T, origin schema.Origin, edits ...string) *schema.Type {
-	t.Helper()
-	return testenv.Schema(t, testenv.Doc(t, strings.NewReplacer(edits...).Replace(widget)).JSON(), origin)
-}
-
-// widgetInput reads two YAML objects without their braces. The text UNKNOWN is a value not yet known.
-func widgetInput(t *testing.T, live, desired string) Input {
-	t.Helper()
-	typ := widgetType(t, schema.Folder)
-	in := Input{Type: typ, Live: testenv.Doc(t, "{"+live+"}"), Desired: typed(typ, testenv.Doc(t, "{"+desired+"}")), Account: inAccount("123456789012"), Region: "us-east-1"}
-	for _, n := range scalars(in.Desired) {
-		if n.Text == "UNKNOWN" {
-			*n = document.Node{Kind: document.Unknown}
-		}
-	}
-	return in
-}
-
-func expect(t *testing.T, what, got, want string) {
-	t.Helper()
-	if got != want {
-		t.Errorf("%s\n got %s\nwant %s", what, got, want)
-	}
-}
-
-func bare(text string) string { return strings.ReplaceAll(text, `"`, "") }
-
 func TestChanges(t *testing.T) {
 	const (
 		role   = "arn:aws:iam::123456789012:role/"
@@ -120,16 +35,22 @@ func TestChanges(t *testing.T) {
 		{"Layers: [a, b]", "Layers: [b, a]", "Layers: [a,b] > [b,a]"},
 		{"Peers: [a, b]", "Peers: [b, a]", ""},
 		{"Peers: [a, a, b]", "Peers: [a, b, b]", "Peers: [a,a,b] > [a,b,b]"},
-		{"Grants: [{Who: a, Read: true, Write: true}, {Who: a, Write: false}]", "Grants: [{Who: a}, {Who: a, Read: true}]", ""},
+		{"Grants: [{Who: a, Read: true, Write: true}, {Who: a, Write: false}]",
+			"Grants: [{Who: a}, {Who: a, Read: true}]", ""},
 		{"Grants: [{Who: a, Read: true}, {Who: a}]", "Grants: [{Who: a}]", "Grants[0]: {Who:a,Read:true} > null"},
-		{"Grants: [{Who: a, Read: true}]", "Grants: [{Who: b}]", "Grants[1]: null > {Who:b}; Grants[0]: {Who:a,Read:true} > null"},
-		{"Grants: [{Who: a, Read: true, Write: true}]", "Grants: [{Who: a, Write: null}]", "Grants[0].Write: true > null"},
+		{"Grants: [{Who: a, Read: true}]", "Grants: [{Who: b}]",
+			"Grants[1]: null > {Who:b}; Grants[0]: {Who:a,Read:true} > null"},
+		{"Grants: [{Who: a, Read: true, Write: true}]", "Grants: [{Who: a, Write: null}]",
+			"Grants[0].Write: true > null"},
 		{"Rules: [{Id: a, Days: 1, State: on}]", "Rules: [{Id: a, Days: 2}]", "Rules[Id=a].Days: 1 > 2"},
-		{"Rules: [{Id: a, Days: 1}]", "Rules: [{Id: b}]", "Rules[Id=b]: null > {Id:b}; Rules[Id=a]: {Id:a,Days:1} > null"},
-		{"Rules: [{Id: a}, {Id: b, Days: 1}]", "Rules: [{Id: b}, {Id: a}]", "Rules: [{Id:a},{Id:b,Days:1}] > [{Id:b,Days:1},{Id:a}]"},
+		{"Rules: [{Id: a, Days: 1}]", "Rules: [{Id: b}]",
+			"Rules[Id=b]: null > {Id:b}; Rules[Id=a]: {Id:a,Days:1} > null"},
+		{"Rules: [{Id: a}, {Id: b, Days: 1}]", "Rules: [{Id: b}, {Id: a}]",
+			"Rules: [{Id:a},{Id:b,Days:1}] > [{Id:b,Days:1},{Id:a}]"},
 		{"Steps: [{Run: a, Retries: 3}]", "Steps: [{Run: b}]", "Steps[0].Run: a > b"},
 		{"Steps: [{Run: a}, {Run: b}]", "Steps: [{Run: n}, {Run: a}, {Run: b}]", "Steps[0]: null > {Run:n}"},
-		{"Settings: [{Key: a, Value: '1'}, {Key: b, Value: '2'}]", "Settings: [{Key: b, Value: '3'}]", "Settings[Key=b].Value: 2 > 3"},
+		{"Settings: [{Key: a, Value: '1'}, {Key: b, Value: '2'}]", "Settings: [{Key: b, Value: '3'}]",
+			"Settings[Key=b].Value: 2 > 3"},
 		// Tags
 		{"Tags: [" + system + ", {Key: a, Value: b}]", "Tags: [{Key: a, Value: B}]", "Tags.a: b > B"},
 		{"Tags: [" + system + ", {Key: a, Value: b}]", "Tags: null", "Tags.a: {Key:a,Value:b} > null"},
@@ -149,13 +70,15 @@ func TestChanges(t *testing.T) {
 		{"Body: {a: '" + role + "r'}", "Body: {a: r}", "Body: {a:" + role + "r} > {a:r}"},
 		{"Body: {Statement: {" + allow + "Action: [b, a], Principal: {AWS: 'arn:aws:iam::123456789012:root'}}}",
 			"Body: {Statement: [{" + allow + "Action: [a, b], Principal: {AWS: [123456789012]}}]}", ""},
-		{"Body: {Statement: {" + allow + "Resource: 'arn:aws:iam::1:root'}}", "Body: {Statement: {" + allow + "Resource: '1'}}",
+		{"Body: {Statement: {" + allow + "Resource: 'arn:aws:iam::1:root'}}",
+			"Body: {Statement: {" + allow + "Resource: '1'}}",
 			"Body: {Statement:{Effect:Allow,Resource:arn:aws:iam::1:root}} > {Statement:{Effect:Allow,Resource:1}}"},
 		// Spellings
 		{"Size: '7', Mode: Fast", "Size: 7, Mode: FAST", ""},
 		{"Note: '1.1'", "Note: 1.10", "Note: 1.1 > 1.10"},
 		{"Note: a", "Note: A", "Note: a > A"},
-		{"Note: rate(1 day), Role: '2030-01-01T00:00:00.000Z'", "Note: rate(24 hours), Role: '2030-01-01T01:00:00+01:00'", ""},
+		{"Note: rate(1 day), Role: '2030-01-01T00:00:00.000Z'",
+			"Note: rate(24 hours), Role: '2030-01-01T01:00:00+01:00'", ""},
 		{"Role: '" + role + "r'", "Role: r", ""},
 		{"Role: '" + role + "team/r'", "Role: r", "Role: " + role + "team/r > r"},
 		{"Role: r", "Role: 'arn:aws:iam::999999999999:role/r'", "Role: r > arn:aws:iam::999999999999:role/r"},
@@ -192,10 +115,13 @@ func TestPruneIgnoreAndPrevious(t *testing.T) {
 	in := widgetInput(t, live, rest)
 	expect(t, "kept", pointersOf(Compute(in).Kept), "/Rules/0/Days /Settings/1 /Name /Class /Note /Part /Tags")
 
-	in.Previous = testenv.Doc(t, "{Name: n, Note: x, Rules: [{Id: b}, {Id: a, Days: 1, Secret: '********'}], Settings: [{Key: b, Value: y}]}")
+	in.Previous = testenv.Doc(t,
+		"{Name: n, Note: x, Rules: [{Id: b}, {Id: a, Days: 1, Secret: '********'}], Settings: [{Key: b, Value: y}]}")
 	p := Compute(in)
-	expect(t, "previous", changesOf(p), "Rules[Id=a].Days: 1 > null; Settings[Key=b]: {Key:b,Value:y} > null; Note: x > null")
-	expect(t, "previous", strings.Join(p.Warnings, "|"), "Name is no longer given, but it is create-only, so it stays as it is")
+	expect(t, "previous", changesOf(p),
+		"Rules[Id=a].Days: 1 > null; Settings[Key=b]: {Key:b,Value:y} > null; Note: x > null")
+	expect(t, "previous", strings.Join(p.Warnings, "|"),
+		"Name is no longer given, but it is create-only, so it stays as it is")
 
 	ignoring := func(in Input, paths ...string) *Plan {
 		for _, text := range paths {
@@ -209,7 +135,8 @@ func TestPruneIgnoreAndPrevious(t *testing.T) {
 	expect(t, "prune", changesOf(p), "Note: x > null; Part.Size: 1 > null; Tags.c: {Key:c,Value:d} > null")
 	expect(t, "prune", pointersOf(p.Kept), "/Name /Class /Part/Id")
 
-	in = widgetInput(t, live, "Body: {a: 5, b: 6}, Rules: [{Id: a, Days: 2}, {Id: c}], Tags: [{Key: a, Value: z}, {Key: c, Value: e}]")
+	in = widgetInput(t, live,
+		"Body: {a: 5, b: 6}, Rules: [{Id: a, Days: 2}, {Id: c}], Tags: [{Key: a, Value: z}, {Key: c, Value: e}]")
 	expect(t, "ignore", bare(ignoring(in, "Body.a", "Rules[Id=b]", "Rules[Id=c]", "Rules[0].Days", "Tags.a").Body()),
 		"[{op:add,path:/Body,value:{a:1,b:6}},{op:add,path:/Tags,value:[{Key:a,Value:b},{Key:c,Value:e}]}]")
 }
@@ -240,19 +167,24 @@ func TestSidesRespellOnlyThePrincipalOfAPolicy(t *testing.T) {
 		return "Body: {Statement: [{Effect: Allow, Principal: {AWS: " + who + "}, Condition: {Is: " + who + "}}]}"
 	}
 	before, _ := Compute(widgetInput(t, policy(root), policy(account))).Changes[0].Sides()
-	expect(t, "before", bare(before.JSON()), "{Statement:[{Effect:Allow,Principal:{AWS:123456789012},Condition:{Is:arn:aws:iam::123456789012:root}}]}")
+	expect(t, "before", bare(before.JSON()),
+		"{Statement:[{Effect:Allow,Principal:{AWS:123456789012},Condition:{Is:arn:aws:iam::123456789012:root}}]}")
 }
 
 func TestWriteOnly(t *testing.T) {
-	const live, secrets = "Rules: [{Id: a}], Size: 1", "Password: p1, Seed: s1, Hint: h1, Part: {Token: t1}, Rules: [{Id: a, Secret: r1}]"
+	const live = "Rules: [{Id: a}], Size: 1"
+	const secrets = "Password: p1, Seed: s1, Hint: h1, Part: {Token: t1}, Rules: [{Id: a, Secret: r1}]"
 	in := widgetInput(t, live, secrets)
 	p := Compute(in)
-	expect(t, "alone", string(p.Action)+" "+pointersOf(p.NotCompared)+"|"+pointersOf(p.Resent), "none /Password /Seed /Hint /Part/Token /Rules/0/Secret|")
+	expect(t, "alone", string(p.Action)+" "+pointersOf(p.NotCompared)+"|"+pointersOf(p.Resent),
+		"none /Password /Seed /Hint /Part/Token /Rules/0/Secret|")
 
 	in.Resend = true
 	p = Compute(in)
-	expect(t, "resend", bare(p.Body()), "[{op:add,path:/Password,value:p1},{op:add,path:/Part,value:{Token:t1}},{op:add,path:/Rules,value:[{Id:a,Secret:r1}]}]")
-	expect(t, "resend", pointersOf(p.Resent)+"|"+pointersOf(p.NotSent)+"|"+pointersOf(p.MayReset), "/Password /Part/Token /Rules/0/Secret|/Seed /Hint|")
+	expect(t, "resend", bare(p.Body()),
+		"[{op:add,path:/Password,value:p1},{op:add,path:/Part,value:{Token:t1}},{op:add,path:/Rules,value:[{Id:a,Secret:r1}]}]")
+	expect(t, "resend", pointersOf(p.Resent)+"|"+pointersOf(p.NotSent)+"|"+pointersOf(p.MayReset),
+		"/Password /Part/Token /Rules/0/Secret|/Seed /Hint|")
 	if text, _ := json.Marshal(p); strings.Contains(string(text), `1"`) {
 		t.Errorf("a secret shows: %s", text)
 	}
@@ -261,13 +193,15 @@ func TestWriteOnly(t *testing.T) {
 	for path, want := range map[string]string{"Password": "update", "Hint": "update", "Seed": "replace"} {
 		in.Changed = []document.Path{{path}}
 		p = Compute(in)
-		expect(t, path, string(p.Action)+" "+p.Changes[0].Label+" "+p.Changes[0].After.Text, want+" "+path+" "+diag.Mask)
+		expect(t, path, string(p.Action)+" "+p.Changes[0].Label+" "+p.Changes[0].After.Text,
+			want+" "+path+" "+diag.Mask)
 	}
 
 	in = widgetInput(t, live, "Size: 2")
 	expect(t, "unsupplied", pointersOf(Compute(in).MayReset), "/Password /Hint /Rules/*/Secret")
 	in.Type = widgetType(t, schema.Folder, "primaryIdentifier:", "required: [Password, Seed]\nprimaryIdentifier:")
-	if p = Compute(in); p.Err() == nil || !strings.HasPrefix(p.Err().Error(), "Password is required") {
+	p = Compute(in)
+	if p.Err() == nil || !strings.HasPrefix(p.Err().Error(), "Password is required") {
 		t.Errorf("a required write-only value may be left out: %v", p.Err())
 	}
 	expect(t, "required", strings.Join(p.Warnings, "|"), unsendableWarning("Seed"))
@@ -297,7 +231,9 @@ func TestOnlyAWSsOwnWordPlansAReplacement(t *testing.T) {
 		in.Type = c.t
 		p := Compute(in)
 		sends := c.action == "update"
-		if string(p.Action) != c.action || len(p.Replacing()) != 1 || (p.Body() != "") != sends || (len(p.Warnings) == 1) != sends {
+		hasBody := p.Body() != ""
+		warns := len(p.Warnings) == 1
+		if string(p.Action) != c.action || len(p.Replacing()) != 1 || hasBody != sends || warns != sends {
 			t.Errorf("%s from the %s: %s %q %v", c.desired, c.t.Origin, p.Action, p.Body(), p.Warnings)
 		}
 	}
@@ -316,7 +252,8 @@ func TestSchemaKeywordsOfAnObject(t *testing.T) {
 
 	in = widgetInput(t, "Steps: [{Run: a}]", "Steps: [{Retries: 1}, {Retries: 2}]")
 	in.Type = widgetType(t, schema.Folder, "properties: {Run:", "required: [Run], properties: {Run:")
-	expect(t, "required", strings.Join(Compute(in).Warnings, "|"), "Steps[1] lacks Run, which is required, so the service may refuse it")
+	expect(t, "required", strings.Join(Compute(in).Warnings, "|"),
+		"Steps[1] lacks Run, which is required, so the service may refuse it")
 }
 
 func TestPlansMayBeMadeSideBySide(t *testing.T) {
@@ -332,8 +269,9 @@ func TestCreateMarksWhatIsNotKnown(t *testing.T) {
 	in := widgetInput(t, "", "Password: p, Part: {Size: 1, Id: UNKNOWN}")
 	in.Live = nil
 	text, _ := json.Marshal(Compute(in))
-	expect(t, "create", bare(string(text)), "{Type:AWS::Test::Widget,Identifier:,Action:create,Changes:[{Path:/Password,Before:null,After:********},"+
-		"{Path:/Part/Size,Before:null,After:1},{Path:/Part/Id,Before:null,Unknown:true}],Patch:[],NotCompared:[],Resent:[],Kept:[]}")
+	expect(t, "create", bare(string(text)),
+		"{Type:AWS::Test::Widget,Identifier:,Action:create,Changes:[{Path:/Password,Before:null,After:********},"+
+			"{Path:/Part/Size,Before:null,After:1},{Path:/Part/Id,Before:null,Unknown:true}],Patch:[],NotCompared:[],Resent:[],Kept:[]}")
 }
 
 func TestCompareAfterWrite(t *testing.T) {
@@ -343,10 +281,12 @@ func TestCompareAfterWrite(t *testing.T) {
 		}
 		return names
 	}
-	in := widgetInput(t, "Note: a, Size: 1, Peers: [p], Grants: [{Who: x}]", "Note: B, Size: 2, Peers: [p, q], Grants: [{Who: Y}, {Who: x}], Part: {Size: 1}")
+	in := widgetInput(t, "Note: a, Size: 1, Peers: [p], Grants: [{Who: x}]",
+		"Note: B, Size: 2, Peers: [p, q], Grants: [{Who: Y}, {Who: x}], Part: {Size: 1}")
 	read := testenv.Doc(t, "{Note: b, Size: 1, Peers: [p], Grants: [{Who: x}, {Who: y}], Part: {Made: m}}")
 	respelled, notApplied := CompareAfterWrite(in, read)
-	expect(t, "after the write", strings.Join(labels(respelled), " ")+"|"+strings.Join(labels(notApplied), " "), "Note Grants|Size Peers Part.Size")
+	expect(t, "after the write", strings.Join(labels(respelled), " ")+"|"+strings.Join(labels(notApplied), " "),
+		"Note Grants|Size Peers Part.Size")
 
 	in.Accept = acceptor(respelled)
 	in.Live = testenv.Doc(t, "{Note: b, Size: 2, Peers: [q, p], Grants: [{Who: y}, {Who: x}], Part: {Size: 1}}")
@@ -371,7 +311,8 @@ func TestBeyond(t *testing.T) {
 
 func TestExportAndDrifted(t *testing.T) {
 	typ := widgetType(t, schema.Folder)
-	live := testenv.Doc(t, "{Name: n, Arn: a, Password: '****', Peers: [], Part: {Made: m}, Layers: [null], Tags: [{Key: 'aws:x', Value: s}], Grants: [{Who: a}, {Who: b}]}")
+	live := testenv.Doc(t,
+		"{Name: n, Arn: a, Password: '****', Peers: [], Part: {Made: m}, Layers: [null], Tags: [{Key: 'aws:x', Value: s}], Grants: [{Who: a}, {Who: b}]}")
 	e := Export(typ, live)
 	expect(t, "export", bare(e.Properties.JSON()), "{Name:n,Layers:[],Grants:[{Who:a},{Who:b}]}")
 	if len(e.WriteOnly) != 3 || len(e.LeftOut) != 1 {
@@ -379,26 +320,4 @@ func TestExportAndDrifted(t *testing.T) {
 	}
 	later := testenv.Doc(t, "{Name: n, Arn: b, Part: {Made: z}, Grants: [{Who: b}, {Who: a}], Size: 1}")
 	expect(t, "drifted", strings.Join(Drifted(typ, live, later), " "), "Size")
-}
-
-func TestRawPatch(t *testing.T) {
-	for patch, want := range map[string]string{
-		"[{op: add, path: /Layers/-, value: 1.10}, {op: move, from: /Note, path: /Role}]": "update Layers[1]: null > 1.10; Note: a > null; Role: null > a",
-		"[{op: add, path: /Part, value: {Id: b}}]":                                        "replace Part: {Id:a} > {Id:b} !",
-		"[{op: add, path: /Arn, value: x}]":                                               "Arn is read-only, so it cannot be updated",
-		"[{op: replace, path: /Password, value: x}]":                                      "Password is write-only, so the service takes only the add operation for it",
-		"[{op: add, path: /Size}]":                                                        `the add operation needs "value"`,
-		"[{op: remove, path: Size}]":                                                      `"path" must be a JSON pointer to a property, such as /Tags/0/Value`,
-		"[7]":                                                                             `"op" must be add, remove, replace, move, copy or test`,
-	} {
-		in := widgetInput(t, "Note: a, Layers: [a], Part: {Id: a}", "")
-		ops, findings := ParsePatch(in.Type, testenv.Doc(t, patch))
-		if findings != nil {
-			expect(t, patch, findings[0].Message, want)
-		} else if p, _ := Raw(in, ops); p.Err() != nil {
-			expect(t, patch, p.Err().Error(), want)
-		} else {
-			expect(t, patch, string(p.Action)+" "+changesOf(p), want)
-		}
-	}
 }

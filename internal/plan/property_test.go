@@ -20,7 +20,15 @@ type maker struct {
 	t *schema.Type
 }
 
-func (m maker) value(s *schema.Shape, at document.Path, live bool) *document.Node {
+// stateKind says whether a value is made for a read, which has no write-only parts.
+type stateKind int
+
+const (
+	desiredState stateKind = iota
+	liveState
+)
+
+func (m maker) value(s *schema.Shape, at document.Path, kind stateKind) *document.Node {
 	const deepest = 7
 	enum := s.Enum()
 	switch {
@@ -29,7 +37,7 @@ func (m maker) value(s *schema.Shape, at document.Path, live bool) *document.Nod
 	case s.Wants("array"):
 		list := document.NewList()
 		for i := range m.IntN(4) * min(1, max(0, deepest-len(at))) {
-			item := m.value(s.Item(), at.Key("*"), live)
+			item := m.value(s.Item(), at.Key("*"), kind)
 			if key := item.Get("Key"); key.Is(document.String) {
 				key.Text = fmt.Sprint([]string{"k", "k", "aws:k"}[m.IntN(3)], i)
 			}
@@ -40,7 +48,7 @@ func (m maker) value(s *schema.Shape, at document.Path, live bool) *document.Nod
 		return document.NewInt(m.Int64N(3))
 	case s.Wants("boolean"):
 		return document.NewBool(m.IntN(2) == 0)
-	case s.Wants("string") && !s.Wants("object") || s == nil:
+	case s == nil, s.Wants("string") && !s.Wants("object"):
 		return document.NewString([]string{"a", "b", "c/d~"}[m.IntN(3)])
 	}
 	names, out := s.Names(), document.NewObject()
@@ -48,9 +56,9 @@ func (m maker) value(s *schema.Shape, at document.Path, live bool) *document.Nod
 		names = []string{"x", "y.z/w", "0"}
 	}
 	for _, name := range names {
-		hidden := live && m.t.WriteOnly.Covers(at.Key(name)) || len(at) > deepest
+		hidden := (kind == liveState && m.t.WriteOnly.Covers(at.Key(name))) || len(at) > deepest
 		if !hidden && (s.Requires(name) || m.IntN(len(names)+1) < 4) {
-			out.Set(name, m.value(s.Member(name), at.Key(name), live))
+			out.Set(name, m.value(s.Member(name), at.Key(name), kind))
 		}
 	}
 	return out
@@ -62,7 +70,7 @@ func (m maker) edited(s *schema.Shape, at document.Path, live *document.Node) *d
 		return live.Clone()
 	}
 	if len(at) > 0 && m.IntN(8) == 0 {
-		return m.value(s, at, false)
+		return m.value(s, at, desiredState)
 	}
 	out := &document.Node{Kind: live.Kind, Text: live.Text}
 	for _, item := range live.Items {
@@ -82,8 +90,10 @@ func (m maker) edited(s *schema.Shape, at document.Path, live *document.Node) *d
 		}
 	}
 	for _, name := range s.Names() {
-		if p := at.Key(name); live.Is(document.Object) && live.Get(name) == nil && m.IntN(10) == 0 && (!m.t.CreateOnly.Covers(p) || m.t.WriteOnly.Covers(p)) {
-			out.Set(name, m.value(s.Member(name), p, false))
+		p := at.Key(name)
+		mayAdd := !m.t.CreateOnly.Covers(p) || m.t.WriteOnly.Covers(p)
+		if isObject(live) && live.Get(name) == nil && m.IntN(10) == 0 && mayAdd {
+			out.Set(name, m.value(s.Member(name), p, desiredState))
 		}
 	}
 	return out
@@ -183,19 +193,23 @@ func TestPatchesOfSeededStates(t *testing.T) {
 			}
 			for round := range uint64(rounds) {
 				m := maker{rand.New(rand.NewPCG(uint64(i), round)), typ}
-				live := m.value(typ.Root(), nil, true)
-				in := Input{Type: typ, Live: live, Desired: m.edited(typ.Root(), nil, live), Prune: round%3 == 2, ShowSecrets: true}
+				live := m.value(typ.Root(), nil, liveState)
+				desired := m.edited(typ.Root(), nil, live)
+				in := Input{Type: typ, Live: live, Desired: desired, Prune: round%3 == 2, ShowSecrets: true}
 				inputs := in.Live.JSON() + in.Desired.JSON()
 				p := Compute(in)
-				if actions[p.Action]++; in.Live.JSON()+in.Desired.JSON() != inputs {
+				actions[p.Action]++
+				if in.Live.JSON()+in.Desired.JSON() != inputs {
 					t.Fatalf("%s, round %d: planning changed its input", typ.Name, round)
 				}
 				if p.Action != ActionUpdate {
 					continue
 				}
 				if err := checkPlan(m, in, p, patched(t, p, m.shuffled(live))); err != nil {
-					t.Errorf("%s, round %d: %.400v\n live %.900s\n file %.900s\npatch %.900s", typ.Name, round, err, live.JSON(), in.Desired.JSON(), p.Body())
-					if failures++; failures == 12 {
+					t.Errorf("%s, round %d: %.400v\n live %.900s\n file %.900s\npatch %.900s", typ.Name, round, err,
+						live.JSON(), in.Desired.JSON(), p.Body())
+					failures++
+					if failures == 12 {
 						t.FailNow()
 					}
 				}

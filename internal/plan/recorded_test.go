@@ -27,7 +27,9 @@ func recordings(tb testing.TB) (all []recording) {
 }
 
 func (r recording) input(t *schema.Type) Input {
-	return Input{Type: t, Live: r.Read, Desired: typed(t, r.Declared), Account: inAccount("111111111111"), Region: "us-east-1"}
+	in := testInput(t, r.Read, typed(t, r.Declared))
+	in.Account = inAccount("111111111111")
+	return in
 }
 
 // TestFalseDifferences also measures the planner with less of the data file,

@@ -50,7 +50,8 @@ func TestEntriesAreWellFormed(t *testing.T) {
 func shapesOf(s *schema.Shape, at document.Path, seen map[*schema.Shape]int, visit func(document.Path, *schema.Shape)) {
 	visit(at, s)
 	const mostVisits = 3
-	if seen[s]++; s == nil || seen[s] > mostVisits || len(at) > 12 {
+	seen[s]++
+	if s == nil || seen[s] > mostVisits || len(at) > 12 {
 		return
 	}
 	for _, name := range s.Names() {
@@ -73,7 +74,9 @@ func TestEveryEntryNamesAPlaceInAWSSchemas(t *testing.T) {
 		}
 		shapesOf(typ.Root(), nil, map[*schema.Shape]int{}, func(at document.Path, s *schema.Shape) {
 			for _, i := range own {
-				used[i] = used[i] || entries[i].AppliesAt(at) && suits(entries[i], s)
+				if entries[i].AppliesAt(at) && suits(entries[i], s) {
+					used[i] = true
+				}
 			}
 		})
 	}
@@ -104,7 +107,8 @@ func suits(e Entry, s *schema.Shape) bool {
 }
 
 func TestOnlyAWSTypesHaveQuirks(t *testing.T) {
-	if len(All().For("AWS::Lambda::Function").At(document.Path{"VpcConfig", "SubnetIds"})) == 0 || len(All().For("Acme::Lambda::Function").Of(Set)) > 0 {
+	subnets := All().At(document.Path{"VpcConfig", "SubnetIds"})
+	if len(subnets.For("AWS::Lambda::Function")) == 0 || len(subnets.For("Acme::Lambda::Function")) > 0 {
 		t.Error("a general entry is for AWS's types, and no others")
 	}
 }

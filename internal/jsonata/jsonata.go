@@ -51,22 +51,29 @@ func (e *Expression) Evaluate(input *document.Node, variables map[string]string)
 	if err := e.compiled.RegisterVars(bindings); err != nil {
 		return nil, err
 	}
+	var c converter
 	var value any
 	err := guard.Run(func() (err error) {
-		value, err = e.compiled.Eval(libraryValue(input))
+		value, err = e.compiled.Eval(c.convert(input))
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	result, err := document.FromValue(value)
-	if input.IsSensitive() {
+	if c.sawSensitive {
 		result.MarkSensitive()
 	}
 	return result, err
 }
 
-func libraryValue(n *document.Node) any {
+// converter puts a document in the library's form, which has no marks.
+type converter struct{ sawSensitive bool }
+
+func (c *converter) convert(n *document.Node) any {
+	if n != nil && n.Mark == document.Sensitive {
+		c.sawSensitive = true
+	}
 	switch {
 	case n.Is(document.Number):
 		number, _ := strconv.ParseFloat(n.Text, 64)
@@ -74,13 +81,13 @@ func libraryValue(n *document.Node) any {
 	case n.Is(document.List):
 		items := make([]any, len(n.Items))
 		for i, item := range n.Items {
-			items[i] = libraryValue(item)
+			items[i] = c.convert(item)
 		}
 		return items
 	case n.Is(document.Object):
 		members := make(map[string]any, len(n.Fields))
 		for _, f := range n.Fields {
-			if value := libraryValue(f.Value); value != nil {
+			if value := c.convert(f.Value); value != nil {
 				members[f.Key] = value
 			}
 		}

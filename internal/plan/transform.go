@@ -139,9 +139,13 @@ func overlay(desired, live *document.Node) *document.Node {
 	if !isObject(desired) {
 		return cmp.Or(desired, live)
 	}
-	out := document.NewObject(slices.Clone(desired.Fields)...)
+	out := withoutChildren(desired)
+	out.Fields = make([]document.Field, len(desired.Fields), len(desired.Fields)+len(live.Members()))
+	copy(out.Fields, desired.Fields)
 	for _, f := range live.Members() {
-		out.Set(f.Key, overlay(desired.Get(f.Key), f.Value))
+		if own := desired.Get(f.Key); own == nil || isObject(own) {
+			out.Set(f.Key, overlay(own, f.Value))
+		}
 	}
 	return out
 }

@@ -15,6 +15,7 @@ import (
 	"ccctl/internal/fail"
 	"ccctl/internal/plan"
 	"ccctl/internal/render"
+	"ccctl/internal/resource"
 )
 
 type applyOptions struct {
@@ -57,7 +58,7 @@ It never replaces a resource, and deletes one only with --allow-delete.`,
 
 func runApply(e *env, typeArg string, opts applyOptions) error {
 	if opts.file == "" {
-		return usagef("apply needs a file").withHint("usage: ccctl apply -f FILE")
+		return fail.Invalidf("apply needs a file").WithHint("usage: ccctl apply -f FILE")
 	}
 	file, err := e.readInput(typeArg, opts.file, opts.noValidate)
 	if err != nil {
@@ -74,9 +75,9 @@ func runApply(e *env, typeArg string, opts applyOptions) error {
 	if err := e.approve(d, opts.dryRun); err != nil || opts.dryRun {
 		return err
 	}
-	if code := e.runDeployment(d); code != exitOK {
+	if code := e.runDeployment(d); code != fail.None {
 		e.printUnfinished(d)
-		return reported(code)
+		return fail.Reported(code)
 	}
 	return e.printApplied(d)
 }
@@ -95,19 +96,19 @@ func (e *env) approve(d deployment, dryRun bool) error {
 	default:
 		e.out.Preview(plans)
 	}
-	var codes []int
+	var codes []fail.Kind
 	for _, refusal := range d.Refusals() {
 		err := e.explainApply(d.client, refusal)
-		e.report(err)
-		codes = append(codes, e.exitCode(err))
+		e.out.Report(err)
+		codes = append(codes, fail.KindOf(err))
 	}
 	if len(codes) > 0 {
-		return reported(commonCode(codes, false))
+		return fail.Reported(commonCode(codes, false))
 	}
 	var actions []string
 	for _, action := range []plan.Action{plan.ActionCreate, plan.ActionUpdate, plan.ActionDelete} {
 		if n := d.count(action); n > 0 {
-			actions = append(actions, fmt.Sprintf("%s %s", action, render.Count(n, "resource")))
+			actions = append(actions, fmt.Sprintf("%s %s", action, diag.Count(n, "resource")))
 		}
 	}
 	if dryRun || len(actions) == 0 {
@@ -133,21 +134,21 @@ func (d deployment) count(action plan.Action) int {
 }
 
 // runDeployment runs an approved plan, reports what went wrong, and returns the exit code.
-func (e *env) runDeployment(d deployment) int {
-	var codes []int
+func (e *env) runDeployment(d deployment) fail.Kind {
+	var codes []fail.Kind
 	var shared error
 	saveErr := d.Run(e.ctx, func(s *apply.Step, err error) {
 		err = e.explainApply(d.client, err)
-		codes = append(codes, e.exitCode(err))
+		codes = append(codes, fail.KindOf(err))
 		if _, running := runningRequest(err); endsBatch(err) && !running {
 			shared = err
 		} else {
-			e.report(stepFailure(s, err, e.exitCode(err)))
+			e.out.Report(stepFailure(s, err, fail.KindOf(err)))
 		}
 	})
-	e.report(shared)
-	if e.report(saveErr); saveErr != nil {
-		codes = append(codes, exitFailed)
+	e.out.Report(shared)
+	if e.out.Report(saveErr); saveErr != nil {
+		codes = append(codes, fail.Failed)
 	}
 	var done, failed, skipped []string
 	sent := false
@@ -163,10 +164,10 @@ func (e *env) runDeployment(d deployment) int {
 		}
 	}
 	if len(skipped) > 0 && e.ctx.Err() != nil {
-		codes = append(codes, e.exitCode(e.ctx.Err()))
+		codes = append(codes, fail.KindOf(e.ctx.Err()))
 	}
 	code := commonCode(codes, sent)
-	if code != exitOK && !d.single {
+	if code != fail.None && !d.single {
 		list := func(names []string) string { return cmp.Or(someOf(names), "nothing") }
 		e.out.Error(fmt.Sprintf("stopped before the end, and nothing was rolled back\ndone: %s\nnot finished: %s\nnot started: %s", list(done), list(failed), list(skipped)),
 			"run the same command again to continue")
@@ -175,21 +176,19 @@ func (e *env) runDeployment(d deployment) int {
 }
 
 // stepFailure names the step in its error. The record keeps the client token, so no hint need ask for it.
-func stepFailure(s *apply.Step, err error, code int) error {
+func stepFailure(s *apply.Step, err error, code fail.Kind) error {
 	_, own := err.(*fail.Error)
+	own = own && cloud.KindOf(err) == fail.None
 	if _, findings := errors.AsType[diag.List](err); findings || own {
 		return err
 	}
-	named := failf(code, "%w", err)
+	named := fail.Errorf(code, "%w", err)
 	if s.Label() != "" {
-		named = failf(code, "%s: %w", s.Label(), err)
-	}
-	if explained, ok := errors.AsType[*failure](err); ok {
-		named.hint = explained.hint
+		named = fail.Errorf(code, "%s: %w", s.Label(), err)
 	}
 	if s.Unanswered {
 		service, _ := errors.AsType[*cloud.Error](err)
-		named.hint = "run the same command again: the record has the client token " + service.ClientToken + ", so it cannot write twice"
+		named.Hint = "run the same command again: the record has the client token " + service.ClientToken + ", so it cannot write twice"
 	}
 	return named
 }
@@ -205,25 +204,25 @@ func (e *env) printUnfinished(d deployment) {
 	switch {
 	case len(requests) == 0 || !e.wantsData():
 	case d.single:
-		e.report(e.out.Print(requests[0], render.View{}))
+		e.out.Report(e.out.Print(requests[0], render.View{}))
 	default:
-		e.report(e.out.Print(requests, render.View{}))
+		e.out.Report(e.out.Print(requests, render.View{}))
 	}
 }
 
 // applied is the documented Applied value.
 type applied struct {
-	Resources []render.Resource
+	Resources []resource.Resource
 	Outputs   *document.Node
 }
 
 func (e *env) printApplied(d deployment) error {
 	result := d.Applied()
-	value := applied{Resources: []render.Resource{}, Outputs: result.Outputs}
+	value := applied{Resources: []resource.Resource{}, Outputs: result.Outputs}
 	table := render.Table{Headers: []string{"NAME", "TYPE", "IDENTIFIER"}, Whole: []int{2}}
 	for _, s := range d.Steps {
 		if properties := result.Properties[s.Name]; properties != nil {
-			value.Resources = append(value.Resources, render.Resource{Name: s.Label(), Type: s.Type.Name, Identifier: s.Identifier, Properties: properties})
+			value.Resources = append(value.Resources, resource.Resource{Name: s.Label(), Type: s.Type.Name, Identifier: s.Identifier, Properties: properties})
 			table.Rows = append(table.Rows, []string{s.Name, s.Type.Name, s.Identifier})
 		}
 	}

@@ -2,7 +2,6 @@ package cmd
 
 import (
 	"bufio"
-	"context"
 	"errors"
 	"io"
 	"os"
@@ -12,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/fail"
 	"ccctl/internal/guard"
 	"ccctl/internal/render"
 )
@@ -32,11 +32,11 @@ func (e *env) confirm(client *cloud.Client, action string) error {
 	answer, err := e.ask(e.out.Err.Bold(strings.ToUpper(action[:1])+action[1:]+"?") + " [y/N] ")
 	switch {
 	case errors.Is(err, errNoTerminal):
-		return usagef("will not %s without asking, and %w", action, err).withHint("add --yes to go ahead")
+		return fail.Invalidf("will not %s without asking, and %w", action, err).WithHint("add --yes to go ahead")
 	case err != nil:
 		return err
 	case !strings.EqualFold(answer, "y") && !strings.EqualFold(answer, "yes"):
-		return usagef("not confirmed; nothing was sent")
+		return fail.Invalidf("not confirmed; nothing was sent")
 	}
 	return nil
 }
@@ -64,7 +64,7 @@ func (e *env) ask(prompt string) (string, error) {
 	if terminal, ok := input.(io.Writer); ok && !isTerminal(e.stderr) {
 		_, _ = io.WriteString(terminal, prompt) // or the command would wait on a question that nobody sees
 	}
-	line, err := interruptibly(e.ctx, func() (string, error) { return bufio.NewReader(input).ReadString('\n') })
+	line, err := guard.Interruptibly(e.ctx, func() (string, error) { return bufio.NewReader(input).ReadString('\n') })
 	if err != nil {
 		e.out.Message("\n")
 	}
@@ -78,28 +78,4 @@ func (e *env) ask(prompt string) (string, error) {
 func isTerminal(stream any) bool {
 	f, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(f.Fd()))
-}
-
-// interruptibly runs a read that cannot be cancelled, and abandons it when ctx ends.
-func interruptibly[T any](ctx context.Context, read func() (T, error)) (T, error) {
-	type result struct {
-		value T
-		err   error
-	}
-	done := make(chan result, 1)
-	go func() {
-		var r result
-		r.err = guard.Run(func() (err error) {
-			r.value, err = read()
-			return err
-		})
-		done <- r
-	}()
-	select {
-	case r := <-done:
-		return r.value, r.err
-	case <-ctx.Done():
-		var none T
-		return none, ctx.Err()
-	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"ccctl/internal/cloud"
 	"ccctl/internal/diag"
+	"ccctl/internal/fail"
 	"ccctl/internal/guard"
 	"ccctl/internal/render"
 )
@@ -68,7 +69,7 @@ func (e *env) outcomeOf(work func() (cloud.Request, error)) outcome {
 		return err
 	})
 	if !endsBatch(err) {
-		e.report(err)
+		e.out.Report(err)
 	}
 	return outcome{e.redacted(r), err, true}
 }
@@ -84,7 +85,7 @@ func endsBatch(err error) bool {
 // begun, and returns the common exit code. names has a name for each item.
 func (e *env) finishBatch(client *cloud.Client, names []string, outcomes []outcome, idField string) error {
 	var requests []cloud.Request
-	var codes []int
+	var codes []fail.Kind
 	var running, skipped []string
 	var shared error
 	sent := false
@@ -105,51 +106,36 @@ func (e *env) finishBatch(client *cloud.Client, names []string, outcomes []outco
 		if endsBatch(o.err) && (shared == nil || isRunning) {
 			shared = o.err
 		}
-		codes, sent = append(codes, e.exitCode(o.err)), sent || o.request.RequestToken != ""
+		codes, sent = append(codes, fail.KindOf(o.err)), sent || o.request.RequestToken != ""
 	}
-	if len(requests) > 0 || commonCode(codes, sent) == exitOK {
+	if len(requests) > 0 || commonCode(codes, sent) == fail.None {
 		if err := e.out.Print(requests, requestsView(requests, idField, false)); err != nil {
-			e.report(err)
-			codes = append(codes, e.exitCode(err))
+			e.out.Report(err)
+			codes = append(codes, fail.KindOf(err))
 		}
 	}
-	e.report(shared)
+	e.out.Report(shared)
 	if len(running) > 1 {
-		e.out.Error(render.Count(len(running), "request")+" are still running", "resume them all with: "+e.waitCommand(client, running...))
+		e.out.Error(diag.Count(len(running), "request")+" are still running", "resume them all with: "+e.waitCommand(client, running...))
 	}
 	if len(skipped) > 0 && (sent || shared == nil) {
 		e.out.Warnf("nothing was sent for %s", someOf(skipped))
 	}
 	if len(skipped) > 0 && e.ctx.Err() != nil {
-		codes = append(codes, e.exitCode(e.ctx.Err()))
+		codes = append(codes, fail.KindOf(e.ctx.Err()))
 	}
-	return reported(batchCode(codes, sent))
+	return fail.Reported(batchCode(codes, sent))
 }
 
 // batchCode counts a success as an outcome too: "not found" or "denied" is not
 // true of a command in which some items went well.
-func batchCode(codes []int, sent bool) int {
+func batchCode(codes []fail.Kind, sent bool) fail.Kind {
 	code := commonCode(codes, sent)
-	if (code == exitNotFound || code == exitDenied) && slices.Contains(codes, exitOK) {
-		return exitFailed
+	if (code == fail.NotFound || code == fail.Denied) && slices.Contains(codes, fail.None) {
+		return fail.Failed
 	}
 	return code
 }
 
 // someOf joins the first few names, and counts the rest.
 func someOf(names []string) string { return diag.Some(names, 20) }
-
-// distinct drops repeats, and keeps the order.
-func distinct(words []string) []string {
-	return distinctBy(words, func(word string) string { return word })
-}
-
-// distinctBy is distinct for words that are the same when their keys are.
-func distinctBy(words []string, key func(string) string) []string {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(words), func(word string) bool {
-		again := seen[key(word)]
-		seen[key(word)] = true
-		return again
-	})
-}

@@ -67,7 +67,7 @@ func (e *env) judgeCancel(client *cloud.Client, r cloud.Request, err error, mayG
 		}
 		return nil
 	case r.Status == cloud.StatusSuccess:
-		return failf(exitFailed, "%s succeeded before it could be cancelled", r.Action())
+		return fail.Errorf(fail.Failed, "%s succeeded before it could be cancelled", r.Action())
 	case mayGoOn && cloud.KindOf(err) == fail.TimedOut:
 		e.out.Notef("%s is still being cancelled; follow it with: %s", r.Action(), e.waitCommand(client, r.RequestToken))
 		return nil

@@ -2,7 +2,6 @@ package cmd
 
 import (
 	"errors"
-	"fmt"
 
 	"ccctl/internal/catalog"
 	"ccctl/internal/diag"
@@ -94,24 +93,13 @@ func (e *env) oneInput(command, typeArg, path string, skipChecks bool) (input, e
 	return input{manifest.Resource{Type: t.Name, Properties: document.NewObject()}, t}, nil
 }
 
-// inputType is currentType, except that with --no-validate a type that may be
-// newer than every schema at hand is left for the service to judge.
-func (e *env) inputType(name string, skipChecks bool) (*schema.Type, error) {
-	t, err := e.currentType(name)
-	unknown, ok := errors.AsType[*catalog.UnknownError](err)
-	if !ok || !skipChecks || unknown.Settled || !schema.IsTypeName(name) {
-		return t, err
-	}
-	return schema.Parse(fmt.Sprintf(`{"typeName": %q, "properties": {}}`, name), schema.Snapshot)
-}
-
 // check types and validates an input's properties, and makes sure that its type
 // has the handlers in needs. It prints warnings, and keeps the write-only values
 // out of later messages. Faults come back as a diag.List, with the warnings among them.
 func (e *env) check(in input, opts validate.Options, needs ...schema.Operation) (validate.Checked, error) {
 	checked := e.checkQuietly(in, opts)
 	e.out.Hide(checked.Typed.Secrets()...)
-	return checked, e.settle(append(lackingHandlers(in.Schema, in.TypeAt, needs...), checked.Findings...))
+	return checked, e.settle(append(in.Schema.MissingHandlers(in.TypeAt, needs...), checked.Findings...))
 }
 
 func (e *env) checkQuietly(in input, opts validate.Options) validate.Checked {
@@ -130,33 +118,12 @@ func (e *env) settle(findings diag.List) error {
 	return nil
 }
 
-// lackingHandlers says that a type is not supported at all, or not for one of
-// the operations. On the snapshot's word alone that is a warning, and the service decides.
-func lackingHandlers(t *schema.Type, at diag.Range, needs ...schema.Operation) diag.List {
-	if t.Unsupported() {
-		return diag.List{diag.Errorf(at, "%s is not supported by Cloud Control: its schema has no handlers", t.Name).
-			WithHint("manage it with CloudFormation or its own service's API")}
-	}
-	var findings diag.List
-	for _, op := range needs {
-		switch {
-		case !t.Lacks(op):
-		case t.Origin == schema.Snapshot:
-			findings = append(findings, diag.Warningf(at, "%s has no %s handler in the embedded snapshot, so the service may refuse", t.Name, op))
-		default:
-			findings = append(findings, diag.Errorf(at, "%s does not support %s: its schema has no %s handler", t.Name, op, op).
-				WithHint("see what it supports with: ccctl types %s", t.Name))
-		}
-	}
-	return findings
-}
-
 // hideUnparsed is hideSecretsIn for the error of a file that could not be parsed.
 func (e *env) hideUnparsed(err error, typeArg string) error {
 	if findings, ok := errors.AsType[diag.List](err); ok {
 		var given *schema.Type
 		if typeArg != "" {
-			given, _ = e.offlineType(typeArg) // an unknown type is told once the file parses
+			given, _ = e.schema(typeArg, catalog.Cached) // an unknown type is told once the file parses
 		}
 		return e.hideSecretsIn(findings, given)
 	}
@@ -167,8 +134,15 @@ func (e *env) hideUnparsed(err error, typeArg string) error {
 // that were made before the properties could be read by their schema.
 func (e *env) hideSecretsIn(findings diag.List, given *schema.Type) diag.List {
 	validate.HideByName(findings, given, func(name string) *schema.Type {
-		t, _ := e.offlineType(name) // an unknown type has no write-only list
+		t, _ := e.schema(name, catalog.Cached) // an unknown type has no write-only list
 		return t
 	})
 	return findings
+}
+
+func (e *env) inputType(name string, skipChecks bool) (*schema.Type, error) {
+	if skipChecks {
+		return e.schema(name, catalog.CurrentOrBlank)
+	}
+	return e.schema(name, catalog.Current)
 }

@@ -2,7 +2,6 @@ package cmd
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"sync"
 
@@ -37,14 +36,14 @@ func (f *planFlags) ignored(types ...*schema.Type) ([]document.Selector, error) 
 	for _, text := range f.ignore {
 		selector, err := document.ParseSelector(text)
 		if err != nil {
-			return nil, usagef("--ignore: %w", err)
+			return nil, fail.Invalidf("--ignore: %w", err)
 		}
 		known := slices.ContainsFunc(types, func(t *schema.Type) bool {
 			_, err = assign.Check(t, selector)
 			return err == nil
 		})
 		if !known && err != nil && !f.noValidate {
-			return nil, usagef("--ignore %s: %w", text, err)
+			return nil, fail.Invalidf("--ignore %s: %w", text, err)
 		}
 		selectors = append(selectors, selector)
 	}
@@ -70,16 +69,16 @@ func (e *env) readLive(in input, id string) (*cloud.Client, plan.Input, error) {
 		return nil, plan.Input{}, err
 	}
 	if region := client.Region(); in.Region != "" && region != "" && in.Region != region {
-		return nil, plan.Input{}, usagef("%s %s is in %s, and this command works in %s", in.Schema.Name, id, in.Region, region).
-			withHint("add --region %s, or take Region out of the file", in.Region)
+		return nil, plan.Input{}, fail.Invalidf("%s %s is in %s, and this command works in %s", in.Schema.Name, id, in.Region, region).
+			WithHint("add --region %s, or take Region out of the file", in.Region)
 	}
 	live, err := client.Get(e.ctx, in.Schema.Name, id)
 	if err != nil {
 		return client, plan.Input{}, explainIdentifier(err, in.Schema, id)
 	}
-	resource, err := parseResource(live)
+	one, err := parseResource(live)
 	return client, plan.Input{
-		Type: in.Schema, Identifier: cmp.Or(resource.Identifier, id), Live: resource.Properties,
+		Type: in.Schema, Identifier: cmp.Or(one.Identifier, id), Live: one.Properties,
 		Region: client.Region(), ShowSecrets: e.out.ShowSecrets(),
 	}, err
 }
@@ -134,7 +133,7 @@ func (e *env) brief(n *document.Node, absent string) string {
 
 // faultsFirst gives the faults of a file in place of a failure to read its resource, since the user can fix those at once.
 func faultsFirst(findings diag.List, err error) error {
-	if _, usage := errors.AsType[*failure](err); usage || cloud.KindOf(err) == fail.Interrupted {
+	if cloud.KindOf(err) == fail.None || cloud.KindOf(err) == fail.Interrupted {
 		return err
 	}
 	if faults := findings.Err(); faults != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ccctl/internal/catalog"
 	"ccctl/internal/complete"
 	"ccctl/internal/manifest"
 	"ccctl/internal/render"
@@ -122,7 +123,7 @@ func (e *env) ofType(words func(*schema.Type, string) []string) completer {
 		} else {
 			name = e.typeNamedByFile(c)
 		}
-		t, err := e.offlineType(name)
+		t, err := e.schema(name, catalog.Cached)
 		if err != nil {
 			return nil
 		}

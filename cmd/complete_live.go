@@ -12,6 +12,7 @@ import (
 
 	"ccctl/internal/cloud"
 	"ccctl/internal/complete"
+	"ccctl/internal/guard"
 )
 
 // completionLimit leaves room for starting and stopping within the 2 s that are promised.
@@ -74,7 +75,7 @@ func (e *env) liveWords(question string, fetch func(context.Context, *cloud.Clie
 		// A credential process may not heed the context, so the wait has a limit of its own.
 		patience, cancel := context.WithTimeout(e.ctx, completionLimit+100*time.Millisecond)
 		defer cancel()
-		return interruptibly(patience, func() ([]string, error) { return fetch(ctx, client) })
+		return guard.Interruptibly(patience, func() ([]string, error) { return fetch(ctx, client) })
 	}
 	if question == "" || e.flags.sandbox || cacheDir() == "" {
 		words, _ := ask()

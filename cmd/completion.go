@@ -4,6 +4,8 @@ import (
 	"io"
 	"strings"
 
+	"ccctl/internal/fail"
+
 	"github.com/spf13/cobra"
 )
 
@@ -39,5 +41,5 @@ func WriteCompletion(root *cobra.Command, shell string, w io.Writer) error {
 	case "powershell", "pwsh":
 		return root.GenPowerShellCompletionWithDesc(w)
 	}
-	return usagef("there is no completion for %q", shell).withHint("choose among %s", strings.Join(Shells(), ", "))
+	return fail.Invalidf("there is no completion for %q", shell).WithHint("choose among %s", strings.Join(Shells(), ", "))
 }

@@ -5,6 +5,7 @@ import (
 
 	"ccctl/internal/assign"
 	"ccctl/internal/cloud"
+	"ccctl/internal/fail"
 	"ccctl/internal/plan"
 	"ccctl/internal/schema"
 	"ccctl/internal/validate"
@@ -51,7 +52,7 @@ func runCreate(e *env, opts createOptions) error {
 		return err
 	}
 	if opts.file == "" && opts.typeArg == "" {
-		return usagef("create needs a TYPE or -f FILE").withHint("see ccctl create --help")
+		return fail.Invalidf("create needs a TYPE or -f FILE").WithHint("see ccctl create --help")
 	}
 	in, err := e.oneInput("create", opts.typeArg, opts.file, opts.noValidate)
 	if err != nil {

@@ -8,8 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ccctl/internal/catalog"
 	"ccctl/internal/cloud"
 	"ccctl/internal/diag"
+	"ccctl/internal/fail"
 	"ccctl/internal/plan"
 	"ccctl/internal/render"
 	"ccctl/internal/schema"
@@ -62,11 +64,11 @@ func runDelete(e *env, opts deleteOptions, typeArg string, args []string) error 
 	if err != nil {
 		return err
 	}
-	t, err := e.typeAtHand(typeArg)
+	t, err := e.schema(typeArg, catalog.Available)
 	if err != nil {
 		return err
 	}
-	if err := e.settle(lackingHandlers(t, diag.Range{}, schema.Delete)); err != nil {
+	if err := e.settle(t.MissingHandlers(diag.Range{}, schema.Delete)); err != nil {
 		return err
 	}
 	deletions := make([]deletion, len(ids))
@@ -79,7 +81,7 @@ func runDelete(e *env, opts deleteOptions, typeArg string, args []string) error 
 // identifiers checks the arguments, with standard input's lines in the place of "-".
 func (e *env) identifiers(args []string) ([]string, error) {
 	var ids []string
-	for _, arg := range distinct(args) {
+	for _, arg := range diag.Distinct(args) {
 		if arg != "-" {
 			ids = append(ids, arg)
 			continue
@@ -99,7 +101,7 @@ func (e *env) identifiers(args []string) ([]string, error) {
 			return nil, err
 		}
 	}
-	return distinct(ids), nil
+	return diag.Distinct(ids), nil
 }
 
 // deleteAll asks, then deletes resources that do not depend on each other and
@@ -157,7 +159,7 @@ func (e *env) confirmDelete(client *cloud.Client, deletions []deletion) error {
 		}
 		e.out.Message(b.String())
 	}
-	return e.confirm(client, "delete "+render.Count(len(deletions), "resource"))
+	return e.confirm(client, "delete "+diag.Count(len(deletions), "resource"))
 }
 
 // refusedDelete stands for a delete that never became a request, so that the
@@ -189,12 +191,12 @@ func (e *env) planDeletes(client *cloud.Client, opts deleteOptions, deletions []
 		}
 		return cloud.Request{}, explainIdentifier(err, d.t, d.id)
 	})
-	var codes []int
+	var codes []fail.Kind
 	for _, o := range outcomes {
 		if endsBatch(o.err) {
 			return o.err
 		}
-		codes = append(codes, e.exitCode(o.err))
+		codes = append(codes, fail.KindOf(o.err))
 	}
 	if err := e.ctx.Err(); err != nil {
 		return err
@@ -204,5 +206,5 @@ func (e *env) planDeletes(client *cloud.Client, opts deleteOptions, deletions []
 			return err
 		}
 	}
-	return reported(batchCode(codes, false))
+	return fail.Reported(batchCode(codes, false))
 }

@@ -9,6 +9,7 @@ import (
 	"ccctl/internal/apply"
 	"ccctl/internal/cloud"
 	"ccctl/internal/diag"
+	"ccctl/internal/fail"
 	"ccctl/internal/render"
 	"ccctl/internal/schema"
 )
@@ -19,13 +20,13 @@ func addDeleteFileFlags(e *env, c *cobra.Command) func(deleteOptions, []string) 
 	flags.add(c)
 	c.PreRunE = func(*cobra.Command, []string) error {
 		if flags.given() && !c.Flags().Changed("file") {
-			return usagef("--param, --name, --state, --adopt and --forget need -f")
+			return fail.Invalidf("--param, --name, --state, --adopt and --forget need -f")
 		}
 		return nil
 	}
 	return func(opts deleteOptions, args []string) error {
 		if len(args) > 1 {
-			return usagef("delete takes identifiers or -f, not both")
+			return fail.Invalidf("delete takes identifiers or -f, not both")
 		}
 		file, err := e.readInput(strings.Join(args, ""), opts.file, false)
 		if err != nil {
@@ -41,12 +42,12 @@ func addDeleteFileFlags(e *env, c *cobra.Command) func(deleteOptions, []string) 
 		case !opts.noWait && opts.clientToken == "":
 			return e.deleteDeployment(opts, r)
 		case file.Template != nil:
-			return usagef("--no-wait and --client-token do not apply to a template, whose deletes wait for each other and keep their tokens in the record")
+			return fail.Invalidf("--no-wait and --client-token do not apply to a template, whose deletes wait for each other and keep their tokens in the record")
 		case len(flags.forget) > 0 && len(flags.adopt) == 0: // nothing will be sent
 			return e.deleteDeployment(opts, r)
 		case len(flags.adopt) > 0 && !slices.Equal(flags.adopt, []string{apply.SingleName}), len(flags.forget) > 0:
-			return usagef("--no-wait and --client-token do not keep the record, so they cannot go with --adopt NAME=ID").
-				withHint("delete it by its identifier: ccctl delete TYPE ID")
+			return fail.Invalidf("--no-wait and --client-token do not keep the record, so they cannot go with --adopt NAME=ID").
+				WithHint("delete it by its identifier: ccctl delete TYPE ID")
 		}
 		// The entry stays, and the next run finds the resource gone.
 		if id, err := e.recordedIdentifier(flags, opts.file, file.Resources[0]); err != nil {
@@ -63,7 +64,7 @@ func (e *env) deleteNamed(opts deleteOptions, resources []input) error {
 	var deletions []deletion
 	var findings diag.List
 	for _, in := range resources {
-		findings = append(findings, lackingHandlers(in.Schema, in.TypeAt, schema.Delete)...)
+		findings = append(findings, in.Schema.MissingHandlers(in.TypeAt, schema.Delete)...)
 		in.Schema.HideSecrets(in.Properties)
 		id := identifierIn(in)
 		if id == "" {
@@ -92,8 +93,8 @@ func (e *env) deleteDeployment(opts deleteOptions, r deploymentRequest) error {
 	}
 	defer d.record.Close()
 	if len(d.Plans()) == 0 && !d.record.Found && !opts.ignoreNotFound {
-		return failf(exitNotFound, "no record found at %s, so nothing is known to delete", d.record.Path).
-			withHint("give the --name or --state that apply was given, or name resources with --adopt")
+		return fail.Errorf(fail.NotFound, "no record found at %s, so nothing is known to delete", d.record.Path).
+			WithHint("give the --name or --state that apply was given, or name resources with --adopt")
 	}
 	if err := e.approve(d, opts.dryRun); err != nil || opts.dryRun {
 		return err
@@ -108,8 +109,8 @@ func (e *env) deleteDeployment(opts deleteOptions, r deploymentRequest) error {
 	if err := e.out.Print(requests, requestsView(requests, "Identifier", false)); err != nil {
 		return err
 	}
-	if code == exitOK && d.single && len(d.Plans()) == 0 && len(r.forget) == 0 && !opts.ignoreNotFound {
-		return failf(exitNotFound, "the resource was not found")
+	if code == fail.None && d.single && len(d.Plans()) == 0 && len(r.forget) == 0 && !opts.ignoreNotFound {
+		return fail.Errorf(fail.NotFound, "the resource was not found")
 	}
-	return reported(code)
+	return fail.Reported(code)
 }

@@ -15,6 +15,7 @@ import (
 	"ccctl/internal/cloud"
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
+	"ccctl/internal/fail"
 	"ccctl/internal/guard"
 	"ccctl/internal/record"
 	"ccctl/internal/render"
@@ -134,10 +135,10 @@ func (e *env) readDesired(r deploymentRequest, opts apply.Options) (binder, erro
 		return nil, err
 	}
 	if len(r.params)+len(r.paramFiles) > 0 {
-		return nil, usagef("%s is a single resource, which has no parameters", r.path).withHint("leave out --param, or make it a template")
+		return nil, fail.Invalidf("%s is a single resource, which has no parameters", r.path).WithHint("leave out --param, or make it a template")
 	}
 	in.Schema.HideSecrets(in.Properties)
-	if err := e.settle(lackingHandlers(in.Schema, in.TypeAt, schema.Read)); err != nil {
+	if err := e.settle(in.Schema.MissingHandlers(in.TypeAt, schema.Read)); err != nil {
 		return nil, err
 	}
 	desired := apply.FromResource(in.Resource, in.Schema)
@@ -147,8 +148,8 @@ func (e *env) readDesired(r deploymentRequest, opts apply.Options) (binder, erro
 	}
 	return func(place template.Inputs) (apply.Desired, error) {
 		if in.Region != "" && in.Region != place.Region {
-			return desired, usagef("the resource is in %s, and this command works in %s", in.Region, place.Region).
-				withHint("add --region %s, or take Region out of the file", in.Region)
+			return desired, fail.Invalidf("the resource is in %s, and this command works in %s", in.Region, place.Region).
+				WithHint("add --region %s, or take Region out of the file", in.Region)
 		}
 		return desired, nil
 	}, faults.Err()
@@ -213,10 +214,10 @@ func (e *env) parameters(f deploymentFlags) (map[string]string, error) {
 	for i, arg := range slices.Concat(f.params, f.paramFiles) {
 		key, value, found := strings.Cut(arg, "=")
 		if !found || key == "" {
-			return nil, usagef("--param takes KEY=VALUE, and --param-file takes KEY=FILE")
+			return nil, fail.Invalidf("--param takes KEY=VALUE, and --param-file takes KEY=FILE")
 		}
 		if _, repeated := values[key]; repeated {
-			return nil, usagef("the parameter %s is given twice", key)
+			return nil, fail.Invalidf("the parameter %s is given twice", key)
 		}
 		if i >= len(f.params) {
 			data, err := e.readWhole(value)
@@ -226,7 +227,7 @@ func (e *env) parameters(f deploymentFlags) (map[string]string, error) {
 			value = strings.TrimSuffix(strings.TrimSuffix(string(data), "\n"), "\r")
 		}
 		if !utf8.ValidString(value) {
-			return nil, usagef("the value of the parameter %s is not UTF-8 text", key)
+			return nil, fail.Invalidf("the value of the parameter %s is not UTF-8 text", key)
 		}
 		values[key] = value
 	}
@@ -238,11 +239,11 @@ func adoptions(args []string) (map[string]string, error) {
 	for _, arg := range args {
 		name, id, hasID := strings.Cut(arg, "=")
 		if earlier, repeated := adopt[name]; repeated && earlier != id {
-			return nil, usagef("--adopt names %s twice", name)
+			return nil, fail.Invalidf("--adopt names %s twice", name)
 		}
 		if hasID {
 			if err := cloud.CheckIdentifier(id); err != nil {
-				return nil, usagef("--adopt %s: %w", name, err)
+				return nil, fail.Invalidf("--adopt %s: %w", name, err)
 			}
 		}
 		adopt[name] = id
@@ -252,7 +253,7 @@ func adoptions(args []string) (map[string]string, error) {
 
 // explainApply gives the errors of package apply their exit codes and hints.
 func (e *env) explainApply(client *cloud.Client, err error) error {
-	if _, explained := errors.AsType[*failure](err); explained {
+	if _, explained := err.(*fail.Error); explained {
 		return err
 	}
 	return e.explainRequest(client, err)

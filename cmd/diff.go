@@ -13,7 +13,6 @@ import (
 	"ccctl/internal/fail"
 	"ccctl/internal/guard"
 	"ccctl/internal/plan"
-	"ccctl/internal/render"
 	"ccctl/internal/schema"
 	"ccctl/internal/validate"
 )
@@ -47,7 +46,7 @@ The exit code is 0 when nothing differs and 3 when something does.`,
 				return err
 			}
 			if len(opts.files) == 0 || slices.Contains(opts.files, "") {
-				return usagef("diff needs -f with a file or a folder").withHint("to preview --set, use ccctl update --dry-run")
+				return fail.Invalidf("diff needs -f with a file or a folder").WithHint("to preview --set, use ccctl update --dry-run")
 			}
 			return runDiff(e, opts)
 		},
@@ -63,7 +62,7 @@ The exit code is 0 when nothing differs and 3 when something does.`,
 // typeAndID reads [TYPE [ID]]. An empty one is an unset variable, and must not let the file pick the resource.
 func typeAndID(args []string) (typeArg, id string, err error) {
 	if slices.Contains(args, "") {
-		return "", "", usagef("TYPE or ID is empty")
+		return "", "", fail.Invalidf("TYPE or ID is empty")
 	}
 	args = append(slices.Clone(args), "", "")
 	return args[0], args[1], nil
@@ -107,7 +106,7 @@ func runDiff(e *env, opts diffOptions) error {
 		return problems
 	}
 	if opts.id != "" && len(comparisons) > 1 {
-		return usagef("an ID names one resource, and the files hold %d", len(comparisons)).withHint("leave the ID out, and give each file an Identifier")
+		return fail.Invalidf("an ID names one resource, and the files hold %d", len(comparisons)).WithHint("leave the ID out, and give each file an Identifier")
 	}
 	if ignore, err = opts.ignored(types...); err != nil {
 		return err
@@ -118,7 +117,7 @@ func runDiff(e *env, opts diffOptions) error {
 // runComparisons prints the plans in the order of their files. One resource that cannot be read does not hide the others.
 func (e *env) runComparisons(comparisons []comparison) error {
 	plans, findings, errs := make([][]*plan.Plan, len(comparisons)), make([]diag.List, len(comparisons)), make([]error, len(comparisons))
-	line := e.out.Activity("compare " + render.Count(len(comparisons), "resource"))
+	line := e.out.Activity("compare " + diag.Count(len(comparisons), "resource"))
 	e.inParallel(len(comparisons), func(i int) {
 		errs[i] = guard.Run(func() (err error) {
 			plans[i], findings[i], err = comparisons[i]()
@@ -133,28 +132,28 @@ func (e *env) runComparisons(comparisons []comparison) error {
 		return errs[i]
 	}
 	var shown []*plan.Plan
-	var codes []int
+	var codes []fail.Kind
 	for i, err := range errs {
 		if err == nil {
 			shown = append(shown, plans[i]...)
 		}
-		e.report(err)
-		codes = append(codes, e.exitCode(err))
+		e.out.Report(err)
+		codes = append(codes, fail.KindOf(err))
 	}
 	if slices.ContainsFunc(shown, func(p *plan.Plan) bool { return p.Action != plan.ActionNone }) {
-		codes = append(codes, exitDifferent)
+		codes = append(codes, fail.Different)
 	}
-	if len(shown) > 0 || commonCode(codes, false) == exitOK {
+	if len(shown) > 0 || commonCode(codes, false) == fail.None {
 		if err := e.out.Plans(shown); err != nil {
 			return err
 		}
 	}
-	return reported(commonCode(codes, false))
+	return fail.Reported(commonCode(codes, false))
 }
 
 // diffResource plans one resource: an update if id names one that exists, and otherwise a create.
 func (e *env) diffResource(in input, id string, flags *planFlags, ignore []document.Selector) (*plan.Plan, diag.List, error) {
-	lacking := lackingHandlers(in.Schema, in.TypeAt, schema.Read)
+	lacking := in.Schema.MissingHandlers(in.TypeAt, schema.Read)
 	if lacking.Err() != nil {
 		return nil, lacking, nil
 	}

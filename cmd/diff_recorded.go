@@ -6,6 +6,7 @@ import (
 	"ccctl/internal/apply"
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
+	"ccctl/internal/fail"
 	"ccctl/internal/plan"
 	"ccctl/internal/schema"
 	"ccctl/internal/template"
@@ -16,7 +17,7 @@ func (e *env) diffRecorded(opts diffOptions, path string, file inputFile, ignore
 	r := deploymentRequest{deploymentFlags: opts.deployment, planFlags: opts.planFlags, path: path, file: file}
 	r.options = apply.Options{Preview: true, AllowDelete: true}
 	if opts.id != "" && opts.deployment.given() {
-		return nil, usagef("an ID names the resource, so the flags about templates and records do not apply").withHint("leave the ID out")
+		return nil, fail.Invalidf("an ID names the resource, so the flags about templates and records do not apply").WithHint("leave the ID out")
 	}
 	if opts.id != "" {
 		return nil, nil

@@ -11,6 +11,7 @@ import (
 	"ccctl/internal/cloud"
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
+	"ccctl/internal/fail"
 	"ccctl/internal/manifest"
 	"ccctl/internal/plan"
 	"ccctl/internal/render"
@@ -68,11 +69,11 @@ func runEdit(e *env, opts editOptions, typeArg, id string) error {
 		d.discard()
 		return err
 	}
-	e.report(err)
+	e.out.Report(err)
 	// --prune removes the deleted lines, and asks first, since the file may now undo someone else's change.
 	retry := strings.Replace(e.commandLine(client, "update", in.Schema.Name, state.Identifier), "update", "update --prune -f "+shell.Quote(d.path), 1)
 	e.out.Message(render.EscapeLines(fmt.Sprintf("your edit is kept in %s; to see its plan and send it:\n  %s\n", d.path, retry)))
-	return reported(e.exitCode(err))
+	return fail.Reported(fail.KindOf(err))
 }
 
 func editText(state plan.Input, exported plan.Exported) string {

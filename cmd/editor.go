@@ -13,6 +13,7 @@ import (
 	"github.com/mattn/go-shellwords"
 	"github.com/natefinch/atomic"
 
+	"ccctl/internal/fail"
 	"ccctl/internal/render"
 )
 
@@ -21,7 +22,7 @@ func (e *env) findEditor() ([]string, error) {
 	command := cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")))
 	switch {
 	case command == "" && !isTerminal(e.stdin):
-		return nil, usagef("there is no terminal for an editor, and neither VISUAL nor EDITOR is set").withHint("in a script, use ccctl update --set")
+		return nil, fail.Invalidf("there is no terminal for an editor, and neither VISUAL nor EDITOR is set").WithHint("in a script, use ccctl update --set")
 	case command == "" && runtime.GOOS == "windows":
 		command = "notepad"
 	case command == "":
@@ -39,7 +40,7 @@ func (e *env) findEditor() ([]string, error) {
 			return words, nil
 		}
 	}
-	return nil, usagef("cannot run the editor %q", command).withHint("set VISUAL or EDITOR to one that is installed")
+	return nil, fail.Invalidf("cannot run the editor %q", command).WithHint("set VISUAL or EDITOR to one that is installed")
 }
 
 // runEditor waits for the editor, and returns the file's text and whether the user changed it this time.
@@ -55,7 +56,7 @@ func (e *env) runEditor(editor []string, d *draft) (text string, changed bool, e
 		process.Stdout = e.stdout
 	}
 	if err := process.Run(); err != nil {
-		return "", false, cmp.Or[error](e.ctx.Err(), failf(exitFailed, "the editor %s failed: %w; nothing was sent", editor[0], err))
+		return "", false, cmp.Or[error](e.ctx.Err(), fail.Errorf(fail.Failed, "the editor %s failed: %w; nothing was sent", editor[0], err))
 	}
 	text, err = d.read()
 	return text, text != before, cmp.Or(err, e.ctx.Err())

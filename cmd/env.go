@@ -53,7 +53,7 @@ func newEnv(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) *env
 	e.flags.concurrency = defaultConcurrency
 	e.out, _ = render.New(stdout, stderr, render.Options{}) // for errors in the flags; no option, so no error
 	e.client = sync.OnceValues(e.connect)
-	e.catalog = sync.OnceValues(func() (*catalog.Catalog, error) { return e.openCatalog(e.registryScope) })
+	e.catalog = sync.OnceValues(func() (*catalog.Catalog, error) { return e.openCatalog(e.registry()) })
 	return e
 }
 

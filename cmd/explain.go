@@ -3,8 +3,10 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
+	"ccctl/internal/catalog"
 	"ccctl/internal/document"
 	"ccctl/internal/explain"
+	"ccctl/internal/fail"
 	"ccctl/internal/render"
 	"ccctl/internal/schema"
 )
@@ -28,14 +30,14 @@ snapshot has no descriptions; ccctl schema update brings them.`,
 }
 
 func runExplain(e *env, typeArg string, paths []string, recursive bool) error {
-	t, err := e.offlineType(typeArg)
+	t, err := e.schema(typeArg, catalog.Cached)
 	if err != nil {
 		return err
 	}
 	var selector document.Selector
 	if len(paths) > 0 && paths[0] != "" {
 		if selector, err = document.ParseSelector(paths[0]); err != nil {
-			return usagef("%w", err)
+			return fail.Invalidf("%w", err)
 		}
 	}
 	explanation, err := explain.Explain(t, selector, recursive)

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"ccctl/internal/document"
+	"ccctl/internal/fail"
+	"ccctl/internal/guard"
 	"ccctl/internal/record"
 )
 
@@ -22,14 +24,14 @@ func (e *env) readFile(path string) (name string, data []byte, err error) {
 	read := func(r io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(r, document.MaxFileSize+1)) }
 	if path == "-" {
 		if e.stdinIsData {
-			return stdinName, nil, usagef("standard input can be read only once")
+			return stdinName, nil, fail.Invalidf("standard input can be read only once")
 		}
 		e.stdinIsData = true
-		data, err = interruptibly(e.ctx, func() ([]byte, error) { return read(e.stdin) })
+		data, err = guard.Interruptibly(e.ctx, func() ([]byte, error) { return read(e.stdin) })
 		return stdinName, data, err
 	}
 	// A path may be a pipe, as under <(command), whose writer takes its time.
-	data, err = interruptibly(e.ctx, func() ([]byte, error) {
+	data, err = guard.Interruptibly(e.ctx, func() ([]byte, error) {
 		f, err := os.Open(path)
 		if err != nil {
 			return nil, unreadable(path, err)
@@ -48,7 +50,7 @@ func (e *env) readFile(path string) (name string, data []byte, err error) {
 func (e *env) readWhole(path string) ([]byte, error) {
 	name, data, err := e.readFile(path)
 	if len(data) > document.MaxFileSize {
-		return nil, usagef("%s is over the limit of 16 MiB", name)
+		return nil, fail.Invalidf("%s is over the limit of 16 MiB", name)
 	}
 	return data, err
 }
@@ -57,7 +59,7 @@ func unreadable(path string, err error) error {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		path, err = cause.Path, cause.Err
 	}
-	return usagef("cannot read %s: %w", path, err)
+	return fail.Invalidf("cannot read %s: %w", path, err)
 }
 
 // readDocuments reads and parses a file. Faults in it come back as a diag.List.
@@ -96,7 +98,7 @@ func expandFolders(paths []string) ([]string, error) {
 			return nil, err
 		}
 		if len(files) == before {
-			return nil, usagef("the folder %s holds no .%s file", root, strings.Join(inputExtensions(), " or ."))
+			return nil, fail.Invalidf("the folder %s holds no .%s file", root, strings.Join(inputExtensions(), " or ."))
 		}
 	}
 	return files, nil

@@ -5,10 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ccctl/internal/catalog"
 	"ccctl/internal/cloud"
 	"ccctl/internal/document"
 	"ccctl/internal/plan"
 	"ccctl/internal/render"
+	"ccctl/internal/resource"
 )
 
 func newGet(e *env) *cobra.Command {
@@ -31,7 +33,11 @@ composite one joined by |, or its JSON form.`,
 }
 
 func runGet(e *env, typeArg, id string, export bool) error {
-	typeName, err := e.typeName(typeArg)
+	types, err := e.catalog()
+	if err != nil {
+		return err
+	}
+	typeName, err := types.ExactName(e.ctx, typeArg)
 	if err != nil {
 		return err
 	}
@@ -41,23 +47,23 @@ func runGet(e *env, typeArg, id string, export bool) error {
 	}
 	live, err := client.Get(e.ctx, typeName, id)
 	if err != nil {
-		if t, _ := e.offlineType(typeName); t != nil { // read only now, to word the hint
+		if t, _ := e.schema(typeName, catalog.Cached); t != nil { // read only now, to word the hint
 			return explainIdentifier(err, t, id)
 		}
 		return err
 	}
-	resource, err := parseResource(live)
+	one, err := parseResource(live)
 	if err != nil {
 		return err
 	}
 	if export {
-		return printExport(e, resource)
+		return printExport(e, one)
 	}
-	return e.out.Print(resource, render.View{})
+	return e.out.Print(one, render.View{})
 }
 
-func printExport(e *env, r render.Resource) error {
-	t, err := e.typeAtHand(r.Type)
+func printExport(e *env, r resource.Resource) error {
+	t, err := e.schema(r.Type, catalog.Available)
 	if err != nil {
 		return err
 	}
@@ -68,14 +74,14 @@ func printExport(e *env, r render.Resource) error {
 	if len(exported.LeftOut) > 0 {
 		e.out.Notef("left out, since AWS returns them but would not take them back: %s", document.JoinPaths(exported.LeftOut, ", "))
 	}
-	return e.out.Print(render.Resource{Type: r.Type, Properties: exported.Properties}, render.View{})
+	return e.out.Print(resource.Resource{Type: r.Type, Properties: exported.Properties}, render.View{})
 }
 
 // parseResource turns the service's answer into the documented Resource value.
-func parseResource(r cloud.Resource) (render.Resource, error) {
+func parseResource(r cloud.Resource) (resource.Resource, error) {
 	properties, err := document.ParseJSON(r.Properties)
 	if err != nil {
-		return render.Resource{}, fmt.Errorf("the service's answer for %s %s cannot be read: %w", r.Type, r.Identifier, err)
+		return resource.Resource{}, fmt.Errorf("the service's answer for %s %s cannot be read: %w", r.Type, r.Identifier, err)
 	}
-	return render.Resource{Type: r.Type, Identifier: r.Identifier, Properties: properties}, nil
+	return resource.Resource{Type: r.Type, Identifier: r.Identifier, Properties: properties}, nil
 }

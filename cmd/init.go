@@ -3,6 +3,7 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
+	"ccctl/internal/catalog"
 	"ccctl/internal/document"
 	"ccctl/internal/explain"
 	"ccctl/internal/render"
@@ -25,7 +26,7 @@ is left blank, and ccctl validate names those that are left. No network is used.
 }
 
 func runInit(e *env, typeArg string, all bool) error {
-	t, err := e.offlineType(typeArg)
+	t, err := e.schema(typeArg, catalog.Cached)
 	if err != nil {
 		return err
 	}

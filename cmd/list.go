@@ -9,8 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/diag"
+	"ccctl/internal/fail"
 	"ccctl/internal/inventory"
 	"ccctl/internal/render"
+	"ccctl/internal/resource"
 	"ccctl/internal/schema"
 )
 
@@ -50,9 +53,9 @@ If part of the listing cannot be read, the rest is printed and the exit code is 
 	c.RunE = func(_ *cobra.Command, args []string) error {
 		switch {
 		case f.Changed("limit") && opts.limit < 1:
-			return usagef("--limit must be at least 1")
+			return fail.Invalidf("--limit must be at least 1")
 		case f.Changed("regions") && len(opts.regions) == 0:
-			return usagef("--regions is empty")
+			return fail.Invalidf("--regions is empty")
 		}
 		return runList(e, opts, args)
 	}
@@ -79,8 +82,8 @@ func runList(e *env, opts listOptions, args []string) error {
 	if q.Sources, err = e.listSources(opts, selection, q.Siblings); err != nil {
 		return err
 	}
-	var resources []render.Resource
-	report, err := e.runInventory(q, len(opts.regions) > 0, func(r render.Resource) error {
+	var resources []resource.Resource
+	report, err := e.runInventory(q, len(opts.regions) > 0, func(r resource.Resource) error {
 		if e.out.Streams() {
 			return e.out.Item(r, render.View{})
 		}
@@ -109,7 +112,7 @@ func runList(e *env, opts listOptions, args []string) error {
 }
 
 // runInventory runs a query with a running count.
-func (e *env) runInventory(q inventory.Query, withRegion bool, emit func(render.Resource) error) (inventory.Report, error) {
+func (e *env) runInventory(q inventory.Query, withRegion bool, emit func(resource.Resource) error) (inventory.Report, error) {
 	verb := "listed"
 	if q.Details || len(q.Tags) > 0 {
 		verb = "read"
@@ -118,7 +121,7 @@ func (e *env) runInventory(q inventory.Query, withRegion bool, emit func(render.
 	defer line.Clear()
 	count := "read 0 resources"
 	q.Progress = func(seen int) {
-		count = verb + " " + render.Count(seen, "resource")
+		count = verb + " " + diag.Count(seen, "resource")
 		line.Update(count)
 	}
 	q.Under = func(s inventory.Source, parent *schema.Type, n int) {
@@ -127,7 +130,7 @@ func (e *env) runInventory(q inventory.Query, withRegion bool, emit func(render.
 		}
 	}
 	report, err := inventory.Run(e.ctx, q, func(item inventory.Item) error {
-		r := render.Resource{Type: item.Type.Name, Identifier: item.Identifier, Properties: item.Properties}
+		r := resource.Resource{Type: item.Type.Name, Identifier: item.Identifier, Properties: item.Properties}
 		if withRegion {
 			r.Region = item.API.Region()
 		}
@@ -144,7 +147,7 @@ func parseTags(words []string) ([]inventory.Tag, error) {
 	for _, word := range words {
 		key, value, hasValue := strings.Cut(word, "=")
 		if key == "" {
-			return nil, usagef("--tag takes KEY=VALUE or KEY, not %q", word)
+			return nil, fail.Invalidf("--tag takes KEY=VALUE or KEY, not %q", word)
 		}
 		tags = append(tags, inventory.Tag{Key: key, Value: value, AnyValue: !hasValue})
 	}
@@ -159,7 +162,7 @@ func (e *env) chooseRegions(opts *listOptions) error {
 			return err
 		}
 	}
-	if opts.regions = distinct(opts.regions); len(opts.regions) > 0 && e.flags.region == "" {
+	if opts.regions = diag.Distinct(opts.regions); len(opts.regions) > 0 && e.flags.region == "" {
 		e.flags.region = opts.regions[0]
 	}
 	return nil

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/diag"
 	"ccctl/internal/fail"
 	"ccctl/internal/inventory"
-	"ccctl/internal/render"
 )
 
 // listEnding is what is left to say once a listing has been printed.
@@ -88,7 +88,7 @@ func notOffered(err error) bool {
 
 func explainListing(err error) error {
 	if needs, ok := errors.AsType[*inventory.NeedsModelError](err); ok {
-		return usagef("%w", err).withHint("give %s", needs.Flags())
+		return fail.Invalidf("%w", err).WithHint("give %s", needs.Flags())
 	}
 	return err
 }
@@ -97,7 +97,7 @@ func explainListing(err error) error {
 // gives the exit code. stopped is the error that cut the listing short, if any.
 func (e *env) endListing(end listEnding, stopped error) error {
 	for _, err := range end.failures {
-		e.report(err)
+		e.out.Report(err)
 	}
 	switch {
 	case stopped != nil:
@@ -113,10 +113,10 @@ func (e *env) endListing(end listEnding, stopped error) error {
 		e.out.Notef("no resource matches")
 	}
 	if len(end.skipped) > 0 {
-		e.out.Notef("skipped, having no list handler: %s", someOf(distinct(end.skipped)))
+		e.out.Notef("skipped, having no list handler: %s", someOf(diag.Distinct(end.skipped)))
 	}
 	if end.limited {
-		e.out.Notef("stopped at the limit of %s; there may be more", render.Count(end.kept, "resource"))
+		e.out.Notef("stopped at the limit of %s; there may be more", diag.Count(end.kept, "resource"))
 	}
 	if len(end.failures) == 0 {
 		return nil
@@ -128,5 +128,5 @@ func (e *env) endListing(end listEnding, stopped error) error {
 	if len(end.failed) > 0 {
 		message += "\nfailed: " + strings.Join(end.failed, ", ")
 	}
-	return failf(exitPartial, "%s", message)
+	return fail.Errorf(fail.Partial, "%s", message)
 }

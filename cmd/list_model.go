@@ -6,6 +6,7 @@ import (
 
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
+	"ccctl/internal/fail"
 	"ccctl/internal/schema"
 )
 
@@ -19,7 +20,7 @@ func listModels(words []string, types []*schema.Type) ([]*document.Node, error) 
 	for _, word := range words {
 		key, text, ok := strings.Cut(word, "=")
 		if !ok || key == "" || text == "" {
-			return nil, usagef("--model takes KEY=VALUE, not %q", word)
+			return nil, fail.Invalidf("--model takes KEY=VALUE, not %q", word)
 		}
 		var known []string
 		for _, t := range types {
@@ -28,11 +29,11 @@ func listModels(words []string, types []*schema.Type) ([]*document.Node, error) 
 		// A snapshot may be older than a key, so then only a likely slip is refused.
 		anywhere := slices.Contains(known, key)
 		if near, slip := diag.Nearest(key, known); !anywhere && (slip || len(types) != 1 || types[0].Origin != schema.Snapshot) {
-			err := usagef("%q is not a key of the list model", key)
+			err := fail.Invalidf("%q is not a key of the list model", key)
 			if slip {
-				return nil, err.withHint("did you mean %q?", near)
+				return nil, err.WithHint("did you mean %q?", near)
 			}
-			return nil, err.withHint("ccctl explain TYPE shows a type's properties")
+			return nil, err.WithHint("ccctl explain TYPE shows a type's properties")
 		}
 		for i, t := range types {
 			if anywhere && !slices.Contains(modelKeys(t), key) {
@@ -72,7 +73,7 @@ func modelValue(t *schema.Type, key, text string) (*document.Node, error) {
 	case shape.Wants("array") || shape.Wants("object"):
 		var err error
 		if value, err = document.ParseJSON(text); err != nil {
-			return nil, usagef("--model %s takes JSON: %w", key, err)
+			return nil, fail.Invalidf("--model %s takes JSON: %w", key, err)
 		}
 	}
 	value, problems := shape.Conform(value, document.Path{key})

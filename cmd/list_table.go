@@ -6,15 +6,17 @@ import (
 
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
+	"ccctl/internal/fail"
 	"ccctl/internal/inventory"
 	"ccctl/internal/render"
+	"ccctl/internal/resource"
 	"ccctl/internal/schema"
 )
 
 // column is one column of a listing's table.
 type column struct {
 	header string
-	cell   func(render.Resource) string
+	cell   func(resource.Resource) string
 	// optional columns are left out when they have nothing to add.
 	optional bool
 }
@@ -26,11 +28,11 @@ func fieldColumn(name string) (column, bool) {
 	c := column{header: strings.ToUpper(name)}
 	switch c.header {
 	case identifierHeader:
-		c.cell = func(r render.Resource) string { return r.Identifier }
+		c.cell = func(r resource.Resource) string { return r.Identifier }
 	case "TYPE":
-		c.cell = func(r render.Resource) string { return r.Type }
+		c.cell = func(r resource.Resource) string { return r.Type }
 	case "REGION":
-		c.cell = func(r render.Resource) string { return r.Region }
+		c.cell = func(r resource.Resource) string { return r.Region }
 	}
 	return c, c.cell != nil
 }
@@ -41,7 +43,7 @@ func (e *env) listColumns(opts listOptions, s selection) ([]column, error) {
 		return defaultColumns(opts, s), nil
 	}
 	if format := e.out.Format(); format != render.Default && format != render.Tabular || e.flags.output.Query != "" {
-		return nil, usagef("--columns is for tables").withHint("with other formats, pick fields with --query")
+		return nil, fail.Invalidf("--columns is for tables").WithHint("with other formats, pick fields with --query")
 	}
 	var columns []column
 	for _, name := range opts.columns {
@@ -66,7 +68,7 @@ func defaultColumns(opts listOptions, s selection) []column {
 	}
 	chosen := func(header string, choose func(*schema.Type) string) column {
 		properties := map[string]string{} // by type, filled only for types that have rows
-		return column{header: header, optional: true, cell: func(r render.Resource) string {
+		return column{header: header, optional: true, cell: func(r resource.Resource) string {
 			if _, ok := properties[r.Type]; !ok {
 				properties[r.Type] = choose(s.types[slices.IndexFunc(s.types, func(t *schema.Type) bool { return t.Name == r.Type })])
 			}
@@ -84,7 +86,7 @@ func namedColumn(name string, types []*schema.Type) (column, error) {
 	}
 	selector, err := document.ParseSelector(name)
 	if err != nil {
-		return column{}, usagef("--columns: %w", err)
+		return column{}, fail.Invalidf("--columns: %w", err)
 	}
 	if len(selector) > 1 && selector[0].Name == "Properties" {
 		selector, name = selector[1:], strings.TrimPrefix(name, "Properties.")
@@ -95,25 +97,25 @@ func namedColumn(name string, types []*schema.Type) (column, error) {
 	}
 	if !slices.ContainsFunc(known, func(property string) bool { return strings.EqualFold(property, selector[0].Name) }) {
 		if near, ok := diag.Nearest(selector[0].Name, known); ok {
-			return column{}, usagef("--columns: there is no property %q", selector[0].Name).withHint("did you mean %q?", near)
+			return column{}, fail.Invalidf("--columns: there is no property %q", selector[0].Name).WithHint("did you mean %q?", near)
 		}
 	}
-	return column{header: strings.ToUpper(name), cell: func(r render.Resource) string {
+	return column{header: strings.ToUpper(name), cell: func(r resource.Resource) string {
 		return render.Cell(inventory.Select(r.Properties, selector))
 	}}, nil
 }
 
 // withDetailColumns adds a few short properties to a table of one type that
 // would show only identifiers, although every resource was read in full.
-func withDetailColumns(columns []column, t *schema.Type, resources []render.Resource) []column {
+func withDetailColumns(columns []column, t *schema.Type, resources []resource.Resource) []column {
 	const most, longest = 3, 32
 	if slices.ContainsFunc(columns, func(c column) bool { return c.optional && c.adds(resources) }) {
 		return columns
 	}
 	var more []column
 	for _, name := range inventory.TellingProperties(t) {
-		c := column{header: strings.ToUpper(name), cell: func(r render.Resource) string { return r.Properties.Get(name).Scalar() }}
-		if len(more) < most && c.adds(resources) && !slices.ContainsFunc(resources, func(r render.Resource) bool { return len(c.cell(r)) > longest }) {
+		c := column{header: strings.ToUpper(name), cell: func(r resource.Resource) string { return r.Properties.Get(name).Scalar() }}
+		if len(more) < most && c.adds(resources) && !slices.ContainsFunc(resources, func(r resource.Resource) bool { return len(c.cell(r)) > longest }) {
 			more = append(more, c)
 		}
 	}
@@ -121,11 +123,11 @@ func withDetailColumns(columns []column, t *schema.Type, resources []render.Reso
 }
 
 // adds reports whether the column says anything that the identifiers do not.
-func (c column) adds(resources []render.Resource) bool {
-	return slices.ContainsFunc(resources, func(r render.Resource) bool { return c.cell(r) != "" && c.cell(r) != r.Identifier })
+func (c column) adds(resources []resource.Resource) bool {
+	return slices.ContainsFunc(resources, func(r resource.Resource) bool { return c.cell(r) != "" && c.cell(r) != r.Identifier })
 }
 
-func (e *env) listTable(resources []render.Resource, columns []column, opts listOptions) render.Table {
+func (e *env) listTable(resources []resource.Resource, columns []column, opts listOptions) render.Table {
 	if len(resources) == 0 {
 		return render.Table{}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"ccctl/internal/catalog"
 	"ccctl/internal/diag"
+	"ccctl/internal/fail"
 	"ccctl/internal/inventory"
 	"ccctl/internal/schema"
 )
@@ -30,9 +31,9 @@ func (e *env) selectTypes(args []string) (selection, error) {
 	}
 	for _, arg := range args {
 		if !catalog.IsGlob(arg) {
-			t, err := e.typeAtHand(arg)
+			t, err := e.schema(arg, catalog.Available)
 			if err == nil {
-				err = e.settle(lackingHandlers(t, diag.Range{}, schema.List))
+				err = e.settle(t.MissingHandlers(diag.Range{}, schema.List))
 			}
 			if err != nil {
 				return s, err
@@ -46,7 +47,7 @@ func (e *env) selectTypes(args []string) (selection, error) {
 			return s, err
 		}
 		if s.glob = true; len(matches) == 0 {
-			return s, usagef("no type matches %q", arg).withHint("find types with ccctl types PATTERN")
+			return s, fail.Invalidf("no type matches %q", arg).WithHint("find types with ccctl types PATTERN")
 		}
 		for _, t := range matches {
 			if t.Lacks(schema.List) {
@@ -59,19 +60,6 @@ func (e *env) selectTypes(args []string) (selection, error) {
 	return s, nil
 }
 
-// typeAtHand is the schema for a command that neither validates nor plans, and
-// so does not refresh it. It is empty for a type that may be used but not described.
-func (e *env) typeAtHand(arg string) (*schema.Type, error) {
-	name, err := e.typeName(arg)
-	if err != nil {
-		return nil, err
-	}
-	if t, err := e.offlineType(name); err == nil {
-		return t, nil
-	}
-	return e.inputType(name, true)
-}
-
 // typesMatching loads the types at hand that a glob covers, in name order.
 func (e *env) typesMatching(glob string) ([]*schema.Type, error) {
 	c, err := e.catalog()
@@ -81,7 +69,7 @@ func (e *env) typesMatching(glob string) ([]*schema.Type, error) {
 	var types []*schema.Type
 	for _, name := range slices.Sorted(slices.Values(c.Names())) {
 		if catalog.Match(glob, name) {
-			t, err := e.offlineType(name)
+			t, err := e.schema(name, catalog.Cached)
 			if err != nil {
 				return nil, err
 			}

@@ -8,9 +8,14 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
+	"github.com/spf13/cobra"
+
+	"ccctl/internal/cloud"
+	"ccctl/internal/fail"
 	"ccctl/internal/guard"
 )
 
@@ -29,8 +34,16 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return err
 	})
 	e.out.Pause()
-	e.report(err)
-	return e.exitCode(err)
+	e.out.Report(err)
+	return exitCode(ctx, err)
+}
+
+// asUsage classes what went wrong before a command began: its flags and arguments.
+func asUsage(command *cobra.Command, err error) error {
+	if _, classified := errors.AsType[*fail.Error](err); classified && cloud.KindOf(err) == fail.None {
+		return err
+	}
+	return fail.Invalidf("%s", strings.TrimSpace(err.Error())).WithHint("see %s --help", command.CommandPath())
 }
 
 // errTerminated is the cause of a context that SIGTERM ended.

@@ -103,7 +103,7 @@ func (e *env) explainRequest(client *cloud.Client, err error) error {
 	if r.Status.Final() {
 		lines = append(lines, fmt.Sprintf("request %s ended as %s", r.RequestToken, r.Status))
 	}
-	return failf(e.exitCode(err), "%w\n%s", err, strings.Join(lines, "\n")).withHint("%s", strings.Join(hints, "\n"))
+	return fail.Errorf(fail.KindOf(err), "%w\n%s", err, strings.Join(lines, "\n")).WithHint("%s", strings.Join(hints, "\n"))
 }
 
 // explainIdentifier gives err a hint with the parts of a composite identifier,

@@ -10,6 +10,7 @@ import (
 	"ccctl/internal/catalog"
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
+	"ccctl/internal/fail"
 	"ccctl/internal/iampolicy"
 	"ccctl/internal/manifest"
 	"ccctl/internal/schema"
@@ -44,7 +45,7 @@ network is used.`,
 
 func runPolicy(e *env, opts policyOptions) error {
 	if len(opts.types)+len(opts.files) == 0 {
-		return usagef("policy needs a TYPE or -f FILE")
+		return fail.Invalidf("policy needs a TYPE or -f FILE")
 	}
 	operations, err := parseOperations(opts.operations)
 	if err != nil {
@@ -84,7 +85,7 @@ func parseOperations(names []string) ([]schema.Operation, error) {
 		return schema.AllOperations(), nil
 	}
 	if len(names) == 0 {
-		return nil, usagef("--ops is empty")
+		return nil, fail.Invalidf("--ops is empty")
 	}
 	var operations []schema.Operation
 	for _, name := range names {
@@ -93,7 +94,7 @@ func parseOperations(names []string) ([]schema.Operation, error) {
 			op = schema.Read
 		}
 		if !slices.Contains(schema.AllOperations(), op) {
-			return nil, usagef("--ops takes create, read, update, delete and list, not %q", name)
+			return nil, fail.Invalidf("--ops takes create, read, update, delete and list, not %q", name)
 		}
 		operations = append(operations, op)
 	}
@@ -110,7 +111,7 @@ func policyGaps(types []*schema.Type, operations []schema.Operation, asked bool)
 			findings = append(findings, diag.Warningf(diag.Range{}, "the snapshot does not know the permissions of %s, so they are missing", t.Name).
 				WithHint("ccctl schema update brings them"))
 		case t.Unsupported():
-			findings = append(findings, lackingHandlers(t, diag.Range{})...)
+			findings = append(findings, t.MissingHandlers(diag.Range{})...)
 		case asked:
 			for _, op := range operations {
 				if t.Lacks(op) {
@@ -127,7 +128,7 @@ func (e *env) policyTypes(args []string) ([]*schema.Type, error) {
 	var types []*schema.Type
 	for _, arg := range args {
 		if !catalog.IsGlob(arg) {
-			t, err := e.offlineType(arg)
+			t, err := e.schema(arg, catalog.Cached)
 			if err != nil {
 				return nil, err
 			}
@@ -139,7 +140,7 @@ func (e *env) policyTypes(args []string) ([]*schema.Type, error) {
 			return nil, err
 		}
 		if len(matches) == 0 {
-			return nil, usagef("no type matches %q", arg)
+			return nil, fail.Invalidf("no type matches %q", arg)
 		}
 		types = append(types, slices.DeleteFunc(matches, (*schema.Type).Unsupported)...)
 	}
@@ -163,7 +164,7 @@ func (e *env) typesInFiles(paths []string, given []*schema.Type) ([]*schema.Type
 			uses, found := typeUses(doc, given)
 			problems = append(problems, e.hideSecretsIn(found, nil)...)
 			for _, use := range uses {
-				t, err := e.offlineType(use.Name)
+				t, err := e.schema(use.Name, catalog.Cached)
 				if unknown, ok := errors.AsType[*catalog.UnknownError](err); ok {
 					problems = append(problems, unknown.Finding(use.At))
 				} else if err != nil {

@@ -21,9 +21,9 @@ func (e *env) recordPath(f deploymentFlags, path string) (string, error) {
 	name := string(f.name)
 	switch {
 	case name != stackName(name) && name != "":
-		return "", usagef("--name %q may hold only letters, digits, - and _, and at most 128 of them", name)
+		return "", fail.Invalidf("--name %q may hold only letters, digits, - and _, and at most 128 of them", name)
 	case f.state == "-":
-		return "", usagef("--state needs a file, not standard input")
+		return "", fail.Invalidf("--state needs a file, not standard input")
 	case f.state != "":
 		return string(f.state), nil
 	case isStream(path):
@@ -64,8 +64,8 @@ func (e *env) openRecord(r deploymentRequest) (*record.Record, error) {
 	case path == "" && r.file.Template == nil && identifierIn(r.file.Resources[0]) != "":
 		return record.New(), nil
 	case path == "":
-		return nil, usagef("--state is required with standard input, as there is no file to keep the record beside").
-			withHint("add --state FILE, and give the same one on every run")
+		return nil, fail.Invalidf("--state is required with standard input, as there is no file to keep the record beside").
+			WithHint("add --state FILE, and give the same one on every run")
 	}
 	open := record.Open
 	if r.options.Preview {
@@ -153,6 +153,6 @@ func (e *env) checkSameResource(rec *record.Record, in input) error {
 	case err != nil || named.Identifier == entry.Identifier:
 		return err
 	}
-	return usagef("the file's Identifier is %s, but its record %s has %s", in.Identifier, rec.Path, entry.Identifier).
-		withHint("correct the Identifier, or let %s go with: ccctl apply -f FILE --forget %s", entry.Identifier, apply.SingleName)
+	return fail.Invalidf("the file's Identifier is %s, but its record %s has %s", in.Identifier, rec.Path, entry.Identifier).
+		WithHint("correct the Identifier, or let %s go with: ccctl apply -f FILE --forget %s", entry.Identifier, apply.SingleName)
 }

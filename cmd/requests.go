@@ -9,6 +9,7 @@ import (
 
 	"ccctl/internal/catalog"
 	"ccctl/internal/cloud"
+	"ccctl/internal/fail"
 )
 
 type requestsOptions struct {
@@ -31,7 +32,7 @@ whoever made them. -o id prints their tokens, for wait and cancel.`,
 		Args: takes(0, 0),
 		RunE: func(c *cobra.Command, _ []string) error {
 			if c.Flags().Changed("limit") && opts.limit < 1 {
-				return usagef("--limit must be at least 1")
+				return fail.Invalidf("--limit must be at least 1")
 			}
 			return runRequests(e, opts)
 		},
@@ -78,14 +79,14 @@ func runRequests(e *env, opts requestsOptions) error {
 	if cloud.IsFatal(err) {
 		return err
 	}
-	return failf(exitPartial, "%w", err)
+	return fail.Errorf(fail.Partial, "%w", err)
 }
 
 func (opts requestsOptions) filter() (filter cloud.RequestFilter, err error) {
 	for _, word := range opts.operations {
 		op := cloud.Operation(strings.ToUpper(word))
 		if op != cloud.Create && op != cloud.Update && op != cloud.Delete {
-			return filter, usagef("--operation takes create, update or delete, not %q", word)
+			return filter, fail.Invalidf("--operation takes create, update or delete, not %q", word)
 		}
 		filter.Operations = append(filter.Operations, op)
 	}
@@ -99,7 +100,7 @@ func (opts requestsOptions) filter() (filter cloud.RequestFilter, err error) {
 		case status.Final() || slices.Contains(running, status):
 			filter.Statuses = append(filter.Statuses, status)
 		default:
-			return filter, usagef("--status takes running, success, failed, cancelled or a status such as IN_PROGRESS, not %q", word)
+			return filter, fail.Invalidf("--status takes running, success, failed, cancelled or a status such as IN_PROGRESS, not %q", word)
 		}
 	}
 	return filter, nil

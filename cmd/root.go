@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccctl/internal/diag"
+	"ccctl/internal/fail"
 	"ccctl/internal/render"
 )
 
@@ -71,9 +72,9 @@ func group(name, short string) *cobra.Command {
 			if len(args) == 0 {
 				return nil
 			}
-			unknown := usagef("unknown command %q", args[0]).withHint("see %s --help", c.CommandPath())
+			unknown := fail.Invalidf("unknown command %q", args[0]).WithHint("see %s --help", c.CommandPath())
 			if near := c.SuggestionsFor(args[0]); len(near) > 0 {
-				return unknown.withHint("did you mean %q?", near[0])
+				return unknown.WithHint("did you mean %q?", near[0])
 			}
 			return unknown
 		},
@@ -87,9 +88,9 @@ func takes(least, most int) cobra.PositionalArgs {
 		usage := "usage: " + c.UseLine()
 		switch {
 		case len(args) < least:
-			return usagef("%s needs %s", c.Name(), render.Count(least-len(args), "more argument")).withHint("%s", usage)
+			return fail.Invalidf("%s needs %s", c.Name(), diag.Count(least-len(args), "more argument")).WithHint("%s", usage)
 		case most >= 0 && len(args) > most:
-			return usagef("unexpected argument %q", args[most]).withHint("%s", usage)
+			return fail.Invalidf("unexpected argument %q", args[most]).WithHint("%s", usage)
 		}
 		return nil
 	}
@@ -104,6 +105,8 @@ func (e *env) start(c *cobra.Command) error {
 	if err := errors.Join(c.ValidateRequiredFlags(), c.ValidateFlagGroups(), refuseEmpty(c), e.checkFormat(c), e.readVariables(c)); err != nil {
 		return err
 	}
+	e.flags.output.Debug = e.flags.debug
+	e.flags.output.Unattended = e.flags.yes
 	out, err := render.New(e.stdout, e.stderr, e.flags.output)
 	if err != nil {
 		return err
@@ -111,9 +114,9 @@ func (e *env) start(c *cobra.Command) error {
 	e.out = out
 	switch {
 	case e.flags.sandbox && e.flags.endpoint != "":
-		return usagef("the sandbox and --endpoint-url cannot be used together").withHint("drop one of them; CCCTL_SANDBOX counts as --sandbox")
+		return fail.Invalidf("the sandbox and --endpoint-url cannot be used together").WithHint("drop one of them; CCCTL_SANDBOX counts as --sandbox")
 	case e.flags.concurrency < 1 || e.flags.concurrency > maxConcurrency:
-		return usagef("--concurrency must be from 1 to %d", maxConcurrency)
+		return fail.Invalidf("--concurrency must be from 1 to %d", maxConcurrency)
 	}
 	e.started, e.validates = true, c.Name() == "validate" || c.Flags().Lookup("no-validate") != nil
 	e.flags.patience = patienceOf(c)
@@ -136,7 +139,7 @@ func patienceOf(c *cobra.Command) time.Duration {
 func refuseEmpty(c *cobra.Command) error {
 	for _, name := range []string{"account", "profile", "region", "endpoint-url", "role-arn"} {
 		if f := c.Flags().Lookup(name); f != nil && f.Changed && f.Value.String() == "" {
-			return usagef("--%s is empty", name).withHint("give it a value, or leave the flag out")
+			return fail.Invalidf("--%s is empty", name).WithHint("give it a value, or leave the flag out")
 		}
 	}
 	return nil
@@ -155,9 +158,9 @@ func (e *env) checkFormat(c *cobra.Command) error {
 	if format == "" || slices.Contains(formats, format) {
 		return nil
 	}
-	err := usagef("-o takes %s, not %q", strings.Join(formats, ", "), format)
+	err := fail.Invalidf("-o takes %s, not %q", strings.Join(formats, ", "), format)
 	if near, ok := diag.Nearest(format, formats); ok {
-		return err.withHint("did you mean %q?", near)
+		return err.WithHint("did you mean %q?", near)
 	}
 	return err
 }
@@ -174,7 +177,7 @@ func (e *env) readVariables(c *cobra.Command) error {
 	// A value that is not understood must not send a trial run to AWS.
 	var err error
 	if e.flags.sandbox, err = strconv.ParseBool(value); err != nil {
-		return usagef("CCCTL_SANDBOX must be 1 or 0, not %q", value)
+		return fail.Invalidf("CCCTL_SANDBOX must be 1 or 0, not %q", value)
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/fail"
 	"ccctl/internal/sandbox"
 )
 
@@ -89,7 +90,7 @@ func (e *env) sandboxOptions() (sandbox.Options, error) {
 	opts := sandbox.Options{Schemas: types.Load, Delay: defaultSandboxDelay}
 	if text := os.Getenv("CCCTL_SANDBOX_DELAY"); text != "" {
 		if opts.Delay, err = time.ParseDuration(text); err != nil || opts.Delay < 0 {
-			return opts, usagef("CCCTL_SANDBOX_DELAY must be a duration such as 0s or 2s, not %q", text)
+			return opts, fail.Invalidf("CCCTL_SANDBOX_DELAY must be a duration such as 0s or 2s, not %q", text)
 		}
 	}
 	for text := range strings.SplitSeq(os.Getenv("CCCTL_SANDBOX_FAULTS"), ";") {
@@ -98,7 +99,7 @@ func (e *env) sandboxOptions() (sandbox.Options, error) {
 		}
 		fault, err := sandbox.ParseFault(text)
 		if err != nil {
-			return opts, usagef("CCCTL_SANDBOX_FAULTS: %w", err).withHint("see ccctl sandbox serve --help")
+			return opts, fail.Invalidf("CCCTL_SANDBOX_FAULTS: %w", err).WithHint("see ccctl sandbox serve --help")
 		}
 		opts.Faults = append(opts.Faults, fault)
 	}
@@ -114,7 +115,7 @@ func sandboxDir() (string, error) {
 	}
 	home, err := os.UserHomeDir()
 	if err != nil {
-		return "", usagef("the sandbox has nowhere to keep its state: %w", err).withHint("set CCCTL_SANDBOX_DIR to a folder")
+		return "", fail.Invalidf("the sandbox has nowhere to keep its state: %w", err).WithHint("set CCCTL_SANDBOX_DIR to a folder")
 	}
 	return filepath.Join(home, ".local", "state", "ccctl", "sandbox"), nil
 }

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ccctl/internal/catalog"
 	"ccctl/internal/cloud"
 	"ccctl/internal/diag"
 	"ccctl/internal/manifest"
-	"ccctl/internal/render"
 	"ccctl/internal/sandbox"
 )
 
@@ -51,7 +51,7 @@ func runSandboxSeed(e *env, file string) error {
 		if err := server.Seed(region, byRegion[region]...); err != nil {
 			return err
 		}
-		e.out.Notef("put %s in the sandbox, %s", render.Count(len(byRegion[region]), "resource"), region)
+		e.out.Notef("put %s in the sandbox, %s", diag.Count(len(byRegion[region]), "resource"), region)
 	}
 	return nil
 }
@@ -72,7 +72,7 @@ func (e *env) readSeeds(file, usualRegion string) (map[string][]sandbox.Resource
 			return nil, err
 		}
 		for _, r := range m.Resources {
-			t, err := e.offlineType(r.Type)
+			t, err := e.schema(r.Type, catalog.Cached)
 			if err != nil {
 				return nil, err
 			}

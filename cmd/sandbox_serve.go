@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ccctl/internal/fail"
 	"ccctl/internal/sandbox"
 )
 
@@ -111,11 +112,11 @@ func (e *env) serveSettings(opts serveOptions) (sandbox.Options, error) {
 	case err != nil:
 		return settings, err
 	case opts.delay < 0 || opts.latency < 0:
-		return settings, usagef("--delay and --latency cannot be negative")
+		return settings, fail.Invalidf("--delay and --latency cannot be negative")
 	case opts.rateLimit < 0 || math.IsNaN(opts.rateLimit):
-		return settings, usagef("--rate-limit must be a number of calls a second, or 0 for no limit")
+		return settings, fail.Invalidf("--rate-limit must be a number of calls a second, or 0 for no limit")
 	case opts.pageSize < 1:
-		return settings, usagef("--page-size must be at least 1")
+		return settings, fail.Invalidf("--page-size must be at least 1")
 	}
 	settings.Latency, settings.RateLimit, settings.PageSize = opts.latency, opts.rateLimit, opts.pageSize
 	if opts.delayGiven {
@@ -124,7 +125,7 @@ func (e *env) serveSettings(opts serveOptions) (sandbox.Options, error) {
 	for _, text := range opts.faults {
 		fault, err := sandbox.ParseFault(text)
 		if err != nil {
-			return settings, usagef("%w", err).withHint("see ccctl sandbox serve --help")
+			return settings, fail.Invalidf("%w", err).WithHint("see ccctl sandbox serve --help")
 		}
 		settings.Faults = append(settings.Faults, fault)
 	}
@@ -142,14 +143,14 @@ func (e *env) serveSettings(opts serveOptions) (sandbox.Options, error) {
 func listenOn(address string) (net.Listener, error) {
 	host, port, err := net.SplitHostPort(address)
 	if _, portErr := strconv.ParseUint(port, 10, 16); err != nil || portErr != nil {
-		return nil, usagef("--listen takes HOST:PORT, such as 127.0.0.1:4566, not %q", address)
+		return nil, fail.Invalidf("--listen takes HOST:PORT, such as 127.0.0.1:4566, not %q", address)
 	}
 	if host == "" {
 		host = "127.0.0.1"
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
 	if err != nil {
-		return nil, failf(exitFailed, "%w", err).withHint("choose another address, or 127.0.0.1:0 for any free port")
+		return nil, fail.Errorf(fail.Failed, "%w", err).WithHint("choose another address, or 127.0.0.1:0 for any free port")
 	}
 	return listener, nil
 }

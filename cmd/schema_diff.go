@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccctl/internal/catalog"
+	"ccctl/internal/fail"
 	"ccctl/internal/render"
 	"ccctl/internal/schema"
 	"ccctl/internal/schemadiff"
@@ -37,7 +38,7 @@ func runSchemaDiff(e *env, oldSource, newSource string, patterns []string) error
 	}
 	for _, pattern := range patterns {
 		if !slices.ContainsFunc(slices.Concat(old, current), func(t *schema.Type) bool { return catalog.Match(pattern, t.Name) }) {
-			return usagef("neither %s nor %s has a type %q", oldSource, newSource, pattern)
+			return fail.Invalidf("neither %s nor %s has a type %q", oldSource, newSource, pattern)
 		}
 	}
 	unwanted := func(t *schema.Type) bool {
@@ -48,7 +49,7 @@ func runSchemaDiff(e *env, oldSource, newSource string, patterns []string) error
 	if err != nil || len(changes) == 0 {
 		return err
 	}
-	return reported(exitDifferent)
+	return fail.Reported(fail.Different)
 }
 
 // release reads one side of a comparison.
@@ -63,7 +64,7 @@ func (e *env) release(source string) ([]*schema.Type, error) {
 	case "cache":
 		types, err := c.Downloaded()
 		if err == nil && types == nil {
-			return nil, usagef("the cache holds no set of schemas").withHint("run ccctl schema update first")
+			return nil, fail.Invalidf("the cache holds no set of schemas").WithHint("run ccctl schema update first")
 		}
 		return types, err
 	}

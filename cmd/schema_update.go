@@ -13,6 +13,8 @@ import (
 
 	"ccctl/internal/catalog"
 	"ccctl/internal/cloud"
+	"ccctl/internal/diag"
+	"ccctl/internal/fail"
 	"ccctl/internal/render"
 	"ccctl/internal/schema"
 	"ccctl/internal/schemasrc"
@@ -31,7 +33,7 @@ last one in one step, and any failure leaves the last one in place.`,
 		Args: takes(0, 0),
 		RunE: func(c *cobra.Command, _ []string) error {
 			if from == "" && c.Flags().Changed("from") {
-				return usagef("--from is empty")
+				return fail.Invalidf("--from is empty")
 			}
 			return runSchemaUpdate(e, from)
 		},
@@ -62,7 +64,7 @@ func runSchemaUpdate(e *env, source string) error {
 		return fmt.Errorf("cannot save the schemas: %w", err)
 	}
 	return e.out.Print(saved, render.View{Human: func() error {
-		e.out.Notef("saved %s of %s", render.Count(saved.Types, "schema"), saved.Date)
+		e.out.Notef("saved %s of %s", diag.Count(saved.Types, "schema"), saved.Date)
 		return nil
 	}})
 }
@@ -98,7 +100,7 @@ func (e *env) readSchemas(source string) (*schemasrc.Set, error) {
 	case schemasrc.IsURL(source):
 		return nil, errors.New(strings.ReplaceAll(err.Error(), source, publicName(source)))
 	}
-	return nil, usagef("%w", err)
+	return nil, fail.Invalidf("%w", err)
 }
 
 // publicName is a source without the password or signature that a URL may carry.

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccctl/internal/assign"
+	"ccctl/internal/fail"
 )
 
 // setFlags are --set, --set-file and --unset, in the order they were given.
@@ -40,7 +41,7 @@ func (s *setFlags) edits(e *env) ([]assign.Edit, error) {
 	for i, flag := range s.given {
 		var err error
 		if edits[i], err = parsers[flag[0]](flag[1]); err != nil {
-			return nil, usagef("%w", err)
+			return nil, fail.Invalidf("%w", err)
 		}
 	}
 	return edits, nil

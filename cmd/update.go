@@ -7,6 +7,7 @@ import (
 
 	"ccctl/internal/assign"
 	"ccctl/internal/document"
+	"ccctl/internal/fail"
 	"ccctl/internal/plan"
 	"ccctl/internal/schema"
 )
@@ -64,13 +65,13 @@ func (o *updateOptions) checkFlags() error {
 	sets := len(o.sets.given) > 0
 	switch {
 	case o.patch != "" && (o.file != "" || sets || o.prune || o.resend || len(o.ignore) > 0):
-		return usagef("--patch is sent as it is, so it cannot go with -f, --set, --set-file, --unset, --prune, --ignore or --resend")
+		return fail.Invalidf("--patch is sent as it is, so it cannot go with -f, --set, --set-file, --unset, --prune, --ignore or --resend")
 	case o.file == "" && o.prune:
-		return usagef("--prune needs -f: it removes what the file does not mention")
+		return fail.Invalidf("--prune needs -f: it removes what the file does not mention")
 	case o.file == "" && o.patch == "" && !sets:
-		return usagef("update needs -f, --set, --set-file, --unset or --patch").withHint("to change it in an editor, use ccctl edit")
+		return fail.Invalidf("update needs -f, --set, --set-file, --unset or --patch").WithHint("to change it in an editor, use ccctl edit")
 	case o.file == "" && o.id == "":
-		return usagef("update needs TYPE and ID, or -f with a file that names the resource").withHint("see ccctl update --help")
+		return fail.Invalidf("update needs TYPE and ID, or -f with a file that names the resource").WithHint("see ccctl update --help")
 	}
 	return nil
 }
@@ -108,8 +109,8 @@ func runUpdate(e *env, opts updateOptions) error {
 		return faults
 	}
 	if id == "" {
-		return usagef("%s does not say which %s it is", opts.file, in.Schema.Name).
-			withHint("give it after the type: ccctl update %s ID -f %s", in.Schema.Name, opts.file)
+		return fail.Invalidf("%s does not say which %s it is", opts.file, in.Schema.Name).
+			WithHint("give it after the type: ccctl update %s ID -f %s", in.Schema.Name, opts.file)
 	}
 	client, state, err := e.readLive(in, id)
 	if err != nil {
@@ -137,7 +138,7 @@ func updateInput(e *env, opts updateOptions) (input, error) {
 		return in, err
 	}
 	in.Schema.HideSecrets(in.Properties)
-	return in, e.settle(lackingHandlers(in.Schema, in.TypeAt, schema.Read))
+	return in, e.settle(in.Schema.MissingHandlers(in.TypeAt, schema.Read))
 }
 
 // cameFromGet reports whether a file looks like a read, whose faults may be AWS's own.
@@ -150,10 +151,10 @@ func checkEdits(t *schema.Type, edits []assign.Edit, noValidate bool) error {
 	for _, edit := range edits {
 		path, err := assign.Check(t, edit.Selector)
 		if err != nil && edit.Removes() && !noValidate {
-			return usagef("%s: %w", edit.Label, err)
+			return fail.Invalidf("%s: %w", edit.Label, err)
 		}
 		if err == nil && t.ReadOnly.Covers(path) && !t.CreateOnly.Covers(path) {
-			return usagef("%s: %s is read-only, so it cannot be updated", edit.Label, path)
+			return fail.Invalidf("%s: %s is read-only, so it cannot be updated", edit.Label, path)
 		}
 	}
 	return nil
@@ -165,7 +166,7 @@ func runPatch(e *env, opts updateOptions) error {
 		return e.hideUnparsed(err, opts.typeArg)
 	}
 	if len(docs) > 1 {
-		return usagef("%s holds %d documents, and a patch is one list", opts.patch, len(docs))
+		return fail.Invalidf("%s holds %d documents, and a patch is one list", opts.patch, len(docs))
 	}
 	in, err := updateInput(e, opts)
 	if err != nil {

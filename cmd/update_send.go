@@ -5,8 +5,10 @@ import (
 	"strings"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/fail"
 	"ccctl/internal/plan"
 	"ccctl/internal/render"
+	"ccctl/internal/resource"
 	"ccctl/internal/schema"
 )
 
@@ -35,7 +37,7 @@ func (e *env) carryOut(client *cloud.Client, u update, flags *writeFlags) error 
 	}
 	if p.Action == plan.ActionNone {
 		e.warnUnsent(u)
-		return e.out.Print(render.Resource{Type: t.Name, Identifier: p.Identifier, Properties: u.state.Live}, render.View{})
+		return e.out.Print(resource.Resource{Type: t.Name, Identifier: p.Identifier, Properties: u.state.Live}, render.View{})
 	}
 	if asking {
 		if err := e.confirm(client, "update "+t.Name+" "+p.Identifier); err != nil {
@@ -58,11 +60,11 @@ func refusalOf(t *schema.Type, p *plan.Plan) error {
 	const hint = "nothing was sent; ccctl never replaces a resource, so create a new one and then delete this one"
 	switch {
 	case p.Action == plan.ActionReplace && t.Lacks(schema.Update):
-		return failf(exitNotAllowed, "%s cannot be changed in place: %s has no update handler, so any change needs a replacement", cmp.Or(names, "it"), t.Name).withHint(hint)
+		return fail.Errorf(fail.NotAllowed, "%s cannot be changed in place: %s has no update handler, so any change needs a replacement", cmp.Or(names, "it"), t.Name).WithHint(hint)
 	case p.Action == plan.ActionReplace:
-		return failf(exitNotAllowed, "%s cannot be changed in place: the change needs a replacement", names).withHint(hint + ", or keep the value as it is")
+		return fail.Errorf(fail.NotAllowed, "%s cannot be changed in place: the change needs a replacement", names).WithHint(hint + ", or keep the value as it is")
 	case p.Err() != nil:
-		return usagef("%w", p.Err())
+		return fail.Invalidf("%w", p.Err())
 	}
 	return nil
 }
@@ -87,7 +89,7 @@ func (e *env) refuseIfDrifted(state plan.Input, when string) error {
 		return err
 	}
 	if names := plan.Drifted(state.Type, state.Live, now.Live); len(names) > 0 {
-		return failf(exitFailed, "%s %s changed %s (%s); nothing was sent", state.Type.Name, state.Identifier, when, strings.Join(names, ", "))
+		return fail.Errorf(fail.Failed, "%s %s changed %s (%s); nothing was sent", state.Type.Name, state.Identifier, when, strings.Join(names, ", "))
 	}
 	return nil
 }

@@ -15,6 +15,7 @@ import (
 	"ccctl/internal/catalog"
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
+	"ccctl/internal/fail"
 	"ccctl/internal/guard"
 	"ccctl/internal/manifest"
 	"ccctl/internal/render"
@@ -61,11 +62,11 @@ func runValidate(e *env, args []string, opts validateOptions) error {
 	case err != nil:
 		return err
 	case len(files) == 0:
-		return usagef("validate needs a file or a folder").withHint("usage: ccctl validate [TYPE] -f PATH...")
+		return fail.Invalidf("validate needs a file or a folder").WithHint("usage: ccctl validate [TYPE] -f PATH...")
 	case e.out.Format() == render.GitHub && e.flags.output.Query != "":
-		return usagef("--query does not apply to -o github")
+		return fail.Invalidf("--query does not apply to -o github")
 	}
-	files = distinctBy(files, filepath.Clean)
+	files = diag.DistinctBy(files, filepath.Clean)
 	findings, err := e.validateFiles(files, given)
 	if err != nil {
 		return err
@@ -75,7 +76,7 @@ func runValidate(e *env, args []string, opts validateOptions) error {
 	}
 	e.out.FindingsSummary(findings, len(files))
 	if findings.Err() != nil || opts.strict && len(findings) > 0 {
-		return reported(exitUsage)
+		return fail.Reported(fail.Invalid)
 	}
 	return nil
 }
@@ -85,7 +86,7 @@ func (e *env) typeAndPaths(args []string) (*schema.Type, []string, error) {
 	if len(args) == 0 || args[0] == "-" {
 		return nil, args, nil
 	}
-	t, err := e.offlineType(args[0])
+	t, err := e.schema(args[0], catalog.Cached)
 	looksLikeFile := slices.Contains(inputExtensions(), strings.TrimPrefix(filepath.Ext(args[0]), "."))
 	if _, unknown := errors.AsType[*catalog.UnknownError](err); unknown && (looksLikeFile || exists(args[0])) {
 		return nil, args, nil
@@ -147,7 +148,7 @@ func (e *env) validateDocument(doc *document.Node, given *schema.Type) diag.List
 	for _, r := range m.Resources {
 		t, problems := e.typeInFile(r.Type, r.TypeAt)
 		if findings = append(findings, problems...); t != nil {
-			findings = append(findings, lackingHandlers(t, r.TypeAt)...)
+			findings = append(findings, t.MissingHandlers(r.TypeAt)...)
 			findings = append(findings, e.checkQuietly(input{r, t}, validate.Options{Offline: true}).Findings...)
 		}
 	}
@@ -169,7 +170,7 @@ func (e *env) validateTemplate(doc *document.Node) diag.List {
 
 // typeInFile finds, offline, a type that a file names. It is nil if there is no schema to check with.
 func (e *env) typeInFile(name string, at diag.Range) (*schema.Type, diag.List) {
-	t, err := e.offlineType(name)
+	t, err := e.schema(name, catalog.Cached)
 	if unknown, ok := errors.AsType[*catalog.UnknownError](err); ok {
 		return nil, diag.List{unknown.Finding(at)}
 	}

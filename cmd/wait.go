@@ -6,7 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ccctl/internal/catalog"
 	"ccctl/internal/cloud"
+	"ccctl/internal/diag"
 	"ccctl/internal/fail"
 	"ccctl/internal/schema"
 )
@@ -36,7 +38,7 @@ Giving up, by --timeout or Ctrl-C, leaves them running.`,
 
 func runWait(e *env, opts waitOptions, tokens []string) error {
 	if opts.all == (len(tokens) > 0) {
-		return usagef("wait takes either request tokens or --all").withHint("ccctl requests shows the tokens")
+		return fail.Invalidf("wait takes either request tokens or --all").WithHint("ccctl requests shows the tokens")
 	}
 	client, tokens, err := e.connectForTokens(tokens)
 	if err != nil {
@@ -80,7 +82,7 @@ func (e *env) connectForTokens(tokens []string) (*cloud.Client, []string, error)
 		}
 	}
 	client, err := e.client()
-	return client, distinct(tokens), err
+	return client, diag.Distinct(tokens), err
 }
 
 func withOptionalTimeout(ctx context.Context, timeout positiveDuration) (context.Context, context.CancelFunc) {
@@ -97,7 +99,7 @@ func (e *env) follow(ctx context.Context, client *cloud.Client, r cloud.Request)
 	defer line.Clear()
 	if _, limited := ctx.Deadline(); !limited {
 		limit := cloud.DefaultTimeout
-		if t, err := e.offlineType(r.Type); err == nil {
+		if t, err := e.schema(r.Type, catalog.Cached); err == nil {
 			limit = t.Timeout(schema.Operation(r.Operation.Verb()))
 		}
 		var cancel context.CancelFunc

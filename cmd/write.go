@@ -12,6 +12,7 @@ import (
 	"ccctl/internal/document"
 	"ccctl/internal/plan"
 	"ccctl/internal/render"
+	"ccctl/internal/resource"
 	"ccctl/internal/schema"
 )
 
@@ -52,7 +53,7 @@ func (e *env) runWrite(client *cloud.Client, t *schema.Type, w cloud.Write) (*do
 	r, err := e.send(client, t, "", w)
 	if err != nil {
 		if r.RequestToken != "" && e.wantsData() {
-			e.report(e.out.Print(r, render.View{}))
+			e.out.Report(e.out.Print(r, render.View{}))
 		}
 		return nil, err
 	}
@@ -60,11 +61,11 @@ func (e *env) runWrite(client *cloud.Client, t *schema.Type, w cloud.Write) (*do
 		e.out.Notef("follow it with: %s", e.waitCommand(client, r.RequestToken))
 		return nil, e.out.Print(r, render.View{IDField: "RequestToken"})
 	}
-	resource, read := e.readBack(client, r)
-	if err := e.out.Print(resource, render.View{}); err != nil || !read {
+	one, read := e.readBack(client, r)
+	if err := e.out.Print(one, render.View{}); err != nil || !read {
 		return nil, err
 	}
-	return resource.Properties, nil
+	return one.Properties, nil
 }
 
 // wantsData reports whether the output is in a form that can hold a Request
@@ -114,13 +115,13 @@ func (e *env) send(client *cloud.Client, t *schema.Type, label string, w cloud.W
 // A value that AWS filled in cannot be told from one that another create gave,
 // so only the schema's own defaults pass.
 func (e *env) madeBy(client *cloud.Client, t *schema.Type, body *document.Node, live cloud.Resource) error {
-	resource, err := parseResource(live)
+	one, err := parseResource(live)
 	if err != nil {
 		return err
 	}
-	p := e.compute(client, &plan.Input{Type: t, Identifier: live.Identifier, Live: resource.Properties, Desired: body, Region: client.Region()})
+	p := e.compute(client, &plan.Input{Type: t, Identifier: live.Identifier, Live: one.Properties, Desired: body, Region: client.Region()})
 	more := slices.DeleteFunc(p.Kept, func(kept plan.Place) bool {
-		value := resource.Properties.Find(kept.Path)
+		value := one.Properties.Find(kept.Path)
 		return value.Is(document.List) && len(value.Items) == 0 || t.IsDefault(kept.Path, value)
 	})
 	switch {
@@ -165,15 +166,15 @@ func (e *env) hideSecrets(t *schema.Type, op cloud.Operation, body *document.Nod
 
 // readBack reads what a successful write made. If that fails the write still
 // counts: it warns, and gives the resource with no properties.
-func (e *env) readBack(client *cloud.Client, r cloud.Request) (resource render.Resource, read bool) {
+func (e *env) readBack(client *cloud.Client, r cloud.Request) (one resource.Resource, read bool) {
 	line := e.out.Activity("read " + r.Type + " " + r.Identifier)
 	defer line.Clear()
 	live, err := client.ReadBack(e.ctx, r.Type, r.Identifier)
 	if err == nil {
-		if resource, err = parseResource(live); err == nil {
-			return resource, true
+		if one, err = parseResource(live); err == nil {
+			return one, true
 		}
 	}
 	e.out.Warnf("%s, but could not read it back\n%s", doneText(r), e.out.Redact(err.Error()))
-	return render.Resource{Type: r.Type, Identifier: r.Identifier, Properties: document.NewObject()}, false
+	return resource.Resource{Type: r.Type, Identifier: r.Identifier, Properties: document.NewObject()}, false
 }

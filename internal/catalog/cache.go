@@ -48,13 +48,13 @@ func newCache(cacheDir string, s Scope) *cache {
 }
 
 func openCache(opts Options) *cache {
-	if opts.CacheDir == "" || opts.Scope == nil {
+	if opts.CacheDir == "" || opts.Registry == nil {
 		return nil
 	}
 	if _, err := os.Stat(filepath.Join(opts.CacheDir, describedFolder)); err != nil {
 		return nil
 	}
-	scope, ok := opts.Scope()
+	scope, ok := opts.Registry.Scope()
 	if !ok {
 		return nil
 	}
@@ -120,18 +120,11 @@ func (c *cache) names() []string {
 	return names
 }
 
-// Registry is an account's CloudFormation registry in one region.
-type Registry interface {
-	// Scope is false for a registry whose answers should not be kept.
-	Scope() (Scope, bool)
-	Describe(ctx context.Context, name string) (text []byte, private bool, err error)
-	Account(ctx context.Context) (string, error)
-}
-
-// Refresh returns a schema fit to plan a live write: the user's own, a cached
+// refresh returns a schema fit to plan a live write: the user's own, a cached
 // one under a day old, or the registry's. It asks once for each type. On an
-// error, Fallback gives what there is.
-func (c *Catalog) Refresh(ctx context.Context, name string, registry Registry) (*schema.Type, error) {
+// error, fallback gives what there is.
+func (c *Catalog) refresh(ctx context.Context, name string) (*schema.Type, error) {
+	registry := c.opts.Registry
 	exact, err := c.Resolve(name)
 	if unknown, ok := errors.AsType[*UnknownError](err); ok {
 		exact = c.registryName(unknown)
@@ -163,14 +156,14 @@ func (c *Catalog) Refresh(ctx context.Context, name string, registry Registry) (
 	})
 }
 
-// Fallback is Load for a live command whose Refresh failed. It passes over the
+// fallback is Load for a live command whose refresh failed. It passes over the
 // private types of other accounts, when the registry can say whose this one is.
-func (c *Catalog) Fallback(ctx context.Context, name string, registry Registry) (*schema.Type, error) {
+func (c *Catalog) fallback(ctx context.Context, name string) (*schema.Type, error) {
 	kept := c.cache()
 	if !kept.holdsPrivate(Normalize(name)) {
 		return c.Load(name)
 	}
-	account, err := registry.Account(ctx)
+	account, err := c.opts.Registry.Account(ctx)
 	if err != nil {
 		return c.Load(name)
 	}

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"ccctl/internal/event"
+	"ccctl/internal/fail"
 	"ccctl/internal/schema"
 	"ccctl/schemas"
 )
@@ -17,9 +19,14 @@ import (
 type Options struct {
 	SchemaDir string
 	CacheDir  string
-	// Scope names the registry whose cached answers may be used. It is called
-	// at most once, and only when there is something cached.
-	Scope func() (Scope, bool)
+	// Registry is asked by Get. Load only uses its cached answers, and asks for
+	// its Scope once, if there are any.
+	Registry Registry
+	// Sandbox means that the registry knows no more than the other sources do.
+	Sandbox bool
+	// Skippable means that the command has --no-validate, which an error can then name.
+	Skippable bool
+	Events    event.Sink
 }
 
 // Catalog is safe for concurrent use, and parses each type once.
@@ -31,6 +38,7 @@ type Catalog struct {
 	cache    func() *cache  // likewise
 
 	loaded, refreshed memo
+	warnOnce          sync.Once
 }
 
 // Open prepares a catalog. It reads no schema yet.
@@ -44,8 +52,9 @@ func Open(opts Options) (*Catalog, error) {
 	c.download = sync.OnceValue(func() *packed { return openDownload(opts.CacheDir) })
 	c.cache = sync.OnceValue(func() *cache { return openCache(opts) })
 	if opts.SchemaDir != "" {
-		if c.folder, err = openFolder(opts.SchemaDir, snapshot); err != nil {
-			return nil, err
+		c.folder, err = openFolder(opts.SchemaDir, snapshot)
+		if err != nil {
+			return nil, fail.Invalidf("%w", err)
 		}
 	}
 	return c, nil
@@ -70,10 +79,14 @@ func (c *Catalog) candidates(name string) []candidate {
 func (c *Catalog) Load(name string) (*schema.Type, error) {
 	full := Normalize(name)
 	return c.loaded.get(full, func() (*schema.Type, error) {
-		if t, err := c.newest(full); t != nil || err != nil {
-			return t, err
+		t, err := c.newest(full)
+		switch {
+		case err != nil:
+			return nil, fail.Invalidf("%w", err)
+		case t == nil:
+			return nil, c.unknown(name)
 		}
-		return nil, c.unknown(name)
+		return t, nil
 	})
 }
 

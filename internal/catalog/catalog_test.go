@@ -41,7 +41,7 @@ func (r *fakeRegistry) Describe(_ context.Context, name string) ([]byte, bool, e
 // run is one process's catalog.
 func run(t *testing.T, opts Options, r *fakeRegistry) *Catalog {
 	t.Helper()
-	opts.Scope = r.Scope
+	opts.Registry = r
 	c, err := Open(opts)
 	if err != nil {
 		t.Fatal(err)
@@ -98,7 +98,7 @@ func TestRefreshAsksOnlyWhenTheCopyIsMissingOldOrDamaged(t *testing.T) {
 	} {
 		step.before()
 		r.calls = 0
-		typ := must(run(t, opts, r).Refresh(t.Context(), "logs/loggroup", r))
+		typ := must(run(t, opts, r).refresh(t.Context(), "logs/loggroup"))
 		if r.calls != step.calls || typ.Origin != schema.Described {
 			t.Errorf("%s: %d calls, from %s", step.name, r.calls, typ.Origin)
 		}
@@ -107,7 +107,7 @@ func TestRefreshAsksOnlyWhenTheCopyIsMissingOldOrDamaged(t *testing.T) {
 
 func TestAnEmulatorsSchemaIsNeverUsedAgainstAWS(t *testing.T) {
 	opts, r := Options{CacheDir: t.TempDir()}, &fakeRegistry{scope: Scope{Endpoint: "http://127.0.0.1:1", Region: "us-east-1"}}
-	must(run(t, opts, r).Refresh(t.Context(), logGroup, r))
+	must(run(t, opts, r).refresh(t.Context(), logGroup))
 	r.scope.Endpoint = ""
 	if typ := must(run(t, opts, r).Load(logGroup)); typ.Origin != schema.Snapshot {
 		t.Errorf("it came from %s", typ.Origin)
@@ -117,7 +117,7 @@ func TestAnEmulatorsSchemaIsNeverUsedAgainstAWS(t *testing.T) {
 func TestAPrivateTypeBelongsToItsAccount(t *testing.T) {
 	opts, r := Options{CacheDir: t.TempDir()}, &fakeRegistry{scope: Scope{Region: "us-east-1"}, private: true}
 	for _, r.account = range []string{"111111111111", "222222222222", "111111111111"} {
-		if typ := must(run(t, opts, r).Refresh(t.Context(), "Acme::Shop::Widget", r)); typ.Description != r.account {
+		if typ := must(run(t, opts, r).refresh(t.Context(), "Acme::Shop::Widget")); typ.Description != r.account {
 			t.Errorf("account %s got the schema of %s", r.account, typ.Description)
 		}
 	}
@@ -130,10 +130,10 @@ func TestAPrivateTypeBelongsToItsAccount(t *testing.T) {
 func TestAFailedRefreshNeverBorrowsAnotherAccountsType(t *testing.T) {
 	const widget = "Acme::Shop::Widget"
 	opts, r := Options{CacheDir: t.TempDir()}, &fakeRegistry{scope: Scope{Region: "us-east-1"}, private: true, account: "111111111111"}
-	must(run(t, opts, r).Refresh(t.Context(), widget, r))
-	must(run(t, opts, r).Fallback(t.Context(), widget, r))
+	must(run(t, opts, r).refresh(t.Context(), widget))
+	must(run(t, opts, r).fallback(t.Context(), widget))
 	r.account = "222222222222"
-	_, err := run(t, opts, r).Fallback(t.Context(), widget, r)
+	_, err := run(t, opts, r).fallback(t.Context(), widget)
 	if unknown, ok := errors.AsType[*UnknownError](err); !ok || unknown.Suggestion != "" {
 		t.Errorf("got %#v", err)
 	}
@@ -145,7 +145,7 @@ func TestTheRegistryIsAskedForTheLikeliestSpelling(t *testing.T) {
 		"S3/Buckets": "AWS::S3::Buckets", "s3/buckit": "", "bucket": "",
 	} {
 		r := &fakeRegistry{}
-		typ, err := run(t, Options{}, r).Refresh(t.Context(), name, r)
+		typ, err := run(t, Options{}, r).refresh(t.Context(), name)
 		if want == "" && (err == nil || r.calls > 0) || want != "" && (err != nil || typ.Name != want) {
 			t.Errorf("%s gave %v, %v after %d calls; want %q", name, typ, err, r.calls, want)
 		}
@@ -172,13 +172,13 @@ func TestTheFolderWinsAndThenTheNewest(t *testing.T) {
 	must(0, os.WriteFile(pack, []byte("damaged"), 0o600))
 	want(schema.Snapshot)
 
-	must(run(t, opts, r).Refresh(t.Context(), logGroup, r))
+	must(run(t, opts, r).refresh(t.Context(), logGroup))
 	want(schema.Described)
 
 	opts.SchemaDir, r.err = t.TempDir(), errors.New("must not be asked")
 	must(0, os.WriteFile(filepath.Join(opts.SchemaDir, "any name.json"), []byte(schemaText(logGroup, "")), 0o600))
 	want(schema.Folder)
-	if typ, err := run(t, opts, r).Refresh(t.Context(), logGroup, r); err != nil || typ.Origin != schema.Folder {
+	if typ, err := run(t, opts, r).refresh(t.Context(), logGroup); err != nil || typ.Origin != schema.Folder {
 		t.Errorf("refresh: %v", err)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ccctl/internal/diag"
+	"ccctl/internal/fail"
 	"ccctl/internal/schema"
 )
 
@@ -88,6 +89,21 @@ type UnknownError struct {
 
 func (e *UnknownError) Error() string { return fmt.Sprintf("unknown type %q", e.Name) }
 
+// As lets e be reported as any other failure.
+func (e *UnknownError) As(target any) bool {
+	failure, ok := target.(**fail.Error)
+	if ok {
+		*failure = &fail.Error{Kind: fail.Invalid, Message: e.Error(), Hint: e.Finding(diag.Range{}).Hints()}
+	}
+	return ok
+}
+
+func (e *UnknownError) settled() *UnknownError {
+	settled := *e
+	settled.Settled = true
+	return &settled
+}
+
 // Finding words the error for the place where the name was written.
 func (e *UnknownError) Finding(at diag.Range) diag.Finding {
 	f := diag.Errorf(at, "%s", e.Error()).WithHint("find it with ccctl types PATTERN")
@@ -158,7 +174,7 @@ func (c *Catalog) registryName(unknown *UnknownError) string {
 func capitalised(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
 
 func (c *Catalog) unknown(name string) *UnknownError {
-	return &UnknownError{Name: name, Suggestion: suggest(Normalize(name), c.Names())}
+	return &UnknownError{Skippable: c.opts.Skippable, Name: name, Suggestion: suggest(Normalize(name), c.Names())}
 }
 
 // suggest compares the service and the resource apart, so that a long shared

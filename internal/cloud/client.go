@@ -154,6 +154,9 @@ func (s *session) override(endpoint **string) {
 // Region is where this client's calls go.
 func (c *Client) Region() string { return c.region }
 
+// OnlyAccount is Options.Account.
+func (c *Client) OnlyAccount() string { return c.opts.Account }
+
 // Endpoint is the URL that Cloud Control calls go to, however it was set. It is
 // "" for AWS itself and SandboxEndpoint for a Transport.
 func (c *Client) Endpoint() string { return c.endpointName(c.api.Options().BaseEndpoint) }

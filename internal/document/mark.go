@@ -30,13 +30,18 @@ func (n *Node) MarkSensitive() {
 }
 
 // IsSensitive reports whether any part of the value is marked Sensitive.
-func (n *Node) IsSensitive() bool {
-	found := false
-	n.Walk(func(_ Path, part *Node) bool {
-		found = found || part.Mark == Sensitive
-		return !found
-	})
-	return found
+func (n *Node) IsSensitive() bool { return n.holds(Sensitive) }
+
+// HasMark reports whether any part of the value is secret.
+func (n *Node) HasMark() bool { return n.holds(WriteOnly) || n.holds(Sensitive) }
+
+func (n *Node) holds(mark Mark) bool {
+	if n == nil {
+		return false
+	}
+	return n.Mark == mark ||
+		slices.ContainsFunc(n.Items, func(item *Node) bool { return item.holds(mark) }) ||
+		slices.ContainsFunc(n.Fields, func(f Field) bool { return f.Value.holds(mark) })
 }
 
 // Secrets lists the texts and numbers that are marked in either way.

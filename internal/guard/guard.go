@@ -3,6 +3,7 @@
 package guard
 
 import (
+	"context"
 	"fmt"
 	"runtime/debug"
 )
@@ -33,4 +34,23 @@ func Run(work func() error) (err error) {
 // Func is Run for a function that another goroutine will call.
 func Func(work func() error) func() error {
 	return func() error { return Run(work) }
+}
+
+// Interruptibly runs a read that cannot be cancelled, and abandons it when ctx ends.
+func Interruptibly[T any](ctx context.Context, read func() (T, error)) (T, error) {
+	var value T
+	done := make(chan error, 1)
+	go func() {
+		done <- Run(func() (err error) {
+			value, err = read()
+			return err
+		})
+	}()
+	select {
+	case err := <-done:
+		return value, err
+	case <-ctx.Done():
+		var none T
+		return none, ctx.Err()
+	}
 }

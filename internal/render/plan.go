@@ -145,10 +145,7 @@ func (w *planWriter) note(text string) {
 }
 
 func planSummary(plans []*plan.Plan) string {
-	counts := map[plan.Action]int{}
-	for _, p := range plans {
-		counts[p.Action]++
-	}
+	counts := plan.CountActions(plans)
 	var parts []string
 	for _, action := range []plan.Action{plan.ActionCreate, plan.ActionUpdate, plan.ActionReplace, plan.ActionDelete} {
 		if counts[action] > 0 {

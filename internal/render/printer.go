@@ -22,6 +22,9 @@ type Options struct {
 	Color       string // auto, always or never
 	Quiet       bool
 	ShowSecrets bool
+	Debug       bool
+	// Unattended means that nobody is asked to approve a plan.
+	Unattended bool
 }
 
 // Printer writes data to one stream and everything else to another. It is safe
@@ -34,6 +37,7 @@ type Printer struct {
 	query          *query
 	stdout, stderr stream
 	redactor       secret.Redactor
+	tasks          sync.Map // *event.Task to its *Line
 
 	mu       sync.Mutex
 	board    board
@@ -60,6 +64,15 @@ func (p *Printer) ForPeople() bool { return p.opts.Format == Default && p.query 
 
 // ShowSecrets reports whether write-only values may be printed.
 func (p *Printer) ShowSecrets() bool { return p.opts.ShowSecrets }
+
+// ShowsPlans is false when nobody is asked and --quiet is given.
+func (p *Printer) ShowsPlans() bool { return !p.opts.Unattended || !p.opts.Quiet }
+
+// WantsData reports whether the output is in a form that can hold a Request
+// without its being taken for the result.
+func (p *Printer) WantsData() bool {
+	return p.opts.Format == JSON || p.opts.Format == JSONL || p.opts.Format == YAML
+}
 
 // Width is the number of columns on the data stream's terminal, or 0 when it is not one.
 func (p *Printer) Width() int {
@@ -147,14 +160,18 @@ func (p *Printer) Warnf(format string, args ...any) {
 
 // Error prints a failure with secrets masked, and each line of hint as a next step.
 func (p *Printer) Error(message, hint string) {
-	p.Message(p.Err.Error("error:") + " " + indentRest(p.Redact(message)) + "\n" + hintLines(p.Err, hint))
+	p.Message(p.Err.Error("error:") + " " + indentRest(p.redact(message)) + "\n" + hintLines(p.Err, hint))
 }
 
 // Debug prints a line of --debug output with secrets masked.
-func (p *Printer) Debug(line string) { p.labelled(p.Err.Faint, "debug", line) }
+func (p *Printer) Debug(line string) {
+	if p.opts.Debug {
+		p.labelled(p.Err.Faint, "debug", line)
+	}
+}
 
 func (p *Printer) labelled(paint Paint, label, text string) {
-	p.Message(paint(label+":") + " " + indentRest(p.Redact(text)) + "\n")
+	p.Message(paint(label+":") + " " + indentRest(p.redact(text)) + "\n")
 }
 
 func indentRest(text string) string { return strings.ReplaceAll(EscapeLines(text), "\n", "\n  ") }
@@ -165,12 +182,4 @@ func hintLines(palette Palette, hint string) string {
 		b.WriteString("  " + palette.Hint("hint:") + " " + Escape(strings.TrimSuffix(line, "\n")) + "\n")
 	}
 	return b.String()
-}
-
-// Count writes a number with a regular noun, as in "1 file" and "3 files".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -8,6 +8,7 @@ import (
 
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
+	"ccctl/internal/resource"
 	"ccctl/internal/testenv"
 )
 
@@ -23,7 +24,7 @@ func printed(t *testing.T, opts Options, use func(*Printer)) (stdout, stderr str
 }
 
 func TestFormatsAndQueries(t *testing.T) {
-	list := []Resource{
+	list := []resource.Resource{
 		{Type: "T", Identifier: "a", Properties: testenv.Doc(t, `{"N": 9223372036854775807, "L": ["x", {"y": "<&>"}]}`)},
 		{Type: "T", Identifier: "b", Properties: testenv.Doc(t, `{"N": 7}`)},
 	}
@@ -83,7 +84,7 @@ func TestNoControlCharacterGetsThrough(t *testing.T) {
 	const hostile = "a\x1b]0;x\x07\u009b\r\u202e"
 	for _, format := range []Format{Default, JSON, JSONL, YAML, Tabular} {
 		stdout, stderr := printed(t, Options{Format: format}, func(p *Printer) {
-			_ = p.Print(Resource{Identifier: hostile, Properties: document.NewObject(document.Field{Key: hostile, Value: document.NewString(hostile + "\nb")})}, View{})
+			_ = p.Print(resource.Resource{Identifier: hostile, Properties: document.NewObject(document.Field{Key: hostile, Value: document.NewString(hostile + "\nb")})}, View{})
 			p.Error(hostile, hostile)
 			p.Progress(hostile).Done(hostile)
 			p.Findings(diag.List{diag.Errorf(diag.Range{Source: &diag.Source{Name: hostile, Text: hostile}, Line: 1, Column: 1}, hostile)})

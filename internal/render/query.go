@@ -43,7 +43,7 @@ func (q *query) apply(n *document.Node) (result *document.Node, err error) {
 	case err != nil:
 		return nil, fmt.Errorf("--query failed: %w", err)
 	}
-	return toNode(found)
+	return convertItems(found, document.FromValue)
 }
 
 // recoverQuery turns the library's panics on odd expressions into errors.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"ccctl/internal/diag"
 	"ccctl/internal/schemadiff"
 )
 
@@ -37,7 +38,7 @@ func (p *Printer) SchemaChanges(changes []schemadiff.Change) error {
 		}
 		b.WriteByte('\n')
 	}
-	fmt.Fprintf(&b, "\n%s in %s", Count(len(changes), "change"), Count(types, "type"))
+	fmt.Fprintf(&b, "\n%s in %s", diag.Count(len(changes), "change"), diag.Count(types, "type"))
 	if breaking > 0 {
 		fmt.Fprintf(&b, ", %d breaking", breaking)
 	}

@@ -70,11 +70,7 @@ func Wrap(text, indent string, width int) string {
 }
 
 // Hide registers secrets for Redact to mask.
-func (p *Printer) Hide(secrets ...string) {
-	if !p.opts.ShowSecrets {
-		p.redactor.Add(secrets...)
-	}
-}
+func (p *Printer) Hide(secrets ...string) { p.redactor.Add(secrets...) }
 
 // Redact masks the hidden values in text that came from the service.
-func (p *Printer) Redact(text string) string { return p.redactor.Redact(text) }
+func (p *Printer) Redact(text string) string { return p.redact(text) }

@@ -30,10 +30,10 @@ func (p *Printer) FindingsSummary(findings diag.List, files int) {
 	var counts []string
 	for _, severity := range []diag.Severity{diag.Error, diag.Warning} {
 		if n := findings.Count(severity); n > 0 {
-			counts = append(counts, Count(n, string(severity)))
+			counts = append(counts, diag.Count(n, string(severity)))
 		}
 	}
-	p.Message(fmt.Sprintf("checked %s: %s\n", Count(files, "file"), cmp.Or(strings.Join(counts, ", "), "valid")))
+	p.Message(fmt.Sprintf("checked %s: %s\n", diag.Count(files, "file"), cmp.Or(strings.Join(counts, ", "), "valid")))
 }
 
 // annotations writes one workflow command for each finding. Text from a file

@@ -7,7 +7,9 @@ import (
 	"reflect"
 	"strings"
 
+	"ccctl/internal/cloud"
 	"ccctl/internal/document"
+	"ccctl/internal/resource"
 )
 
 // Format is a value of --output.
@@ -27,15 +29,6 @@ const (
 // Formats lists what every command takes.
 func Formats() []Format { return []Format{JSON, JSONL, YAML, Tabular, Text, ID} }
 
-// Resource is the documented Resource value.
-type Resource struct {
-	Name       string `json:",omitempty"`
-	Type       string
-	Identifier string `json:",omitempty"`
-	Region     string `json:",omitempty"`
-	Properties *document.Node
-}
-
 // View says how one kind of value looks, beyond its JSON form. Every field is optional.
 type View struct {
 	// Human prints the default form. Without it the default is Table, and without that YAML.
@@ -54,7 +47,7 @@ func (p *Printer) Print(value any, view View) error {
 	case p.query == nil && view.Table != nil && (p.opts.Format == Default || p.opts.Format == Tabular):
 		return p.Table(view.Table())
 	}
-	n, err := toNode(value)
+	n, err := p.toNode(value)
 	if err != nil {
 		return err
 	}
@@ -73,7 +66,7 @@ func (p *Printer) Streams() bool {
 // Item prints one item of a list at once, when Streams is true. It returns
 // ErrClosedPipe when the reader has gone, which ends a command quietly.
 func (p *Printer) Item(value any, view View) error {
-	n, err := toNode(value)
+	n, err := p.toNode(value)
 	if err != nil {
 		return err
 	}
@@ -84,29 +77,44 @@ func (p *Printer) Item(value any, view View) error {
 	return p.data(text)
 }
 
-func toNode(value any) (*document.Node, error) {
-	if r, ok := value.(Resource); ok {
-		// By hand, so that a long listing does not write and parse each resource again.
-		n := document.NewObject()
-		for _, f := range [][2]string{{"Name", r.Name}, {"Type", r.Type}, {"Identifier", r.Identifier}, {"Region", r.Region}} {
-			if f[1] != "" {
-				n.Set(f[0], document.NewString(f[1]))
-			}
+// toNode gives a value's JSON form, with its secrets masked.
+func (p *Printer) toNode(value any) (*document.Node, error) {
+	return convertItems(value, func(item any) (*document.Node, error) {
+		switch item := item.(type) {
+		case cloud.Request:
+			return document.FromValue(p.redactRequest(item))
+		case resource.Resource:
+			return p.resourceNode(item), nil
 		}
-		n.Fields = append(n.Fields, document.Field{Key: "Properties", Value: r.Properties})
-		return n, nil
+		return document.FromValue(item)
+	})
+}
+
+// resourceNode is built by hand, so that a long listing does not write and parse each resource again.
+func (p *Printer) resourceNode(r resource.Resource) *document.Node {
+	n := document.NewObject()
+	for _, f := range [][2]string{{"Name", r.Name}, {"Type", r.Type}, {"Identifier", r.Identifier}, {"Region", r.Region}} {
+		if f[1] != "" {
+			n.Set(f[0], document.NewString(f[1]))
+		}
 	}
+	n.Fields = append(n.Fields, document.Field{Key: "Properties", Value: p.shown(r.Properties)})
+	return n
+}
+
+// convertItems converts a slice one item at a time, since the reader's node limit is for a single document.
+func convertItems(value any, convert func(any) (*document.Node, error)) (*document.Node, error) {
 	v := reflect.ValueOf(value)
 	if v.Kind() != reflect.Slice {
-		return document.FromValue(value)
+		return convert(value)
 	}
-	// One item at a time, since the reader's node limit is for a single document.
-	list := document.NewList(make([]*document.Node, v.Len())...)
-	for i := range list.Items {
-		var err error
-		if list.Items[i], err = toNode(v.Index(i).Interface()); err != nil {
+	list := document.NewList()
+	for i := range v.Len() {
+		item, err := convertItems(v.Index(i).Interface(), convert)
+		if err != nil {
 			return nil, err
 		}
+		list.Items = append(list.Items, item)
 	}
 	return list, nil
 }

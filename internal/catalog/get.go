@@ -1,0 +1,111 @@
+package catalog
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"ccctl/internal/cloud"
+	"ccctl/internal/fail"
+	"ccctl/internal/schema"
+)
+
+// Freshness says how far Get goes for a schema.
+type Freshness int
+
+const (
+	// Cached uses no network and no credentials.
+	Cached Freshness = iota
+	// Available asks the registry only about a type that is not cached, for a
+	// command that neither validates nor plans. A type that may be used but not
+	// described gets a blank schema.
+	Available
+	// Current is fit to plan a write with. If the registry cannot be asked, Get
+	// warns once and gives the cached schema.
+	Current
+	// CurrentOrBlank is Current, but a type that may be newer than every cached
+	// schema gets a blank one, and is left for the service to judge.
+	CurrentOrBlank
+)
+
+// Get returns the schema for a name as users write it. A type that no source has gives an *UnknownError.
+func (c *Catalog) Get(ctx context.Context, name string, freshness Freshness) (*schema.Type, error) {
+	switch freshness {
+	case Cached:
+		return c.Load(name)
+	case Current:
+		return c.current(ctx, name)
+	case Available:
+		exact, err := c.ExactName(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		if t, err := c.Load(exact); err == nil {
+			return t, nil
+		}
+		name = exact
+	}
+	t, err := c.current(ctx, name)
+	if unknown, ok := errors.AsType[*UnknownError](err); ok && !unknown.Settled && schema.IsTypeName(name) {
+		return schema.Parse(fmt.Sprintf(`{"typeName": %q, "properties": {}}`, name), schema.Snapshot)
+	}
+	return t, err
+}
+
+// ExactName returns a type's name as AWS spells it, for a call that needs no
+// schema. It asks the registry only about a type that is not cached.
+func (c *Catalog) ExactName(ctx context.Context, name string) (string, error) {
+	exact, err := c.Resolve(name)
+	if err == nil {
+		return exact, nil
+	}
+	// Someone who may not describe a private type may still be allowed to use it.
+	if unknown, ok := errors.AsType[*UnknownError](err); ok && unknown.Suggestion == "" && schema.IsTypeName(name) {
+		if _, err := c.refresh(ctx, name); cloud.KindOf(err) == fail.Denied && !cloud.IsFatal(err) {
+			return name, nil
+		}
+	}
+	t, err := c.current(ctx, name)
+	if err != nil {
+		return "", err
+	}
+	return t.Name, nil
+}
+
+func (c *Catalog) current(ctx context.Context, name string) (*schema.Type, error) {
+	t, refreshErr := c.refresh(ctx, name)
+	if refreshErr == nil || ctx.Err() != nil {
+		return t, ctx.Err()
+	}
+	if notAsked, ok := errors.AsType[*UnknownError](refreshErr); ok {
+		return nil, notAsked.settled()
+	}
+	t, err := c.fallback(ctx, name)
+	unknown, isUnknown := errors.AsType[*UnknownError](err)
+	denied := isUnknown && cloud.CodeOf(refreshErr) == cloud.CodeTypeNotFound
+	switch {
+	case denied && !c.opts.Sandbox: // whose registry knows only the cached types
+		return nil, unknown.settled()
+	case denied:
+	case isUnknown || err == nil:
+		c.warnOnce.Do(func() { c.warnNotRefreshed(t, refreshErr) })
+	}
+	return t, err
+}
+
+// warnNotRefreshed says what is used in place of the registry's schema. t is nil if there is nothing.
+func (c *Catalog) warnNotRefreshed(t *schema.Type, cause error) {
+	if t == nil {
+		c.opts.Events.Warnf("could not ask the registry about the type\n%v", cause)
+		return
+	}
+	using := "the copy at hand"
+	if t.Origin == schema.Snapshot {
+		using = "the embedded snapshot"
+	}
+	if cloud.IsFatal(cause) { // the same error ends the command, in full
+		c.opts.Events.Warnf("could not refresh the schema; using %s", using)
+	} else {
+		c.opts.Events.Warnf("could not refresh the schema; using %s\n%v", using, cause)
+	}
+}

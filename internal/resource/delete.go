@@ -1,0 +1,111 @@
+package resource
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"ccctl/internal/batch"
+	"ccctl/internal/cloud"
+	"ccctl/internal/fail"
+	"ccctl/internal/plan"
+	"ccctl/internal/schema"
+)
+
+// Deletion is one resource to delete.
+type Deletion struct {
+	Type       *schema.Type
+	Identifier string
+}
+
+func (d Deletion) String() string { return d.Type.Name + " " + d.Identifier }
+
+// DeleteOptions are the flags of a delete by identifier.
+type DeleteOptions struct {
+	WriteOptions
+	IgnoreNotFound bool
+}
+
+func (c *Client) newBatch(names ...string) *batch.Batch {
+	b := &batch.Batch{Order: batch.Order{Limit: c.Concurrency}, Events: c.Events}
+	b.Add(names...)
+	return b
+}
+
+func (c *Client) deleteBatch(deletions []Deletion) *batch.Batch {
+	b := c.newBatch()
+	for _, d := range deletions {
+		b.Add(d.Identifier)
+	}
+	return b
+}
+
+// Delete deletes resources that do not depend on each other, without reading them first.
+func (c *Client) Delete(ctx context.Context, deletions []Deletion, opts DeleteOptions) *batch.Batch {
+	b := c.deleteBatch(deletions)
+	b.Run(ctx, func(i int) (cloud.Request, error) {
+		d := deletions[i]
+		w := opts.Write(cloud.Delete, d.Identifier, "")
+		if w.ClientToken != "" && len(deletions) > 1 {
+			w.ClientToken = cloud.DeriveToken(w.ClientToken, d.String())
+		}
+		r, err := c.Write(ctx, d.Type, "", w)
+		if r.RequestToken == "" {
+			r = refusedDelete(d, err)
+		}
+		if opts.IgnoreNotFound && cloud.IsNotFound(err) {
+			c.Events.Notef("%s was not there", d)
+			return r, nil
+		}
+		return r, err
+	})
+	return b
+}
+
+// refusedDelete stands for a delete that never became a request, so that the
+// output has an entry for every resource. Its status is empty if it is not known.
+func refusedDelete(d Deletion, err error) cloud.Request {
+	service, ok := errors.AsType[*cloud.Error](err)
+	if !ok {
+		return cloud.Request{}
+	}
+	r := cloud.Request{Operation: cloud.Delete, Type: d.Type.Name, Identifier: d.Identifier, Message: service.Message}
+	switch {
+	case service.ClientToken != "":
+		return r
+	case cloud.IsFatal(err):
+		return cloud.Request{}
+	}
+	r.Status = cloud.StatusFailed
+	r.ErrorCode = strings.Replace(service.Code, "ResourceNotFound", "NotFound", 1)
+	return r
+}
+
+// PlanDeletes reads each resource, and returns a plan for those that are there. It may give plans beside an error.
+func (c *Client) PlanDeletes(ctx context.Context, deletions []Deletion, opts DeleteOptions) ([]*plan.Plan, error) {
+	plans := make([]*plan.Plan, len(deletions))
+	b := c.deleteBatch(deletions)
+	b.Run(ctx, func(i int) (cloud.Request, error) {
+		d := deletions[i]
+		_, err := c.Read(ctx, d.Type, d.Identifier)
+		ignored := opts.IgnoreNotFound && cloud.IsNotFound(err)
+		if err != nil && !ignored {
+			return cloud.Request{}, err
+		}
+		plans[i] = plan.Delete(d.Type, d.Identifier)
+		if ignored {
+			plans[i].Action = plan.ActionNone
+		}
+		return cloud.Request{}, nil
+	})
+	for _, item := range b.Items {
+		if cloud.IsFatal(item.Err) {
+			return nil, item.Err
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(plans, func(p *plan.Plan) bool { return p == nil }), fail.Reported(b.Kind(ctx))
+}

@@ -93,7 +93,7 @@ func (e *env) deleteDeployment(opts deleteOptions, r deploymentRequest) error {
 	}
 	defer d.record.Close()
 	if len(d.Plans()) == 0 && !d.record.Found && !opts.ignoreNotFound {
-		return fail.Errorf(fail.NotFound, "no record found at %s, so nothing is known to delete", d.record.Path).
+		return fail.Errorf(fail.NotFound, "no record found at %s, so nothing is known to delete", d.record.Location()).
 			WithHint("give the --name or --state that apply was given, or name resources with --adopt")
 	}
 	if err := e.approve(d, opts.dryRun); err != nil || opts.dryRun {

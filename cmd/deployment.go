@@ -112,8 +112,8 @@ func (e *env) prepareDeployment(r deploymentRequest) (d deployment, err error) {
 	prepare := apply.PrepareDelete
 	if !r.teardown {
 		prepare = apply.Prepare
-		if !d.record.Found && d.record.Path != "" && e.showsPlan() {
-			e.out.Message("No record found at " + render.Escape(d.record.Path) + ", so this is a first deployment.\n")
+		if !d.record.Found && d.record.Location() != "" && e.showsPlan() {
+			e.out.Message("No record found at " + render.Escape(d.record.Location()) + ", so this is a first deployment.\n")
 		}
 	}
 	line := e.out.Activity("read the resources")

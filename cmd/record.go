@@ -3,11 +3,6 @@ package cmd
 import (
 	"cmp"
 	"errors"
-	"os"
-	"path/filepath"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"ccctl/internal/apply"
 	"ccctl/internal/cloud"
@@ -16,54 +11,18 @@ import (
 	"ccctl/internal/template"
 )
 
-// recordPath is "" for standard input with no --state.
-func (e *env) recordPath(f deploymentFlags, path string) (string, error) {
-	name := string(f.name)
-	switch {
-	case name != stackName(name) && name != "":
-		return "", fail.Invalidf("--name %q may hold only letters, digits, - and _, and at most 128 of them", name)
-	case f.state == "-":
-		return "", fail.Invalidf("--state needs a file, not standard input")
-	case f.state != "":
-		return string(f.state), nil
-	case isStream(path):
-		return "", nil
-	case name == defaultName(path):
-		name = ""
-	}
-	return record.FileName(path, name, e.flags.sandbox), nil
-}
-
-// isStream reports whether there is no "beside" a file: standard input, or a shell's <(...).
-func isStream(path string) bool {
-	info, err := os.Stat(path)
-	return path == "-" || strings.HasPrefix(path, "/dev/fd/") || path == "/dev/stdin" || err == nil && !info.Mode().IsRegular()
-}
-
-func defaultName(path string) string {
-	name, _, _ := strings.Cut(strings.TrimLeft(filepath.Base(path), "."), ".")
-	return cmp.Or(stackName(name), "ccctl")
-}
-
-// stackName makes text fit to be AWS::StackName and part of a file's name.
-func stackName(text string) string {
-	name := strings.Map(func(c rune) rune {
-		if c < utf8.RuneSelf && (unicode.IsLetter(c) || unicode.IsDigit(c) || c == '_') {
-			return c
-		}
-		return '-'
-	}, text)
-	return name[:min(len(name), 128)]
+func (e *env) location(f deploymentFlags, path string) record.Location {
+	return record.Location{File: path, Name: string(f.name), State: string(f.state), Sandbox: e.flags.sandbox}
 }
 
 func (e *env) openRecord(r deploymentRequest) (*record.Record, error) {
-	path, err := e.recordPath(r.deploymentFlags, r.path)
+	path, err := e.location(r.deploymentFlags, r.path).Store()
 	switch {
 	case err != nil:
 		return nil, err
-	case path == "" && r.file.Template == nil && identifierIn(r.file.Resources[0]) != "":
-		return record.New(), nil
-	case path == "":
+	case path == nil && r.file.Template == nil && identifierIn(r.file.Resources[0]) != "":
+		return record.Read(nil)
+	case path == nil:
 		return nil, fail.Invalidf("--state is required with standard input, as there is no file to keep the record beside").
 			WithHint("add --state FILE, and give the same one on every run")
 	}
@@ -87,10 +46,7 @@ func (e *env) bindRecord(rec *record.Record, f deploymentFlags, path string) (te
 	} else if err != nil {
 		e.out.Warnf("the endpoint does not say which account this is, so the record is bound only to the endpoint and region")
 	}
-	if isStream(path) {
-		path = rec.Path
-	}
-	name := cmp.Or(string(f.name), rec.Name(), defaultName(path))
+	name := e.location(f, path).DeploymentName(rec)
 	err = rec.Bind(record.Place{Name: name, Account: identity.Account, Region: client.Region(), Endpoint: client.Endpoint()})
 	return template.Inputs{StackName: name, Account: identity.Account, Region: client.Region(), Partition: cmp.Or(identity.Partition, "aws")}, err
 }
@@ -107,8 +63,8 @@ func (e *env) hasRecord(r deploymentRequest) (bool, error) {
 	if r.file.Template != nil || len(r.adopt)+len(r.forget)+len(r.params)+len(r.paramFiles) > 0 {
 		return true, nil
 	}
-	path, err := e.recordPath(r.deploymentFlags, r.path)
-	if err != nil || path == "" {
+	path, err := e.location(r.deploymentFlags, r.path).Store()
+	if err != nil || path == nil {
 		return false, err
 	}
 	rec, err := record.Read(path)
@@ -120,8 +76,8 @@ func (e *env) hasRecord(r deploymentRequest) (bool, error) {
 
 // recordedIdentifier is the identifier that apply remembers for a file of one resource, or "".
 func (e *env) recordedIdentifier(f deploymentFlags, path string, in input) (string, error) {
-	at, err := e.recordPath(f, path)
-	if err != nil || at == "" {
+	at, err := e.location(f, path).Store()
+	if err != nil || at == nil {
 		return "", err
 	}
 	rec, err := record.Read(at)
@@ -153,6 +109,6 @@ func (e *env) checkSameResource(rec *record.Record, in input) error {
 	case err != nil || named.Identifier == entry.Identifier:
 		return err
 	}
-	return fail.Invalidf("the file's Identifier is %s, but its record %s has %s", in.Identifier, rec.Path, entry.Identifier).
+	return fail.Invalidf("the file's Identifier is %s, but its record %s has %s", in.Identifier, rec.Location(), entry.Identifier).
 		WithHint("correct the Identifier, or let %s go with: ccctl apply -f FILE --forget %s", entry.Identifier, apply.SingleName)
 }

@@ -121,5 +121,5 @@ func (s *Step) delete(ctx context.Context) error {
 }
 
 func (s *Step) forget() {
-	s.d.opts.Record.Change(s.Name, func(e *record.Entry) { *e = record.Entry{} })
+	s.d.opts.Record.Remove(s.Name)
 }

@@ -117,7 +117,7 @@ func (w *world) desired(text string) Desired {
 func (w *world) run(desired Desired, prepare func(context.Context, Desired, Options) (*Deployment, error)) (string, error) {
 	w.Helper()
 	w.said, w.writes = nil, nil
-	rec, err := record.Open(w.record)
+	rec, err := record.Open(record.File(w.record))
 	if err != nil {
 		w.Fatal(err)
 	}

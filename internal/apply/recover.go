@@ -68,12 +68,9 @@ func (s *Step) inDoubt() bool { return s.entry.Pending != nil && s.entry.Identif
 
 // change edits the step's entry in the record.
 func (s *Step) change(edit func(*record.Entry)) {
-	s.d.opts.Record.Change(s.Name, func(e *record.Entry) {
-		*e = s.entry
-		e.Type = s.Type.Name
-		edit(e)
-		s.entry = *e
-	})
+	s.entry.Type = s.Type.Name
+	edit(&s.entry)
+	s.d.opts.Record.Put(s.Name, s.entry)
 }
 
 // await returns the end of an earlier run's request, or in a preview its present

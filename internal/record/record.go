@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -16,14 +15,25 @@ import (
 	"ccctl/internal/fail"
 )
 
+// Store keeps the bytes of one record, and locks other runs out of it.
+type Store interface {
+	// Location names the record in messages.
+	Location() string
+	// Load gives fs.ErrNotExist when there is certainly no record.
+	Load() ([]byte, error)
+	Lock() error
+	Unlock()
+	// Save replaces the record whole or not at all. It needs the lock.
+	Save(data []byte) error
+}
+
 // Record is one deployment's record. It is safe for concurrent use.
 type Record struct {
-	// Path is "" for a record that is kept nowhere.
-	Path string
-	// Found reports whether the file was there.
+	// Found reports whether the store had it.
 	Found bool
 
-	lock   *lock // nil unless the record may be written
+	store  Store // nil for a record that is kept nowhere
+	locked bool
 	hasher *hasher
 
 	mu       sync.Mutex
@@ -31,41 +41,18 @@ type Record struct {
 	changes  int
 
 	saving sync.Mutex
-	saved  int // how many changes are on disk
+	saved  int // how many changes are in the store
 }
 
-const (
-	suffix        = ".ccctl.json"
-	sandboxSuffix = ".ccctl-sandbox.json"
-)
-
-// FileName is the record beside a template. name is "" for the default deployment.
-func FileName(template, name string, sandbox bool) string {
-	if name != "" {
-		template += "." + name
+// Read returns the store's record, or an empty one if there is none or store is
+// nil. It takes no lock, and Save leaves the store alone.
+func Read(store Store) (*Record, error) {
+	empty := contents{header{Version: Version, Hashing: newHashing()}, map[string]Entry{}}
+	r := &Record{store: store, hasher: newHasher(), contents: empty}
+	if store == nil {
+		return r, nil
 	}
-	if sandbox {
-		return template + sandboxSuffix
-	}
-	return template + suffix
-}
-
-// IsFileName reports whether FileName could have given path.
-func IsFileName(path string) bool {
-	return strings.HasSuffix(path, suffix) || strings.HasSuffix(path, sandboxSuffix)
-}
-
-// New returns an empty record that is kept nowhere.
-func New() *Record {
-	return &Record{hasher: newHasher(), contents: contents{header{Version: Version, Hashing: newHashing()}, map[string]Entry{}}}
-}
-
-// Read returns the record at path, or an empty one if there is none. It takes
-// no lock, and Save leaves the file alone.
-func Read(path string) (*Record, error) {
-	r := New()
-	r.Path = path
-	data, err := os.ReadFile(path)
+	data, err := store.Load()
 	if errors.Is(err, fs.ErrNotExist) {
 		return r, nil
 	}
@@ -75,9 +62,9 @@ func Read(path string) (*Record, error) {
 	r.contents, err = decode(data)
 	switch {
 	case errors.Is(err, errNewer):
-		return nil, fail.Invalidf("the record %s %v", path, err).WithHint("upgrade ccctl")
+		return nil, fail.Invalidf("the record %s %v", r.Location(), err).WithHint("upgrade ccctl")
 	case err != nil:
-		return nil, fail.Invalidf("the record %s is damaged: %v", path, err).
+		return nil, fail.Invalidf("the record %s is damaged: %v", r.Location(), err).
 			WithHint("restore it from a copy, or move it away and take its resources over with --adopt NAME=ID")
 	}
 	r.Found = true
@@ -85,29 +72,33 @@ func Read(path string) (*Record, error) {
 }
 
 // Open is Read for a run that writes. It locks out any other until Close.
-func Open(path string) (*Record, error) {
-	l, err := acquire(path)
-	if err != nil {
+func Open(store Store) (*Record, error) {
+	if err := store.Lock(); err != nil {
 		return nil, err
 	}
-	r, err := Read(path)
+	r, err := Read(store)
 	if err != nil {
-		l.release()
+		store.Unlock()
 		return nil, err
 	}
-	r.lock = l
+	r.locked = true
 	return r, nil
 }
 
 // Close gives up the lock. It saves nothing.
 func (r *Record) Close() {
-	if r.lock != nil {
-		r.lock.release()
+	if r.locked {
+		r.store.Unlock()
 	}
 }
 
-// Name is the name of the deployment, or "" for a new record.
-func (r *Record) Name() string { return r.contents.Name }
+// Location is "" for a record that is kept nowhere.
+func (r *Record) Location() string {
+	if r.store == nil {
+		return ""
+	}
+	return r.store.Location()
+}
 
 // Account is "" for a new record, and for one whose endpoint did not tell.
 func (r *Record) Account() string { return r.contents.Account }
@@ -118,15 +109,16 @@ func (r *Record) Bind(p Place) error {
 	defer r.mu.Unlock()
 	p.Endpoint = strings.TrimRight(p.Endpoint, "/")
 	was := r.contents.Place
-	for _, part := range [][3]string{
+	sandboxOverReal := r.Found && p.Endpoint == "sandbox" && was.Endpoint != p.Endpoint
+	binding := len(r.contents.Resources) > 0 || sandboxOverReal
+	for _, part := range []struct{ name, was, now string }{
 		{"endpoint", cmp.Or(was.Endpoint, "AWS"), cmp.Or(p.Endpoint, "AWS")},
 		{"account", cmp.Or(was.Account, p.Account), p.Account},
 		{"region", was.Region, p.Region},
 		{"name", was.Name, p.Name},
 	} {
-		sandboxOverReal := part[0] == "endpoint" && r.Found && p.Endpoint == "sandbox"
-		if part[1] != part[2] && (len(r.contents.Resources) > 0 || sandboxOverReal) {
-			return fail.Invalidf("the record %s belongs to the %s %s, and this run is for %s", r.Path, part[0], part[1], part[2]).
+		if binding && part.was != part.now {
+			return fail.Invalidf("the record %s belongs to the %s %s, and this run is for %s", r.Location(), part.name, part.was, part.now).
 				WithHint("run with the same settings as before, or keep another deployment apart with --name or --state")
 		}
 	}
@@ -148,15 +140,13 @@ func (r *Record) Entry(name string) Entry {
 	return r.contents.Resources[name]
 }
 
-// Change edits a resource's entry in memory. One that is left with neither an
-// identifier nor a pending write is removed. edit must not call the record.
-func (r *Record) Change(name string, edit func(*Entry)) {
+// Put sets a resource's entry in memory. One with neither an identifier nor a pending write is removed.
+func (r *Record) Put(name string, e Entry) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	before, had := r.contents.Resources[name]
-	e := before
-	edit(&e)
-	switch keep := e.Identifier != "" || e.Pending != nil; {
+	keep := e.Identifier != "" || e.Pending != nil
+	switch {
 	case keep && !reflect.DeepEqual(e, before):
 		r.contents.Resources[name] = e
 		r.changes++
@@ -166,7 +156,10 @@ func (r *Record) Change(name string, edit func(*Entry)) {
 	}
 }
 
-// Save returns once every change made before it is on disk. Callers that
+// Remove takes a resource out of the record in memory.
+func (r *Record) Remove(name string) { r.Put(name, Entry{}) }
+
+// Save returns once every change made before it is in the store. Callers that
 // arrive together share one write.
 func (r *Record) Save() error {
 	r.mu.Lock()
@@ -175,19 +168,20 @@ func (r *Record) Save() error {
 
 	r.saving.Lock()
 	defer r.saving.Unlock()
-	if r.lock == nil || r.saved >= wanted {
+	if !r.locked || r.saved >= wanted {
 		return nil
 	}
 	r.mu.Lock()
-	snapshot, changes := contents{r.contents.header, maps.Clone(r.contents.Resources)}, r.changes
+	snapshot := contents{r.contents.header, maps.Clone(r.contents.Resources)}
+	changes := r.changes
 	r.mu.Unlock()
 
 	data, err := json.MarshalIndent(snapshot, "", "  ")
 	if err == nil {
-		err = r.lock.replace(append(data, '\n'))
+		err = r.store.Save(append(data, '\n'))
 	}
 	if err != nil {
-		return fmt.Errorf("cannot save the record %s: %w", r.Path, err)
+		return fmt.Errorf("cannot save the record %s: %w", r.Location(), err)
 	}
 	r.saved = changes
 	return nil

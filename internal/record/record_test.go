@@ -25,9 +25,15 @@ func write(t *testing.T, text string) string {
 	return path
 }
 
+// fresh is an empty record with a salt of its own.
+func fresh() *Record {
+	r, _ := Read(nil)
+	return r
+}
+
 func open(t *testing.T, path string) *Record {
 	t.Helper()
-	r, err := Open(path)
+	r, err := Open(File(path))
 	if err == nil {
 		err = r.Bind(place())
 	}
@@ -42,11 +48,13 @@ func TestVersion1(t *testing.T) {
 	path := write(t, testenv.File(t, fixture))
 	r := open(t, path)
 	defer r.Close()
-	if got := r.Entry("Db").Sent.Hashes["/MasterUserPassword"]; got != r.Hash(`"hunter22"`) || got == New().Hash(`"hunter22"`) {
+	if got := r.Entry("Db").Sent.Hashes["/MasterUserPassword"]; got != r.Hash(`"hunter22"`) || got == fresh().Hash(`"hunter22"`) {
 		t.Errorf("the hash %q is not that of the password under this record's salt alone", got)
 	}
 	for _, retain := range []bool{false, true} {
-		r.Change("Db", func(e *Entry) { e.Retain = retain })
+		entry := r.Entry("Db")
+		entry.Retain = retain
+		r.Put("Db", entry)
 		if err := r.Save(); err != nil {
 			t.Fatal(err)
 		}
@@ -69,7 +77,7 @@ func TestUnusableRecordIsLeftAlone(t *testing.T) {
 		strings.Replace(good, "100000", "100000000000", 1):                 "Hashing",
 	} {
 		path := write(t, text)
-		_, err := Open(path)
+		_, err := Open(File(path))
 		if fail.KindOf(err) != fail.Invalid || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
@@ -86,7 +94,7 @@ func TestBindRefusesAnotherPlace(t *testing.T) {
 		"endpoint AWS":         func(p *Place) { p.Endpoint = "sandbox" },
 		"name web":             func(p *Place) { p.Name = "other" },
 	} {
-		r, err := Read(fixture)
+		r, err := Read(File(fixture))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -101,7 +109,7 @@ func TestBindRefusesAnotherPlace(t *testing.T) {
 func TestLock(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "record.json")
 	first := open(t, path)
-	if _, err := Open(path); err == nil || !strings.Contains(err.Error(), "locked") {
+	if _, err := Open(File(path)); err == nil || !strings.Contains(err.Error(), "locked") {
 		t.Errorf("a second run got %v", err)
 	}
 	first.Close()
@@ -118,9 +126,9 @@ func TestSaveMeansOnDisk(t *testing.T) {
 	for i := range 40 {
 		group.Go(func() {
 			name := fmt.Sprint("R", i)
-			r.Change(name, func(e *Entry) { e.Type, e.Identifier = "AWS::S3::Bucket", name })
+			r.Put(name, Entry{Type: "AWS::S3::Bucket", Identifier: name})
 			saveErr := r.Save()
-			if onDisk, err := Read(r.Path); saveErr != nil || err != nil || onDisk.Entry(name).Identifier != name {
+			if onDisk, err := Read(File(r.Location())); saveErr != nil || err != nil || onDisk.Entry(name).Identifier != name {
 				t.Errorf("%s is not on disk: %v, %v", name, saveErr, err)
 			}
 		})
@@ -130,6 +138,6 @@ func TestSaveMeansOnDisk(t *testing.T) {
 
 func BenchmarkHash(b *testing.B) {
 	for b.Loop() {
-		New().Hash("hunter22")
+		fresh().Hash("hunter22")
 	}
 }

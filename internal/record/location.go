@@ -1,0 +1,88 @@
+package record
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"ccctl/internal/fail"
+)
+
+const (
+	suffix        = ".ccctl.json"
+	sandboxSuffix = ".ccctl-sandbox.json"
+	longestName   = 128
+)
+
+// Location says which deployment of a file is meant, and so where its record is.
+type Location struct {
+	// File is the template's path, or "-" for standard input.
+	File string
+	// Name and State are --name and --state, or "".
+	Name, State string
+	Sandbox     bool
+}
+
+// Store returns where the record is kept. It is nil for a stream with no State.
+func (l Location) Store() (Store, error) {
+	switch {
+	case l.Name != stackName(l.Name):
+		return nil, fail.Invalidf("--name %q may hold only letters, digits, - and _, and at most %d of them", l.Name, longestName)
+	case l.State == "-":
+		return nil, fail.Invalidf("--state needs a file, not standard input")
+	case l.State != "":
+		return File(l.State), nil
+	case isStream(l.File):
+		return nil, nil
+	}
+	path := l.File
+	if l.Name != "" && l.Name != defaultName(l.File) {
+		path += "." + l.Name
+	}
+	if l.Sandbox {
+		return File(path + sandboxSuffix), nil
+	}
+	return File(path + suffix), nil
+}
+
+// DeploymentName is AWS::StackName: the name that was given, the record's own, or the file's.
+func (l Location) DeploymentName(r *Record) string {
+	path := l.File
+	if isStream(path) {
+		path = r.Location()
+	}
+	return cmp.Or(l.Name, r.contents.Name, defaultName(path))
+}
+
+// IsFileName reports whether path is named as a record beside a template is.
+func IsFileName(path string) bool {
+	return strings.HasSuffix(path, suffix) || strings.HasSuffix(path, sandboxSuffix)
+}
+
+// isStream reports whether there is no "beside" a file: standard input, or a shell's <(...).
+func isStream(path string) bool {
+	if path == "-" || path == "/dev/stdin" || strings.HasPrefix(path, "/dev/fd/") {
+		return true
+	}
+	info, err := os.Stat(path)
+	return err == nil && !info.Mode().IsRegular()
+}
+
+func defaultName(path string) string {
+	name, _, _ := strings.Cut(strings.TrimLeft(filepath.Base(path), "."), ".")
+	return cmp.Or(stackName(name), "ccctl")
+}
+
+// stackName makes text fit to be AWS::StackName and part of a file's name.
+func stackName(text string) string {
+	name := strings.Map(func(c rune) rune {
+		if c < utf8.RuneSelf && (unicode.IsLetter(c) || unicode.IsDigit(c) || c == '_') {
+			return c
+		}
+		return '-'
+	}, text)
+	return name[:min(len(name), longestName)]
+}

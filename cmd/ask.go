@@ -45,7 +45,7 @@ func (e *env) confirm(client *cloud.Client, action string) error {
 func (e *env) ask(prompt string) (string, error) {
 	input := e.stdin
 	if !isTerminal(input) {
-		if !e.stdinIsData || !isTerminal(e.stderr) {
+		if !e.files.UsedStdin() || !isTerminal(e.stderr) {
 			return "", errNoTerminal
 		}
 		name := "/dev/tty"

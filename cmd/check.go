@@ -31,7 +31,7 @@ type inputFile struct {
 // typeArg is the command line's TYPE, or "". The types of a template are left
 // to its reader, and skipChecks is --no-validate.
 func (e *env) readInput(typeArg, path string, skipChecks bool) (inputFile, error) {
-	docs, err := e.readDocuments(path)
+	docs, err := e.files.Documents(e.ctx, path)
 	if err != nil {
 		return inputFile{}, e.hideUnparsed(err, typeArg)
 	}

@@ -136,7 +136,7 @@ func (e *env) typeNamedByFile(c *cobra.Command) string {
 	if err != nil || path == "" || path == "-" {
 		return ""
 	}
-	if docs, err := e.readDocuments(path); err == nil {
+	if docs, err := e.files.Documents(e.ctx, path); err == nil {
 		if m, _ := manifest.Read(docs[0], nil); len(m.Resources) > 0 {
 			return m.Resources[0].Type
 		}

@@ -86,7 +86,7 @@ func (e *env) identifiers(args []string) ([]string, error) {
 			ids = append(ids, arg)
 			continue
 		}
-		data, err := e.readWhole(arg)
+		data, err := e.files.ReadWhole(e.ctx, arg)
 		if err != nil {
 			return nil, err
 		}

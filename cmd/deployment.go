@@ -220,7 +220,7 @@ func (e *env) parameters(f deploymentFlags) (map[string]string, error) {
 			return nil, fail.Invalidf("the parameter %s is given twice", key)
 		}
 		if i >= len(f.params) {
-			data, err := e.readWhole(value)
+			data, err := e.files.ReadWhole(e.ctx, value)
 			if err != nil {
 				return nil, err
 			}

@@ -14,6 +14,7 @@ import (
 	"ccctl/internal/guard"
 	"ccctl/internal/plan"
 	"ccctl/internal/schema"
+	"ccctl/internal/source"
 	"ccctl/internal/validate"
 )
 
@@ -72,7 +73,7 @@ func typeAndID(args []string) (typeArg, id string, err error) {
 type comparison func() ([]*plan.Plan, diag.List, error)
 
 func runDiff(e *env, opts diffOptions) error {
-	paths, err := expandFolders(opts.files)
+	paths, err := source.ExpandFolders(opts.files)
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 
 	"ccctl/internal/fail"
 	"ccctl/internal/render"
+	"ccctl/internal/source"
 )
 
 // findEditor returns the user's editor with its arguments.
@@ -83,7 +84,7 @@ func newDraft(text string) (*draft, error) {
 func (d *draft) read() (string, error) {
 	data, err := os.ReadFile(d.path)
 	if err != nil {
-		return "", unreadable(d.path, err)
+		return "", source.Unreadable(d.path, err)
 	}
 	return string(data), nil
 }

@@ -1,9 +1,11 @@
 package cmd
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"sync"
 	"time"
@@ -13,7 +15,10 @@ import (
 	"ccctl/internal/catalog"
 	"ccctl/internal/cloud"
 	"ccctl/internal/render"
+	"ccctl/internal/resource"
 	"ccctl/internal/sandbox"
+	"ccctl/internal/shell"
+	"ccctl/internal/source"
 )
 
 // env is what commands share. Clients and schemas are made on first use, and
@@ -24,15 +29,16 @@ type env struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	out            *render.Printer
+	files          *source.Files
 
 	// client connects to AWS, or to the sandbox. It makes no call.
-	client  func() (*cloud.Client, error)
-	catalog func() (*catalog.Catalog, error)
+	client func() (*cloud.Client, error)
+	// resources is client for the engine.
+	resources resource.Connector
+	catalog   func() (*catalog.Catalog, error)
 
-	started     bool // the flags and arguments were accepted
-	validates   bool // the command checks properties, so --no-validate is worth naming
-	stdinIsData bool // so a question must go to the terminal itself
-	warnStale   sync.Once
+	started   bool // the flags and arguments were accepted
+	validates bool // the command checks properties, so --no-validate is worth naming
 }
 
 type sharedFlags struct {
@@ -49,10 +55,11 @@ type sharedFlags struct {
 const defaultConcurrency, maxConcurrency = 16, 10000
 
 func newEnv(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) *env {
-	e := &env{ctx: ctx, stdin: stdin, stdout: stdout, stderr: stderr}
+	e := &env{ctx: ctx, stdin: stdin, stdout: stdout, stderr: stderr, files: &source.Files{Stdin: stdin}}
 	e.flags.concurrency = defaultConcurrency
 	e.out, _ = render.New(stdout, stderr, render.Options{}) // for errors in the flags; no option, so no error
 	e.client = sync.OnceValues(e.connect)
+	e.resources = sync.OnceValues(e.resourceClient)
 	e.catalog = sync.OnceValues(func() (*catalog.Catalog, error) { return e.openCatalog(e.registry()) })
 	return e
 }
@@ -88,6 +95,48 @@ func (e *env) connect() (*cloud.Client, error) {
 		opts.Transport = server.Transport()
 	}
 	return cloud.Connect(e.ctx, opts)
+}
+
+func (e *env) resourceClient() (*resource.Client, error) {
+	client, err := e.client()
+	if err != nil {
+		return nil, err
+	}
+	return &resource.Client{
+		Cloud: client, Events: e.out.Handle, Target: e.target(client),
+		ShowSecrets: e.out.ShowSecrets(), Concurrency: e.flags.concurrency,
+	}, nil
+}
+
+// target is the flags that reach the same place as this command did, even from another shell.
+func (e *env) target(client *cloud.Client) shell.Target {
+	flags := shell.Target{"--region", client.Region()}
+	add := func(flag, value string) {
+		if value != "" {
+			flags = append(flags, flag, value)
+		}
+	}
+	if e.flags.sandbox {
+		flags = append(flags, "--sandbox")
+	} else {
+		// Keys in the environment win over AWS_PROFILE, but not over --profile.
+		if profile := e.flags.profile; profile != "" || os.Getenv("AWS_ACCESS_KEY_ID") == "" {
+			add("--profile", cmp.Or(profile, os.Getenv("AWS_PROFILE")))
+		}
+		add("--endpoint-url", client.Endpoint())
+	}
+	add("--account", e.flags.account)
+	return flags
+}
+
+// offlineLoader reads input with the cached schemas. typeArg is the command line's TYPE, or "".
+func (e *env) offlineLoader(typeArg string) (source.Loader, error) {
+	types, err := e.catalog()
+	return source.Loader{
+		Files: e.files, Types: types, Events: e.out.Handle,
+		TypeName: typeArg, Freshness: catalog.Cached, Offline: true,
+		ShowSecrets: e.out.ShowSecrets(), Concurrency: e.flags.concurrency,
+	}, err
 }
 
 // where names the account and region that a write would go to. It fails when no

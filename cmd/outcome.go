@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -13,7 +12,6 @@ import (
 	"ccctl/internal/fail"
 	"ccctl/internal/render"
 	"ccctl/internal/schema"
-	"ccctl/internal/shell"
 )
 
 // showProgress puts a running request's state on its line. Off a terminal the
@@ -129,21 +127,5 @@ func (e *env) waitCommand(client *cloud.Client, tokens ...string) string {
 // commandLine writes a command that reaches the same place as this one did,
 // even when it is pasted into another shell.
 func (e *env) commandLine(client *cloud.Client, name string, args ...string) string {
-	flags := []string{"--region", client.Region()}
-	add := func(flag, value string) {
-		if value != "" {
-			flags = append(flags, flag, value)
-		}
-	}
-	if e.flags.sandbox {
-		flags = append(flags, "--sandbox")
-	} else {
-		// Keys in the environment win over AWS_PROFILE, but not over --profile.
-		if profile := e.flags.profile; profile != "" || os.Getenv("AWS_ACCESS_KEY_ID") == "" {
-			add("--profile", cmp.Or(profile, os.Getenv("AWS_PROFILE")))
-		}
-		add("--endpoint-url", client.Endpoint())
-	}
-	add("--account", e.flags.account)
-	return shell.Target(flags).Command(name, args...)
+	return e.target(client).Command(name, args...)
 }

@@ -14,6 +14,7 @@ import (
 	"ccctl/internal/iampolicy"
 	"ccctl/internal/manifest"
 	"ccctl/internal/schema"
+	"ccctl/internal/source"
 	"ccctl/internal/template"
 )
 
@@ -149,14 +150,14 @@ func (e *env) policyTypes(args []string) ([]*schema.Type, error) {
 
 // typesInFiles loads the types that files use. One TYPE on the command line also covers bare properties.
 func (e *env) typesInFiles(paths []string, given []*schema.Type) ([]*schema.Type, error) {
-	files, err := expandFolders(paths)
+	files, err := source.ExpandFolders(paths)
 	if err != nil {
 		return nil, err
 	}
 	var types []*schema.Type
 	var problems diag.List
 	for _, path := range files {
-		docs, err := e.readDocuments(path)
+		docs, err := e.files.Documents(e.ctx, path)
 		if err != nil {
 			return nil, e.hideUnparsed(err, "")
 		}

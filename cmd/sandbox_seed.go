@@ -58,7 +58,7 @@ func runSandboxSeed(e *env, file string) error {
 
 // readSeeds returns a file's resources by region, with their scalars typed by the schema.
 func (e *env) readSeeds(file, usualRegion string) (map[string][]sandbox.Resource, error) {
-	docs, err := e.readDocuments(file)
+	docs, err := e.files.Documents(e.ctx, file)
 	if err != nil {
 		return nil, err
 	}

@@ -33,9 +33,10 @@ func (s *setFlags) add(c *cobra.Command) {
 
 // edits parses the flags, and reads the files that they name.
 func (s *setFlags) edits(e *env) ([]assign.Edit, error) {
+	read := func(path string) ([]byte, error) { return e.files.ReadWhole(e.ctx, path) }
 	parsers := map[string]func(string) (assign.Edit, error){
 		"set": assign.Set, "unset": assign.Unset,
-		"set-file": func(arg string) (assign.Edit, error) { return assign.SetFile(arg, e.readWhole) },
+		"set-file": func(arg string) (assign.Edit, error) { return assign.SetFile(arg, read) },
 	}
 	edits := make([]assign.Edit, len(s.given))
 	for i, flag := range s.given {

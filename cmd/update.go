@@ -161,7 +161,7 @@ func checkEdits(t *schema.Type, edits []assign.Edit, noValidate bool) error {
 }
 
 func runPatch(e *env, opts updateOptions) error {
-	docs, err := e.readDocuments(opts.patch)
+	docs, err := e.files.Documents(e.ctx, opts.patch)
 	if err != nil {
 		return e.hideUnparsed(err, opts.typeArg)
 	}

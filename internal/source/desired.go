@@ -1,0 +1,168 @@
+package source
+
+import (
+	"context"
+	"slices"
+
+	"ccctl/internal/diag"
+	"ccctl/internal/document"
+	"ccctl/internal/event"
+	"ccctl/internal/fail"
+	"ccctl/internal/schema"
+	"ccctl/internal/template"
+)
+
+// SingleName is what the record, --adopt and --forget call a resource that is alone in its file.
+const SingleName = "Resource"
+
+// Goal is what a file's resources are to become.
+type Goal int
+
+const (
+	// Present is the goal of apply and diff.
+	Present Goal = iota
+	// Deleted is the goal of delete -f, to which the properties matter only if they name a resource.
+	Deleted
+)
+
+// Draft is a file that has passed every check that needs no account.
+type Draft struct {
+	loader Loader
+	goal   Goal
+
+	single     Resource
+	template   *template.Template
+	parameters map[string]string
+}
+
+// Draft checks a file as far as is possible before the account and the region are known.
+func (l Loader) Draft(ctx context.Context, file File, parameters Parameters, goal Goal) (Draft, error) {
+	if file.Template != nil {
+		return l.draftTemplate(ctx, file.Template, parameters, goal)
+	}
+	r, err := file.single("apply")
+	if err != nil {
+		return Draft{}, err
+	}
+	if parameters.Given() {
+		return Draft{}, fail.Invalidf("%s is a single resource, which has no parameters", file.Path).
+			WithHint("leave out --param, or make it a template")
+	}
+	if err := l.Events.Report(r.Type.MissingHandlers(r.TypeAt, schema.Read)); err != nil {
+		return Draft{}, err
+	}
+	draft := Draft{loader: l, goal: goal, single: r}
+	if goal == Deleted || r.CameFromGet() {
+		return draft, nil
+	}
+	return draft, l.CheckUnread(r).Err()
+}
+
+func (l Loader) draftTemplate(ctx context.Context, doc *document.Node, parameters Parameters, goal Goal) (Draft, error) {
+	values, err := parameters.read(ctx, l.Files)
+	if err != nil {
+		return Draft{}, err
+	}
+	lookup, err := l.templateTypes(ctx, doc)
+	if err != nil {
+		return Draft{}, err
+	}
+	t, findings := template.Read(doc, lookup)
+	draft := Draft{loader: l, goal: goal, template: t, parameters: values}
+	_, unbound := draft.bind(template.Inputs{})
+	if err := template.Tidy(slices.Concat(findings, unbound)).Err(); err != nil {
+		return Draft{}, err
+	}
+	if goal == Present {
+		l.Events(event.Findings(findings))
+	}
+	return draft, nil
+}
+
+// Bind finishes the checks, now that the deployment's name, account and region are known.
+func (d Draft) Bind(place template.Inputs) (Desired, error) {
+	if d.template == nil {
+		return Desired{single: d.single}, d.single.CheckRegion(place.Region).Err()
+	}
+	desired, findings := d.bind(place)
+	return desired, template.Tidy(findings).Err()
+}
+
+func (d Draft) bind(in template.Inputs) (Desired, diag.List) {
+	in.Parameters = d.parameters
+	in.Partial = d.goal == Deleted
+	bound, findings := d.template.Bind(in)
+	desired := Desired{bound: bound, secrets: bound.Secrets()}
+	d.loader.Events(event.Secrets(desired.secrets))
+	if d.goal == Deleted {
+		return desired, findings
+	}
+	for _, name := range desired.Names() {
+		r, _ := desired.Resolve(name, nil) // Bind gave those findings
+		if r.Type != nil {
+			findings = append(findings, d.loader.CheckUnread(r)...)
+		}
+	}
+	return desired, findings
+}
+
+// Desired is what a file asks for: the resources of a template whose conditions hold, or a single resource.
+type Desired struct {
+	bound   *template.Bound
+	secrets []string
+	single  Resource
+}
+
+// IsTemplate is false for a single resource.
+func (d Desired) IsTemplate() bool { return d.bound != nil }
+
+// Names lists the resources in the file's order.
+func (d Desired) Names() []string {
+	if !d.IsTemplate() {
+		return []string{SingleName}
+	}
+	names := make([]string, len(d.bound.Active))
+	for i, r := range d.bound.Active {
+		names[i] = r.Name
+	}
+	return names
+}
+
+// Declares reports whether a template has the resource, even if its condition is false.
+func (d Desired) Declares(name string) bool { return d.IsTemplate() && d.bound.Resource(name) != nil }
+
+// Resolve works out one of Names from the states of the resources that it needs. With nil states, none is known.
+func (d Desired) Resolve(name string, states template.States) (Resource, diag.List) {
+	if !d.IsTemplate() {
+		return d.single, nil
+	}
+	resolved, findings := d.bound.Resolve(d.bound.Resource(name), states)
+	return fromTemplate(resolved), findings
+}
+
+// Secrets lists the values of the NoEcho parameters.
+func (d Desired) Secrets() []string { return d.secrets }
+
+// Retains decides a DeletionPolicy. certain is false when the file does not
+// have the resource, or the policy hangs on parameters.
+func (d Desired) Retains(name string) (retain, certain bool) {
+	if !d.Declares(name) {
+		return false, false
+	}
+	return d.bound.Retains(d.bound.Resource(name))
+}
+
+// Outputs works out a template's outputs. One that cannot be had is null, with a warning.
+func (d Desired) Outputs(states template.States) (*document.Node, diag.List) {
+	if !d.IsTemplate() {
+		return document.NewObject(), nil
+	}
+	outputs, findings := d.bound.Outputs(states)
+	outputs.Walk(func(_ document.Path, n *document.Node) bool {
+		if n.Is(document.Unknown) {
+			*n = document.Node{Kind: document.Null}
+		}
+		return true
+	})
+	return outputs, findings.AsWarnings()
+}

@@ -1,0 +1,86 @@
+package source
+
+import (
+	"context"
+
+	"ccctl/internal/assign"
+	"ccctl/internal/document"
+	"ccctl/internal/fail"
+	"ccctl/internal/plan"
+	"ccctl/internal/schema"
+)
+
+// Edited is a resource with --set, --set-file and --unset applied.
+type Edited struct {
+	Resource
+	// Copied holds the live values that an edit started from, and Written the paths that the edits named.
+	Copied  *document.Node
+	Written []document.Path
+}
+
+// Edit applies edits to a resource that reads as live, which is nil for a create.
+func Edit(r Resource, live *document.Node, edits []assign.Edit) (Edited, error) {
+	if live != nil {
+		live = plan.Readable(r.Type, live)
+	}
+	result, err := assign.Apply(r.Type, r.Properties, live, edits)
+	if err != nil {
+		return Edited{Resource: r}, err
+	}
+	r.Properties = result.Document
+	return Edited{r, result.Copied, result.Written}, nil
+}
+
+// CheckEdits refuses the edits of an update that the planner would pass over without a word.
+func (l Loader) CheckEdits(t *schema.Type, edits []assign.Edit) error {
+	for _, edit := range edits {
+		path, err := assign.Check(t, edit.Selector)
+		if err != nil && edit.Removes() && !l.SkipChecks {
+			return fail.Invalidf("%s: %w", edit.Label, err)
+		}
+		if err == nil && t.ReadOnly.Covers(path) && !t.CreateOnly.Covers(path) {
+			return fail.Invalidf("%s: %s is read-only, so it cannot be updated", edit.Label, path)
+		}
+	}
+	return nil
+}
+
+// ParseIgnore reads the paths of --ignore. Each must exist in a type of one of
+// the files, or a slip would ignore nothing.
+func (l Loader) ParseIgnore(ctx context.Context, paths []string, files ...File) ([]document.Selector, error) {
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	var types []*schema.Type
+	for _, file := range files {
+		found, _, err := l.TypesIn(ctx, file) // an unknown type is told when its template is checked
+		if err != nil {
+			return nil, err
+		}
+		types = append(types, found...)
+	}
+	selectors := make([]document.Selector, len(paths))
+	for i, path := range paths {
+		selector, err := document.ParseSelector(path)
+		if err != nil {
+			return nil, fail.Invalidf("--ignore: %w", err)
+		}
+		if err := fitsAny(selector, types); err != nil && !l.SkipChecks {
+			return nil, fail.Invalidf("--ignore %s: %w", path, err)
+		}
+		selectors[i] = selector
+	}
+	return selectors, nil
+}
+
+// fitsAny returns why the selector does not fit the last type, if it fits none.
+func fitsAny(selector document.Selector, types []*schema.Type) error {
+	var err error
+	for _, t := range types {
+		_, err = assign.Check(t, selector)
+		if err == nil {
+			break
+		}
+	}
+	return err
+}

@@ -1,0 +1,42 @@
+package source
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"ccctl/internal/fail"
+)
+
+// Parameters are the arguments of --param and of --param-file.
+type Parameters struct{ Values, Files []string }
+
+// Given reports whether there are any.
+func (p Parameters) Given() bool { return len(p.Values)+len(p.Files) > 0 }
+
+// read never quotes an argument, which may be a secret.
+func (p Parameters) read(ctx context.Context, files *Files) (map[string]string, error) {
+	values := map[string]string{}
+	for i, arg := range slices.Concat(p.Values, p.Files) {
+		key, value, found := strings.Cut(arg, "=")
+		if !found || key == "" {
+			return nil, fail.Invalidf("--param takes KEY=VALUE, and --param-file takes KEY=FILE")
+		}
+		if _, repeated := values[key]; repeated {
+			return nil, fail.Invalidf("the parameter %s is given twice", key)
+		}
+		if i >= len(p.Values) {
+			data, err := files.ReadWhole(ctx, value)
+			if err != nil {
+				return nil, err
+			}
+			value = strings.TrimSuffix(strings.TrimSuffix(string(data), "\n"), "\r")
+		}
+		if !utf8.ValidString(value) {
+			return nil, fail.Invalidf("the value of the parameter %s is not UTF-8 text", key)
+		}
+		values[key] = value
+	}
+	return values, nil
+}

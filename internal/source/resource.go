@@ -1,0 +1,60 @@
+package source
+
+import (
+	"cmp"
+	"slices"
+
+	"ccctl/internal/diag"
+	"ccctl/internal/document"
+	"ccctl/internal/schema"
+	"ccctl/internal/template"
+)
+
+// Resource is the desired state of one resource, as a file or a template gives it.
+type Resource struct {
+	Type *schema.Type
+	// Identifier and Region are the file's fields of those names, or "".
+	Identifier, Region string
+	Properties         *document.Node
+	// At is where a missing property is reported, and TypeAt where the type is named.
+	At, TypeAt diag.Range
+
+	// InTemplate means that Properties are the whole resource, even of one that exists.
+	InTemplate bool
+	// Needs names the template's resources that this one refers to or has under DependsOn.
+	Needs []string
+	// Retain means that its DeletionPolicy keeps it.
+	Retain bool
+}
+
+func fromTemplate(r template.Resolved) Resource {
+	return Resource{Type: r.Type, Properties: r.Properties, At: r.At, InTemplate: true, Needs: r.Needs, Retain: r.Retain}
+}
+
+// NamedIdentifier is the identifier that the file gives or determines, or "".
+func (r Resource) NamedIdentifier() string {
+	generated := slices.ContainsFunc(r.Type.Identifier, func(p document.Path) bool { return !r.Type.IsInput(p) })
+	if r.InTemplate && generated {
+		return "" // a read-only value is left out of a create, so it names nothing
+	}
+	typed := r.Properties
+	if !r.InTemplate {
+		typed, _ = r.Type.Root().Conform(r.Properties, nil)
+	}
+	id, _ := r.Type.IdentifierOf(typed)
+	return cmp.Or(r.Identifier, id)
+}
+
+// CheckRegion refuses a file that says it is about another region.
+func (r Resource) CheckRegion(region string) diag.List {
+	if r.Region == "" || r.Region == region {
+		return nil
+	}
+	return diag.List{diag.Errorf(r.TypeAt, "the resource is in %s, and this command works in %s", r.Region, region).
+		WithHint("add --region %s, or take Region out of the file", r.Region)}
+}
+
+// CameFromGet reports whether the file looks like a read, whose faults may be AWS's own.
+func (r Resource) CameFromGet() bool {
+	return r.Identifier != "" || len(r.Type.ReadOnly.In(r.Properties)) > 0
+}

@@ -1,0 +1,90 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"slices"
+
+	"ccctl/internal/batch"
+	"ccctl/internal/diag"
+	"ccctl/internal/document"
+	"ccctl/internal/manifest"
+	"ccctl/internal/schema"
+	"ccctl/internal/template"
+	"ccctl/internal/validate"
+)
+
+// Validate finds all that is wrong with some files, whatever their parameters
+// are. The findings are in the order of the paths.
+func (l Loader) Validate(ctx context.Context, paths []string) (diag.List, error) {
+	given, err := l.givenType(ctx)
+	if err != nil {
+		return nil, err
+	}
+	results := make([]diag.List, len(paths))
+	err = batch.Each(ctx, len(paths), batch.Order{Limit: runtime.GOMAXPROCS(0) + 1}, func(i int) error {
+		results[i] = l.validateFile(ctx, paths[i], given)
+		return nil
+	})
+	return slices.Concat(results...), err
+}
+
+func (l Loader) validateFile(ctx context.Context, path string, given *schema.Type) diag.List {
+	docs, err := l.Documents(ctx, path)
+	findings, parsed := errors.AsType[diag.List](err)
+	if err != nil && !parsed {
+		return diag.List{diag.Errorf(diag.Range{Source: &diag.Source{Name: nameOf(path)}}, "%v", err)}
+	}
+	for _, doc := range docs {
+		file, found, _ := l.readDocument(ctx, doc, given) // with cached schemas, every failure is a finding
+		findings = append(findings, found...)
+		if file.Template != nil {
+			findings = append(findings, l.validateTemplate(ctx, doc)...)
+		}
+		for _, r := range file.Resources {
+			findings = slices.Concat(findings, r.Type.MissingHandlers(r.TypeAt), l.Check(r, nil).Findings)
+		}
+	}
+	findings.Sort()
+	return findings
+}
+
+func (l Loader) validateTemplate(ctx context.Context, doc *document.Node) diag.List {
+	resources, findings := template.Check(doc, l.lookup(ctx))
+	for _, resolved := range resources {
+		r := fromTemplate(resolved)
+		findings = append(findings, l.validate(r, validate.Options{}).Findings...)
+		findings = append(findings, sensitiveIdentifier(r).AsWarnings()...) // the file may be for CloudFormation
+	}
+	return template.Tidy(findings)
+}
+
+// TypesUsed lists the types that some files use. bare, if not nil, is the type of bare properties.
+func (l Loader) TypesUsed(ctx context.Context, paths []string, bare *schema.Type) ([]*schema.Type, error) {
+	var types []*schema.Type
+	var findings diag.List
+	for _, path := range paths {
+		docs, err := l.Documents(ctx, path)
+		if err != nil {
+			return nil, err
+		}
+		for _, doc := range docs {
+			given := bare
+			if _, faults := manifest.Read(doc, nil); faults.Err() == nil {
+				given = nil
+			}
+			file, found, err := l.readDocument(ctx, doc, given)
+			if err != nil {
+				return nil, err
+			}
+			used, unknown, err := l.TypesIn(ctx, file)
+			if err != nil {
+				return nil, err
+			}
+			types = append(types, used...)
+			findings = slices.Concat(findings, found, unknown)
+		}
+	}
+	return types, findings.Err()
+}

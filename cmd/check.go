@@ -61,7 +61,7 @@ func (e *env) readInput(typeArg, path string, skipChecks bool) (inputFile, error
 			file.Resources = append(file.Resources, input{r, t})
 		}
 	}
-	return file, e.settle(problems)
+	return file, e.events().Report(problems)
 }
 
 // single returns the file's resource, for a command that takes exactly one.
@@ -99,23 +99,13 @@ func (e *env) oneInput(command, typeArg, path string, skipChecks bool) (input, e
 func (e *env) check(in input, opts validate.Options, needs ...schema.Operation) (validate.Checked, error) {
 	checked := e.checkQuietly(in, opts)
 	e.out.Hide(checked.Typed.Secrets()...)
-	return checked, e.settle(append(in.Schema.MissingHandlers(in.TypeAt, needs...), checked.Findings...))
+	return checked, e.events().Report(append(in.Schema.MissingHandlers(in.TypeAt, needs...), checked.Findings...))
 }
 
 func (e *env) checkQuietly(in input, opts validate.Options) validate.Checked {
 	opts.At, opts.ShowSecrets = in.At, e.out.ShowSecrets()
 	opts.Offline = opts.Offline || e.flags.sandbox // whose registry has only the schemas at hand
 	return validate.Properties(in.Schema, in.Properties, opts)
-}
-
-// settle returns findings as an error if one is an error, and otherwise prints them.
-func (e *env) settle(findings diag.List) error {
-	findings.Sort()
-	if err := findings.Err(); err != nil {
-		return err
-	}
-	e.out.Findings(findings)
-	return nil
 }
 
 // hideUnparsed is hideSecretsIn for the error of a file that could not be parsed.

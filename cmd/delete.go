@@ -68,7 +68,7 @@ func runDelete(e *env, opts deleteOptions, typeArg string, args []string) error 
 	if err != nil {
 		return err
 	}
-	if err := e.settle(t.MissingHandlers(diag.Range{}, schema.Delete)); err != nil {
+	if err := e.events().Report(t.MissingHandlers(diag.Range{}, schema.Delete)); err != nil {
 		return err
 	}
 	deletions := make([]deletion, len(ids))

@@ -79,7 +79,7 @@ func (e *env) deleteNamed(opts deleteOptions, resources []input) error {
 			deletions = append(deletions, d)
 		}
 	}
-	if err := e.settle(findings); err != nil {
+	if err := e.events().Report(findings); err != nil {
 		return err
 	}
 	return e.deleteAll(opts, deletions)

@@ -138,7 +138,7 @@ func (e *env) readDesired(r deploymentRequest, opts apply.Options) (binder, erro
 		return nil, fail.Invalidf("%s is a single resource, which has no parameters", r.path).WithHint("leave out --param, or make it a template")
 	}
 	in.Schema.HideSecrets(in.Properties)
-	if err := e.settle(in.Schema.MissingHandlers(in.TypeAt, schema.Read)); err != nil {
+	if err := e.events().Report(in.Schema.MissingHandlers(in.TypeAt, schema.Read)); err != nil {
 		return nil, err
 	}
 	desired := apply.FromResource(in.Resource, in.Schema)

@@ -126,7 +126,7 @@ func (e *env) runComparisons(comparisons []comparison) error {
 		})
 	})
 	line.Clear()
-	if err := e.settle(slices.Concat(findings...)); err != nil {
+	if err := e.events().Report(slices.Concat(findings...)); err != nil {
 		return err
 	}
 	if i := slices.IndexFunc(errs, func(err error) bool { return cloud.IsFatal(err) || err != nil && e.ctx.Err() != nil }); i >= 0 {

@@ -128,7 +128,7 @@ func (e *env) planEdit(client *cloud.Client, path, text string, state plan.Input
 		return update{}, e.hideSecretsIn(findings, t)
 	}
 	desired, findings := e.checkOver(in, state.Live, &opts.planFlags)
-	if err := e.settle(findings); err != nil {
+	if err := e.events().Report(findings); err != nil {
 		return update{}, err
 	}
 	state.Desired, state.Changed = desired, t.WriteOnly.In(desired)

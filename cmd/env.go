@@ -14,6 +14,7 @@ import (
 
 	"ccctl/internal/catalog"
 	"ccctl/internal/cloud"
+	"ccctl/internal/event"
 	"ccctl/internal/render"
 	"ccctl/internal/resource"
 	"ccctl/internal/sandbox"
@@ -63,6 +64,8 @@ func newEnv(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) *env
 	e.catalog = sync.OnceValues(func() (*catalog.Catalog, error) { return e.openCatalog(e.registry()) })
 	return e
 }
+
+func (e *env) events() event.Sink { return e.out.Handle }
 
 // serviceFlags adds the flags of every command that calls the service.
 func (e *env) serviceFlags(c *cobra.Command) {

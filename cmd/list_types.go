@@ -33,7 +33,7 @@ func (e *env) selectTypes(args []string) (selection, error) {
 		if !catalog.IsGlob(arg) {
 			t, err := e.schema(arg, catalog.Available)
 			if err == nil {
-				err = e.settle(t.MissingHandlers(diag.Range{}, schema.List))
+				err = e.events().Report(t.MissingHandlers(diag.Range{}, schema.List))
 			}
 			if err != nil {
 				return s, err

@@ -1,7 +1,6 @@
 package cmd
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -12,10 +11,8 @@ import (
 	"ccctl/internal/document"
 	"ccctl/internal/fail"
 	"ccctl/internal/iampolicy"
-	"ccctl/internal/manifest"
 	"ccctl/internal/schema"
 	"ccctl/internal/source"
-	"ccctl/internal/template"
 )
 
 type policyOptions struct {
@@ -56,12 +53,12 @@ func runPolicy(e *env, opts policyOptions) error {
 	if err != nil {
 		return err
 	}
-	inFiles, err := e.typesInFiles(opts.files, types)
+	inFiles, err := typesInFiles(e, opts.files, types)
 	if err != nil {
 		return err
 	}
 	types = append(types, inFiles...)
-	if err := e.settle(policyGaps(types, operations, opts.operations != nil)); err != nil {
+	if err := e.events().Report(policyGaps(types, operations, opts.operations != nil)); err != nil {
 		return err
 	}
 	doc, err := document.FromValue(iampolicy.For(types, operations))
@@ -149,46 +146,18 @@ func (e *env) policyTypes(args []string) ([]*schema.Type, error) {
 }
 
 // typesInFiles loads the types that files use. One TYPE on the command line also covers bare properties.
-func (e *env) typesInFiles(paths []string, given []*schema.Type) ([]*schema.Type, error) {
+func typesInFiles(e *env, paths []string, given []*schema.Type) ([]*schema.Type, error) {
 	files, err := source.ExpandFolders(paths)
 	if err != nil {
 		return nil, err
 	}
-	var types []*schema.Type
-	var problems diag.List
-	for _, path := range files {
-		docs, err := e.files.Documents(e.ctx, path)
-		if err != nil {
-			return nil, e.hideUnparsed(err, "")
-		}
-		for _, doc := range docs {
-			uses, found := typeUses(doc, given)
-			problems = append(problems, e.hideSecretsIn(found, nil)...)
-			for _, use := range uses {
-				t, err := e.schema(use.Name, catalog.Cached)
-				if unknown, ok := errors.AsType[*catalog.UnknownError](err); ok {
-					problems = append(problems, unknown.Finding(use.At))
-				} else if err != nil {
-					return nil, err
-				}
-				types = append(types, t)
-			}
-		}
+	loader, err := e.offlineLoader("")
+	if err != nil {
+		return nil, err
 	}
-	return types, problems.Err()
-}
-
-func typeUses(doc *document.Node, given []*schema.Type) ([]template.TypeUse, diag.List) {
-	m, problems := manifest.Read(doc, nil)
-	if problems.Err() != nil && len(given) == 1 {
-		m, problems = manifest.Read(doc, given[0])
+	var bare *schema.Type
+	if len(given) == 1 {
+		bare = given[0]
 	}
-	if m.Shape == manifest.Template {
-		return template.Types(doc), problems
-	}
-	var uses []template.TypeUse
-	for _, r := range m.Resources {
-		uses = append(uses, template.TypeUse{Name: r.Type, At: r.TypeAt})
-	}
-	return uses, problems
+	return loader.TypesUsed(e.ctx, files, bare)
 }

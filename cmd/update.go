@@ -122,7 +122,7 @@ func runUpdate(e *env, opts updateOptions) error {
 	}
 	in.Properties = edited.Document
 	desired, findings := e.checkOver(in, state.Live, &opts.planFlags)
-	if err := e.settle(findings); err != nil {
+	if err := e.events().Report(findings); err != nil {
 		return err
 	}
 	state.Desired, state.Previous, state.Changed = desired, edited.Copied, edited.Written
@@ -138,7 +138,7 @@ func updateInput(e *env, opts updateOptions) (input, error) {
 		return in, err
 	}
 	in.Schema.HideSecrets(in.Properties)
-	return in, e.settle(in.Schema.MissingHandlers(in.TypeAt, schema.Read))
+	return in, e.events().Report(in.Schema.MissingHandlers(in.TypeAt, schema.Read))
 }
 
 // cameFromGet reports whether a file looks like a read, whose faults may be AWS's own.
@@ -173,7 +173,7 @@ func runPatch(e *env, opts updateOptions) error {
 		return err
 	}
 	ops, findings := plan.ParsePatch(in.Schema, docs[0])
-	if err := e.settle(findings); err != nil {
+	if err := e.events().Report(findings); err != nil {
 		return err
 	}
 	client, state, err := e.readLive(in, opts.id)
@@ -183,7 +183,7 @@ func runPatch(e *env, opts updateOptions) error {
 	p, patched := plan.Raw(state, ops)
 	if in.Properties = patched; patched != nil && p.Err() == nil {
 		desired, findings := e.checkOver(in, state.Live, &opts.planFlags)
-		if err := e.settle(findings); err != nil {
+		if err := e.events().Report(findings); err != nil {
 			return err
 		}
 		state.Desired, state.Previous = desired, state.Live

@@ -14,6 +14,7 @@ import (
 	"ccctl/internal/fail"
 	"ccctl/internal/plan"
 	"ccctl/internal/render"
+	"ccctl/internal/resource"
 	"ccctl/internal/schema"
 	"ccctl/internal/validate"
 )
@@ -74,9 +75,9 @@ func (e *env) readLive(in input, id string) (*cloud.Client, plan.Input, error) {
 	}
 	live, err := client.Get(e.ctx, in.Schema.Name, id)
 	if err != nil {
-		return client, plan.Input{}, explainIdentifier(err, in.Schema, id)
+		return client, plan.Input{}, resource.ExplainIdentifier(err, in.Schema, id)
 	}
-	one, err := parseResource(live)
+	one, err := resource.Parse(live)
 	return client, plan.Input{
 		Type: in.Schema, Identifier: cmp.Or(one.Identifier, id), Live: one.Properties,
 		Region: client.Region(), ShowSecrets: e.out.ShowSecrets(),

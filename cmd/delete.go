@@ -14,6 +14,7 @@ import (
 	"ccctl/internal/fail"
 	"ccctl/internal/plan"
 	"ccctl/internal/render"
+	"ccctl/internal/resource"
 	"ccctl/internal/schema"
 )
 
@@ -189,7 +190,7 @@ func (e *env) planDeletes(client *cloud.Client, opts deleteOptions, deletions []
 			plans[i], err = plan.Delete(d.t, d.id), nil
 			plans[i].Action = plan.ActionNone
 		}
-		return cloud.Request{}, explainIdentifier(err, d.t, d.id)
+		return cloud.Request{}, resource.ExplainIdentifier(err, d.t, d.id)
 	})
 	var codes []fail.Kind
 	for _, o := range outcomes {

@@ -1,20 +1,20 @@
 package cmd
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"ccctl/internal/catalog"
-	"ccctl/internal/cloud"
-	"ccctl/internal/document"
-	"ccctl/internal/plan"
 	"ccctl/internal/render"
 	"ccctl/internal/resource"
 )
 
+type getOptions struct {
+	typeArg, id string
+	export      bool
+}
+
 func newGet(e *env) *cobra.Command {
-	var export bool
+	var opts getOptions
 	c := &cobra.Command{
 		Use:     "get TYPE ID",
 		Aliases: []string{"read"},
@@ -25,63 +25,42 @@ composite one joined by |, or its JSON form.`,
   ccctl get s3/bucket my-data --query Properties.Arn -o text
   ccctl get apigateway/stage 'a1b2c3d4e5|prod' --export > stage.yaml`,
 		Args: takes(2, 2),
-		RunE: func(_ *cobra.Command, args []string) error { return runGet(e, args[0], args[1], export) },
+		RunE: func(_ *cobra.Command, args []string) error {
+			opts.typeArg, opts.id = args[0], args[1]
+			return runGet(e, opts)
+		},
 	}
-	c.Flags().BoolVar(&export, "export", false, "leave out the identifier, read-only values and system tags, ready for create")
+	c.Flags().BoolVar(&opts.export, "export", false, "leave out the identifier, read-only values and system tags, ready for create")
 	e.serviceFlags(c)
 	return c
 }
 
-func runGet(e *env, typeArg, id string, export bool) error {
+func runGet(e *env, opts getOptions) error {
 	types, err := e.catalog()
 	if err != nil {
 		return err
 	}
-	typeName, err := types.ExactName(e.ctx, typeArg)
+	typeName, err := types.ExactName(e.ctx, opts.typeArg)
 	if err != nil {
 		return err
 	}
-	client, err := e.client()
+	client, err := e.resources()
 	if err != nil {
 		return err
 	}
-	live, err := client.Get(e.ctx, typeName, id)
+	live, err := client.Get(e.ctx, typeName, opts.id)
 	if err != nil {
-		if t, _ := e.schema(typeName, catalog.Cached); t != nil { // read only now, to word the hint
-			return explainIdentifier(err, t, id)
+		if t, _ := types.Load(typeName); t != nil { // read only now, to word the hint
+			return resource.ExplainIdentifier(err, t, opts.id)
 		}
 		return err
 	}
-	one, err := parseResource(live)
-	if err != nil {
-		return err
+	if opts.export {
+		t, err := types.Get(e.ctx, typeName, catalog.Available)
+		if err != nil {
+			return err
+		}
+		live = client.Export(t, live)
 	}
-	if export {
-		return printExport(e, one)
-	}
-	return e.out.Print(one, render.View{})
-}
-
-func printExport(e *env, r resource.Resource) error {
-	t, err := e.schema(r.Type, catalog.Available)
-	if err != nil {
-		return err
-	}
-	exported := plan.Export(t, r.Properties)
-	if len(exported.WriteOnly) > 0 {
-		e.out.Warnf("write-only values cannot be read, so any of these that were set are missing: %s", document.JoinPaths(exported.WriteOnly, ", "))
-	}
-	if len(exported.LeftOut) > 0 {
-		e.out.Notef("left out, since AWS returns them but would not take them back: %s", document.JoinPaths(exported.LeftOut, ", "))
-	}
-	return e.out.Print(resource.Resource{Type: r.Type, Properties: exported.Properties}, render.View{})
-}
-
-// parseResource turns the service's answer into the documented Resource value.
-func parseResource(r cloud.Resource) (resource.Resource, error) {
-	properties, err := document.ParseJSON(r.Properties)
-	if err != nil {
-		return resource.Resource{}, fmt.Errorf("the service's answer for %s %s cannot be read: %w", r.Type, r.Identifier, err)
-	}
-	return resource.Resource{Type: r.Type, Identifier: r.Identifier, Properties: properties}, nil
+	return e.out.Print(live, render.View{})
 }

@@ -8,10 +8,8 @@ import (
 	"strings"
 
 	"ccctl/internal/cloud"
-	"ccctl/internal/document"
 	"ccctl/internal/fail"
 	"ccctl/internal/render"
-	"ccctl/internal/schema"
 )
 
 // showProgress puts a running request's state on its line. Off a terminal the
@@ -102,21 +100,6 @@ func (e *env) explainRequest(client *cloud.Client, err error) error {
 		lines = append(lines, fmt.Sprintf("request %s ended as %s", r.RequestToken, r.Status))
 	}
 	return fail.Errorf(fail.KindOf(err), "%w\n%s", err, strings.Join(lines, "\n")).WithHint("%s", strings.Join(hints, "\n"))
-}
-
-// explainIdentifier gives err a hint with the parts of a composite identifier,
-// when the service did not know id: the wrong order reads as not found.
-func explainIdentifier(err error, t *schema.Type, id string) error {
-	ce, ok := errors.AsType[*cloud.Error](err)
-	if !ok || ce.Hint != "" || len(t.Identifier) < 2 {
-		return err
-	}
-	refused := ce.Kind == fail.Failed && strings.Contains(strings.ToLower(ce.Message), "identifier") &&
-		(ce.Code == cloud.CodeValidation || ce.Code == "InvalidRequest")
-	if refused || ce.Kind == fail.NotFound && !strings.HasPrefix(id, "{") {
-		ce.Hint = fmt.Sprintf("the identifier of %s has %d parts, in this order: '%s'", t.Name, len(t.Identifier), document.JoinPaths(t.Identifier, "|"))
-	}
-	return err
 }
 
 // waitCommand is the command that follows requests.

@@ -106,7 +106,7 @@ func (e *env) send(client *cloud.Client, t *schema.Type, label string, w cloud.W
 		e.succeeded(line, label, r)
 	}
 	if w.Operation != cloud.Create {
-		err = explainIdentifier(err, t, w.Identifier)
+		err = resource.ExplainIdentifier(err, t, w.Identifier)
 	}
 	return e.redacted(r), e.explainRequest(client, err)
 }
@@ -115,7 +115,7 @@ func (e *env) send(client *cloud.Client, t *schema.Type, label string, w cloud.W
 // A value that AWS filled in cannot be told from one that another create gave,
 // so only the schema's own defaults pass.
 func (e *env) madeBy(client *cloud.Client, t *schema.Type, body *document.Node, live cloud.Resource) error {
-	one, err := parseResource(live)
+	one, err := resource.Parse(live)
 	if err != nil {
 		return err
 	}
@@ -171,7 +171,7 @@ func (e *env) readBack(client *cloud.Client, r cloud.Request) (one resource.Reso
 	defer line.Clear()
 	live, err := client.ReadBack(e.ctx, r.Type, r.Identifier)
 	if err == nil {
-		if one, err = parseResource(live); err == nil {
+		if one, err = resource.Parse(live); err == nil {
 			return one, true
 		}
 	}

@@ -1,18 +1,13 @@
 package cmd
 
 import (
-	"cmp"
-	"errors"
 	"time"
 
+	"ccctl/internal/diag"
+	"ccctl/internal/resource"
+
 	"github.com/spf13/cobra"
-
-	"ccctl/internal/cloud"
-	"ccctl/internal/fail"
 )
-
-// cancelSettles is how long a cancellation is watched when no --timeout is given.
-const cancelSettles = positiveDuration(5 * time.Second)
 
 type cancelOptions struct {
 	noWait  bool
@@ -38,39 +33,10 @@ Cancelling undoes nothing: a resource may be left half made or half changed.`,
 }
 
 func runCancel(e *env, opts cancelOptions, tokens []string) error {
-	client, tokens, err := e.connectForTokens(tokens)
+	client, err := connectForTokens(e, tokens)
 	if err != nil {
 		return err
 	}
-	// Every request is told to stop before any is waited for.
-	outcomes := e.runBatch(len(tokens), func(i int) (cloud.Request, error) { return client.Cancel(e.ctx, tokens[i]) })
-	if !opts.noWait {
-		ctx, cancel := withOptionalTimeout(e.ctx, cmp.Or(opts.timeout, cancelSettles))
-		defer cancel()
-		e.continueBatch(outcomes, func(r cloud.Request) (cloud.Request, error) {
-			line := e.out.Activity("cancel " + r.Action())
-			defer line.Clear()
-			r, err := client.Wait(ctx, r, nil)
-			return r, e.judgeCancel(client, r, err, opts.timeout == 0)
-		})
-	}
-	return e.finishBatch(client, tokens, outcomes, "Identifier")
-}
-
-// judgeCancel turns the end of a wait around: here a cancelled request is the success.
-func (e *env) judgeCancel(client *cloud.Client, r cloud.Request, err error, mayGoOn bool) error {
-	switch {
-	case r.Status == cloud.StatusCancelled:
-		e.out.Notef("cancelled %s; what it had already done is not undone", r.Action())
-		if ce, ok := errors.AsType[*cloud.Error](err); ok && ce.Leftover == cloud.Left {
-			e.out.Warnf("the resource %s exists; if this create made it, remove it with: %s", r.Identifier, e.commandLine(client, "delete", r.Type, r.Identifier))
-		}
-		return nil
-	case r.Status == cloud.StatusSuccess:
-		return fail.Errorf(fail.Failed, "%s succeeded before it could be cancelled", r.Action())
-	case mayGoOn && cloud.KindOf(err) == fail.TimedOut:
-		e.out.Notef("%s is still being cancelled; follow it with: %s", r.Action(), e.waitCommand(client, r.RequestToken))
-		return nil
-	}
-	return e.explainRequest(client, err)
+	watch := resource.WriteOptions{NoWait: opts.noWait, Timeout: time.Duration(opts.timeout)}
+	return printBatch(e, client, client.Cancel(e.ctx, diag.Distinct(tokens), watch), "Identifier")
 }

@@ -1,7 +1,6 @@
 package cmd
 
 import (
-	"context"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"ccctl/internal/catalog"
 	"ccctl/internal/cloud"
 	"ccctl/internal/fail"
+	"ccctl/internal/render"
 )
 
 type requestsOptions struct {
@@ -52,11 +52,11 @@ func runRequests(e *env, opts requestsOptions) error {
 	if err != nil {
 		return err
 	}
-	client, err := e.client()
+	client, err := e.resources()
 	if err != nil {
 		return err
 	}
-	requests, err := listRequests(e.ctx, client, filter)
+	requests, err := client.ListRequests(e.ctx, filter)
 	if err != nil && len(requests) == 0 {
 		return err
 	}
@@ -67,9 +67,9 @@ func runRequests(e *env, opts requestsOptions) error {
 		requests = requests[:min(opts.limit, len(requests))]
 	}
 	if len(requests) == 0 {
-		e.out.Notef("no such request in %s in the last seven days", client.Region())
+		e.out.Notef("no such request in %s in the last seven days", client.Cloud.Region())
 	}
-	view := requestsView(requests, "RequestToken", true)
+	view := render.HistoryView(requests)
 	if opts.noHeaders {
 		view = withoutHeaders(view)
 	}
@@ -104,20 +104,4 @@ func (opts requestsOptions) filter() (filter cloud.RequestFilter, err error) {
 		}
 	}
 	return filter, nil
-}
-
-// listRequests returns the requests that pass the filter, newest first. With an
-// error, it returns those that were read before it.
-func listRequests(ctx context.Context, client *cloud.Client, filter cloud.RequestFilter) (requests []cloud.Request, err error) {
-	seen := map[string]bool{} // a new request shifts the pages
-	for page, pageErr := range client.ListRequests(ctx, filter) {
-		for _, r := range page {
-			if filter.Allows(r) && !seen[r.RequestToken] {
-				requests, seen[r.RequestToken] = append(requests, r), true
-			}
-		}
-		err = pageErr
-	}
-	slices.SortStableFunc(requests, func(a, b cloud.Request) int { return b.Time.Compare(a.Time) })
-	return requests, err
 }

@@ -50,6 +50,7 @@ It never replaces a resource, and deletes one only with --allow-delete.`,
 	opts.deployment.add(c)
 	c.Flags().BoolVar(&opts.resend, "resend", false, "send write-only values even if they have not changed")
 	opts.addPlanFlags(c)
+	e.noValidateFlag(c)
 	opts.add(c)
 	e.serviceFlags(c)
 	e.yesFlag(c)
@@ -60,7 +61,7 @@ func runApply(e *env, typeArg string, opts applyOptions) error {
 	if opts.file == "" {
 		return fail.Invalidf("apply needs a file").WithHint("usage: ccctl apply -f FILE")
 	}
-	file, err := e.readInput(typeArg, opts.file, opts.noValidate)
+	file, err := e.readInput(typeArg, opts.file, e.flags.noValidate)
 	if err != nil {
 		return err
 	}
@@ -114,7 +115,7 @@ func (e *env) approve(d deployment, dryRun bool) error {
 	if dryRun || len(actions) == 0 {
 		return nil
 	}
-	if err := e.confirm(d.client, strings.Join(actions, ", ")); err != nil || e.flags.yes {
+	if err := e.confirm(strings.Join(actions, ", ")); err != nil || e.flags.yes {
 		return err
 	}
 	return e.explainApply(d.client, d.CheckUnchanged(e.ctx))

@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/term"
 
-	"ccctl/internal/cloud"
 	"ccctl/internal/fail"
 	"ccctl/internal/guard"
 	"ccctl/internal/render"
@@ -20,11 +19,11 @@ var errNoTerminal = errors.New("there is no terminal to ask at")
 
 // confirm asks before an action such as "delete 2 resources", naming the
 // account and region. It returns nil on a yes, or under --yes.
-func (e *env) confirm(client *cloud.Client, action string) error {
+func (e *env) confirm(action string) error {
 	if e.flags.yes {
 		return nil
 	}
-	where, err := e.where(client)
+	where, err := e.where()
 	if err != nil {
 		return err
 	}

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/spf13/cobra"
-
 	"ccctl/internal/assign"
 	"ccctl/internal/cloud"
 	"ccctl/internal/diag"
@@ -19,20 +17,8 @@ import (
 	"ccctl/internal/validate"
 )
 
-// planFlags are the flags of the commands that compare a desired state with a live one.
-type planFlags struct {
-	prune, noValidate bool
-	ignore            []string
-}
-
-func (f *planFlags) addPlanFlags(c *cobra.Command) {
-	c.Flags().BoolVar(&f.prune, "prune", false, "also remove what the file does not mention")
-	c.Flags().StringArrayVar(&f.ignore, "ignore", nil, "leave the value at `PATH` as it is, and do not compare it")
-	noValidateFlag(c, &f.noValidate)
-}
-
 // ignored parses --ignore. A path must exist in one of the types, or a slip would ignore nothing.
-func (f *planFlags) ignored(types ...*schema.Type) ([]document.Selector, error) {
+func (f *planFlags) ignored(e *env, types ...*schema.Type) ([]document.Selector, error) {
 	var selectors []document.Selector
 	for _, text := range f.ignore {
 		selector, err := document.ParseSelector(text)
@@ -43,7 +29,7 @@ func (f *planFlags) ignored(types ...*schema.Type) ([]document.Selector, error) 
 			_, err = assign.Check(t, selector)
 			return err == nil
 		})
-		if !known && err != nil && !f.noValidate {
+		if !known && err != nil && !e.flags.noValidate {
 			return nil, fail.Invalidf("--ignore %s: %w", text, err)
 		}
 		selectors = append(selectors, selector)
@@ -52,8 +38,8 @@ func (f *planFlags) ignored(types ...*schema.Type) ([]document.Selector, error) 
 }
 
 // partial is how a document that is merged over a live resource is checked.
-func (f *planFlags) partial() validate.Options {
-	return validate.Options{Partial: true, QuietReadOnly: true, SkipChecks: f.noValidate}
+func (f *planFlags) partial(e *env) validate.Options {
+	return validate.Options{Partial: true, QuietReadOnly: true, SkipChecks: e.flags.noValidate}
 }
 
 // identifierIn is the identifier that a file gives or determines, or "".
@@ -86,7 +72,7 @@ func (e *env) readLive(in input, id string) (*cloud.Client, plan.Input, error) {
 
 // checkOver checks a desired state that is merged over a live one. Faults that AWS's own values have are warnings.
 func (e *env) checkOver(in input, live *document.Node, flags *planFlags) (*document.Node, diag.List) {
-	checked := e.checkQuietly(in, flags.partial())
+	checked := e.checkQuietly(in, flags.partial(e))
 	e.out.Hide(checked.Typed.Secrets()...)
 	return checked.Request, plan.DowngradeIfLive(in.Schema, checked.Findings, checked.Typed, live)
 }

@@ -3,17 +3,11 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
-	"ccctl/internal/assign"
-	"ccctl/internal/cloud"
 	"ccctl/internal/fail"
-	"ccctl/internal/plan"
-	"ccctl/internal/schema"
-	"ccctl/internal/validate"
 )
 
 type createOptions struct {
 	typeArg, file string
-	noValidate    bool
 	sets          setFlags
 	writeFlags
 }
@@ -38,7 +32,7 @@ out when the file names it. --set changes the file's values, or stands alone.`,
 		},
 	}
 	c.Flags().VarP((*oneValue)(&opts.file), "file", "f", "YAML or JSON `file`, or - for standard input")
-	noValidateFlag(c, &opts.noValidate)
+	e.noValidateFlag(c)
 	opts.sets.add(c)
 	opts.addAll(c)
 	c.Flags().BoolP("yes", "y", false, "no effect, as create never asks; for scripts that give it to every write")
@@ -54,38 +48,16 @@ func runCreate(e *env, opts createOptions) error {
 	if opts.file == "" && opts.typeArg == "" {
 		return fail.Invalidf("create needs a TYPE or -f FILE").WithHint("see ccctl create --help")
 	}
-	in, err := e.oneInput("create", opts.typeArg, opts.file, opts.noValidate)
+	eng, err := e.engine(opts.typeArg)
 	if err != nil {
 		return err
 	}
-	if len(edits) > 0 {
-		in.Schema.HideSecrets(in.Properties)
-		edited, err := assign.Apply(in.Schema, in.Properties, nil, edits)
-		if err != nil {
-			return err
-		}
-		in.Properties = edited.Document
-	}
-	checked, err := e.check(in, validate.Options{SkipChecks: opts.noValidate}, schema.Create)
+	change, err := eng.PlanCreate(e.ctx, opts.file, edits)
 	if err != nil {
 		return err
 	}
-	if in.Region != "" {
-		if client, err := e.client(); err == nil && client.Region() != in.Region {
-			e.out.Warnf("the file's Region is %s, and this command works in %s; add --region %[1]s to create it there", in.Region, client.Region())
-		}
-	}
-	id, _ := in.Schema.IdentifierOf(checked.Request)
-	wanted := plan.Input{Type: in.Schema, Identifier: id, Desired: checked.Request, ShowSecrets: e.out.ShowSecrets()}
-	p := plan.Create(wanted)
 	if opts.dryRun {
-		return e.out.Plans([]*plan.Plan{p})
+		return e.out.Plans(change.Plans())
 	}
-	client, err := e.client()
-	if err != nil {
-		return err
-	}
-	read, err := e.runWrite(client, in.Schema, opts.write(cloud.Create, in.Schema, "", p.Body()))
-	e.warnNotTaken(client, wanted, read)
-	return err
+	return send(e, eng, change, opts.writeFlags)
 }

@@ -151,7 +151,7 @@ func (e *env) deleteAll(opts deleteOptions, deletions []deletion) error {
 
 func (e *env) confirmDelete(client *cloud.Client, deletions []deletion) error {
 	if len(deletions) == 1 {
-		return e.confirm(client, "delete "+deletions[0].t.Name+" "+deletions[0].id)
+		return e.confirm("delete " + deletions[0].t.Name + " " + deletions[0].id)
 	}
 	if !e.flags.yes {
 		var b strings.Builder
@@ -160,7 +160,7 @@ func (e *env) confirmDelete(client *cloud.Client, deletions []deletion) error {
 		}
 		e.out.Message(b.String())
 	}
-	return e.confirm(client, "delete "+diag.Count(len(deletions), "resource"))
+	return e.confirm("delete " + diag.Count(len(deletions), "resource"))
 }
 
 // refusedDelete stands for a delete that never became a request, so that the

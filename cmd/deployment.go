@@ -68,7 +68,7 @@ func (e *env) prepareDeployment(r deploymentRequest) (d deployment, err error) {
 	opts := r.options
 	opts.Report, opts.ShowSecrets, opts.Concurrency = e.out, e.out.ShowSecrets(), e.flags.concurrency
 	opts.Timeout, opts.Forget = time.Duration(r.timeout), r.forget
-	opts.Prune, opts.SkipChecks = r.prune, r.noValidate
+	opts.Prune, opts.SkipChecks = r.prune, e.flags.noValidate
 	if opts.Adopt, err = adoptions(r.adopt); err != nil {
 		return d, err
 	}
@@ -99,7 +99,7 @@ func (e *env) prepareDeployment(r deploymentRequest) (d deployment, err error) {
 		}
 	}
 	if opts.Ignore == nil {
-		if opts.Ignore, err = r.ignored(desired.Types()...); err != nil {
+		if opts.Ignore, err = r.ignored(e, desired.Types()...); err != nil {
 			return d, err
 		}
 	}

@@ -54,6 +54,7 @@ The exit code is 0 when nothing differs and 3 when something does.`,
 	}
 	c.Flags().StringArrayVarP(&opts.files, "file", "f", nil, "YAML or JSON `file`, a folder of them, or - for standard input")
 	opts.addPlanFlags(c)
+	e.noValidateFlag(c)
 	opts.deployment.add(c)
 	c.Flags().Bool("allow-delete", false, "accepted so that apply's flags can be reused; deletes are always shown")
 	e.serviceFlags(c)
@@ -82,14 +83,14 @@ func runDiff(e *env, opts diffOptions) error {
 	var ignore []document.Selector // known once every type is
 	var problems diag.List
 	for _, path := range paths {
-		file, err := e.readInput(opts.typeArg, path, opts.noValidate)
+		file, err := e.readInput(opts.typeArg, path, e.flags.noValidate)
 		if findings, invalid := errors.AsType[diag.List](err); invalid {
 			problems = append(problems, findings...)
 			continue
 		} else if err != nil {
 			return err
 		}
-		types = append(types, e.typesIn(file, opts.noValidate)...)
+		types = append(types, e.typesIn(file, e.flags.noValidate)...)
 		if recorded, err := e.diffRecorded(opts, path, file, &ignore); err != nil {
 			return err
 		} else if recorded != nil {
@@ -109,7 +110,7 @@ func runDiff(e *env, opts diffOptions) error {
 	if opts.id != "" && len(comparisons) > 1 {
 		return fail.Invalidf("an ID names one resource, and the files hold %d", len(comparisons)).WithHint("leave the ID out, and give each file an Identifier")
 	}
-	if ignore, err = opts.ignored(types...); err != nil {
+	if ignore, err = opts.ignored(e, types...); err != nil {
 		return err
 	}
 	return e.runComparisons(comparisons)
@@ -182,8 +183,8 @@ func (e *env) diffResource(in input, id string, flags *planFlags, ignore []docum
 
 // planCreate plans a resource that does not exist. What only a create needs is a warning, since the file may be a partial one.
 func (e *env) planCreate(in input, id string, flags *planFlags) (*plan.Plan, diag.List) {
-	checked := e.checkQuietly(in, validate.Options{QuietReadOnly: true, SkipChecks: flags.noValidate})
-	if partial := e.checkQuietly(in, flags.partial()); partial.Findings.Err() == nil {
+	checked := e.checkQuietly(in, validate.Options{QuietReadOnly: true, SkipChecks: e.flags.noValidate})
+	if partial := e.checkQuietly(in, flags.partial(e)); partial.Findings.Err() == nil {
 		for i := range checked.Findings {
 			checked.Findings[i].Severity = diag.Warning
 		}

@@ -38,7 +38,7 @@ after any failure your edit is kept in a private file.`,
 		Args: takes(2, 2),
 		RunE: func(_ *cobra.Command, args []string) error { return runEdit(e, opts, args[0], args[1]) },
 	}
-	noValidateFlag(c, &opts.noValidate)
+	e.noValidateFlag(c)
 	opts.addAll(c)
 	e.yesFlag(c)
 	e.serviceFlags(c)

@@ -14,6 +14,7 @@ import (
 
 	"ccctl/internal/catalog"
 	"ccctl/internal/cloud"
+	"ccctl/internal/engine"
 	"ccctl/internal/event"
 	"ccctl/internal/render"
 	"ccctl/internal/resource"
@@ -50,7 +51,7 @@ type sharedFlags struct {
 	roleARN, typeVersion, account string
 	concurrency                   int
 	patience                      time.Duration
-	yes                           bool
+	yes, noValidate               bool
 }
 
 const defaultConcurrency, maxConcurrency = 16, 10000
@@ -79,6 +80,10 @@ func (e *env) serviceFlags(c *cobra.Command) {
 // yesFlag adds the flag that skips confirm.
 func (e *env) yesFlag(c *cobra.Command) {
 	c.Flags().BoolVarP(&e.flags.yes, "yes", "y", false, "do not ask first")
+}
+
+func (e *env) noValidateFlag(c *cobra.Command) {
+	c.Flags().BoolVar(&e.flags.noValidate, "no-validate", false, "skip the local checks, but still type scalars")
 }
 
 func (e *env) connect() (*cloud.Client, error) {
@@ -142,9 +147,25 @@ func (e *env) offlineLoader(typeArg string) (source.Loader, error) {
 	}, err
 }
 
+// engine plans against the service, with current schemas.
+func (e *env) engine(typeArg string) (engine.Engine, error) {
+	loader, err := e.offlineLoader(typeArg)
+	loader.Offline = e.flags.sandbox // whose registry has only the cached schemas
+	loader.SkipChecks = e.flags.noValidate
+	loader.Freshness = catalog.Current
+	if e.flags.noValidate {
+		loader.Freshness = catalog.CurrentOrBlank
+	}
+	return engine.Engine{Loader: loader, Connect: e.resources, Sandbox: e.flags.sandbox}, err
+}
+
 // where names the account and region that a write would go to. It fails when no
 // write could go there, so that nobody is asked a question in vain.
-func (e *env) where(client *cloud.Client) (string, error) {
+func (e *env) where() (string, error) {
+	client, err := e.client()
+	if err != nil {
+		return "", err
+	}
 	identity, err := client.Identity(e.ctx)
 	place := "account " + identity.Account
 	switch {

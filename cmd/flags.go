@@ -10,10 +10,6 @@ import (
 	"ccctl/internal/cloud"
 )
 
-func noValidateFlag(c *cobra.Command, skip *bool) {
-	c.Flags().BoolVar(skip, "no-validate", false, "skip the local checks, but still type scalars")
-}
-
 func timeoutFlag(c *cobra.Command, timeout *positiveDuration) {
 	c.Flags().Var(timeout, "timeout", "stop waiting after this long (default: the handler's own limit)")
 }
@@ -69,4 +65,15 @@ func (v *oneValue) Set(text string) error {
 	}
 	*v = oneValue(text)
 	return nil
+}
+
+// planFlags are the flags of the commands that compare a desired state with a live one.
+type planFlags struct {
+	prune  bool
+	ignore []string
+}
+
+func (f *planFlags) addPlanFlags(c *cobra.Command) {
+	c.Flags().BoolVar(&f.prune, "prune", false, "also remove what the file does not mention")
+	c.Flags().StringArrayVar(&f.ignore, "ignore", nil, "leave the value at `PATH` as it is, and do not compare it")
 }

@@ -55,6 +55,7 @@ update without -f asks first.`,
 	c.Flags().Var((*oneValue)(&opts.patch), "patch", "send the JSON Patch in this `file` as it is")
 	c.Flags().BoolVar(&opts.resend, "resend", false, "send the write-only values even when nothing else differs")
 	opts.addPlanFlags(c)
+	e.noValidateFlag(c)
 	opts.addAll(c)
 	e.yesFlag(c)
 	e.serviceFlags(c)
@@ -85,11 +86,11 @@ func runUpdate(e *env, opts updateOptions) error {
 	if err != nil {
 		return err
 	}
-	ignore, err := opts.ignored(in.Schema)
+	ignore, err := opts.ignored(e, in.Schema)
 	if err != nil {
 		return err
 	}
-	if err := checkEdits(in.Schema, edits, opts.noValidate); err != nil {
+	if err := checkEdits(in.Schema, edits, e.flags.noValidate); err != nil {
 		return err
 	}
 	// Some edits only make sense on the live resource, but the rest can be judged before it is read.
@@ -97,7 +98,7 @@ func runUpdate(e *env, opts updateOptions) error {
 	if edited, err := assign.Apply(in.Schema, in.Properties, document.NewObject(), edits); err == nil {
 		early.Properties = edited.Document
 	}
-	faults := e.checkQuietly(early, opts.partial()).Findings
+	faults := e.checkQuietly(early, opts.partial(e)).Findings
 	id := opts.id
 	if id == "" {
 		if id, err = e.recordedIdentifier(deploymentFlags{}, opts.file, in); err != nil {
@@ -133,7 +134,7 @@ func runUpdate(e *env, opts updateOptions) error {
 }
 
 func updateInput(e *env, opts updateOptions) (input, error) {
-	in, err := e.oneInput("update", opts.typeArg, opts.file, opts.noValidate)
+	in, err := e.oneInput("update", opts.typeArg, opts.file, e.flags.noValidate)
 	if err != nil {
 		return in, err
 	}

@@ -40,7 +40,7 @@ func (e *env) carryOut(client *cloud.Client, u update, flags *writeFlags) error 
 		return e.out.Print(resource.Resource{Type: t.Name, Identifier: p.Identifier, Properties: u.state.Live}, render.View{})
 	}
 	if asking {
-		if err := e.confirm(client, "update "+t.Name+" "+p.Identifier); err != nil {
+		if err := e.confirm("update " + t.Name + " " + p.Identifier); err != nil {
 			return err
 		}
 		if err := e.refuseIfDrifted(u.state, "while the question was open"); err != nil {

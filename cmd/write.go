@@ -36,6 +36,10 @@ func (f *writeFlags) addAll(c *cobra.Command) {
 	c.Flags().Var(&f.clientToken, "client-token", "make the same command safe to run again for 36 hours")
 }
 
+func (f *writeFlags) options() resource.WriteOptions {
+	return resource.WriteOptions{ClientToken: string(f.clientToken), NoWait: f.noWait, Timeout: time.Duration(f.timeout)}
+}
+
 // write describes one write under these flags. id is empty for a create, and
 // body, the desired state or the patch as JSON, is empty for a delete.
 func (f *writeFlags) write(op cloud.Operation, t *schema.Type, id, body string) cloud.Write {

@@ -1,0 +1,139 @@
+package deploy
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"ccctl/internal/cloud"
+	"ccctl/internal/document"
+	"ccctl/internal/lastapplied"
+	"ccctl/internal/record"
+)
+
+const (
+	// clockSkew is the most by which a signed request's clock may be off.
+	clockSkew = 15 * time.Minute
+	// listingLag is how long a request gets to show up in the service's listing.
+	listingLag = time.Second
+)
+
+func (w *worker) delete(ctx context.Context) error {
+	if w.Status() == OutcomeUnknown {
+		if err := w.trace(ctx); err != nil {
+			return err
+		}
+	}
+	if w.Identifier == "" {
+		w.last = cloud.Request{}
+		w.d.events.Notef("%s left nothing to delete", w)
+	} else {
+		_, err := w.send(ctx, cloud.Write{Operation: cloud.Delete, Identifier: w.Identifier}, record.Pending{})
+		if err != nil && !cloud.IsNotFound(err) {
+			return err
+		}
+	}
+	w.d.record.Remove(w.name)
+	return nil
+}
+
+// trace finds what a create of unknown outcome made, for a resource that is no
+// longer wanted. Only sending its token again proves whose a resource is, and
+// that creates one if the first never arrived. So the listing is asked first,
+// and nothing but the user's own values is ever sent.
+func (w *worker) trace(ctx context.Context) error {
+	pending := w.Entry.Pending
+	candidates, listErr := w.candidateRequests(ctx)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if listErr == nil && len(candidates) == 0 {
+		return nil
+	}
+	body := w.pendingBody()
+	if body.HasUnknown() {
+		return w.cannotRepeat(candidates)
+	}
+	// With NoWait, a first request that failed is not submitted again.
+	write := cloud.Write{Operation: cloud.Create, Body: body.JSON(), ClientToken: pending.ClientToken, Replay: true, NoWait: true}
+	sent, err := w.send(ctx, write, record.Pending{Sent: lastapplied.Doubt(w.schema, pending.Sent, record.Sent{})})
+	if sent.RequestToken == "" {
+		return err
+	}
+	r, err := w.await(ctx, sent.RequestToken)
+	switch {
+	case err != nil:
+		return err
+	case r.Status.Final() && r.Status != cloud.StatusSuccess:
+		w.createFailed(r.Request, r.leftover)
+	case r.Identifier == "":
+		return w.untraceable("the service did not say what it made")
+	case !w.d.accountsFor(r.Request): // else it has since been adopted under another name
+		w.Identifier = r.Identifier
+	}
+	return nil
+}
+
+func (w *worker) cannotRepeat(candidates []cloud.Request) error {
+	const mostShown = 5
+	err := w.untraceable("its request cannot be repeated, as the record does not hold its write-only or NoEcho values")
+	for _, r := range candidates[:min(len(candidates), mostShown)] {
+		err.Message += fmt.Sprintf("\nit may be request %s, for %s", r.RequestToken, cmp.Or(r.Identifier, "a resource with no identifier yet"))
+	}
+	return err
+}
+
+// pendingBody is the pending create's desired state, with the secrets that the file still gives.
+func (w *worker) pendingBody() *document.Node {
+	body := lastapplied.Unmask(w.Entry.Pending.Sent.Properties)
+	body.Walk(func(p document.Path, n *document.Node) bool {
+		if given := w.op.Properties.Find(p); n.Is(document.Unknown) && given != nil {
+			*n = *given
+			return false
+		}
+		return true
+	})
+	return body
+}
+
+// candidateRequests lists the requests that could be the pending create. With an error, there may be more.
+func (w *worker) candidateRequests(ctx context.Context) ([]cloud.Request, error) {
+	started := w.Entry.Pending.Started
+	if !cloud.Sleep(ctx, min(time.Until(started.Add(listingLag)), listingLag)) {
+		return nil, ctx.Err()
+	}
+	requests, err := w.d.client.ListRequests(ctx, cloud.RequestFilter{})
+	name := w.pendingName()
+	return slices.DeleteFunc(requests, func(r cloud.Request) bool {
+		if r.Type != w.schema.Name || r.Operation == cloud.Update || r.Operation == cloud.Delete {
+			return true
+		}
+		tooEarly := !r.Time.IsZero() && !r.Time.After(started.Add(-clockSkew))
+		anothers := r.Identifier != name && w.d.accountsFor(r)
+		return tooEarly || anothers || w.leftNothing(ctx, r)
+	}), err
+}
+
+// leftNothing reports whether a create is known to have left no resource.
+func (w *worker) leftNothing(ctx context.Context, r cloud.Request) bool {
+	switch {
+	case !r.Status.Final():
+		return false
+	case r.Identifier == "" || r.ErrorCode == cloud.CodeAlreadyExists:
+		return r.Status != cloud.StatusSuccess
+	case r.Time.IsZero() || time.Since(r.Time) < readLag:
+		return false
+	}
+	_, err := w.d.client.Get(ctx, r.Type, r.Identifier)
+	return cloud.IsNotFound(err)
+}
+
+// accountsFor reports whether a request made a resource that the record holds.
+func (d *Deployment) accountsFor(r cloud.Request) bool {
+	return r.Identifier != "" && slices.ContainsFunc(d.record.Names(), func(name string) bool {
+		entry := d.record.Entry(name)
+		return entry.Type == r.Type && entry.Identifier == r.Identifier
+	})
+}

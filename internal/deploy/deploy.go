@@ -1,0 +1,186 @@
+// Package deploy brings a set of resources in line with a file, and remembers
+// them in a record. It has three steps: Refresh reads what exists, Plan makes a
+// ChangeSet and writes nothing, and Run carries the ChangeSet out.
+package deploy
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"ccctl/internal/cloud"
+	"ccctl/internal/diag"
+	"ccctl/internal/event"
+	"ccctl/internal/fail"
+	"ccctl/internal/record"
+	"ccctl/internal/resource"
+	"ccctl/internal/schema"
+	"ccctl/internal/source"
+	"ccctl/internal/template"
+)
+
+// Options are the flags that say which deployment of a file is meant, and what may be done to it.
+type Options struct {
+	Location   record.Location
+	Parameters source.Parameters
+	Goal       source.Goal
+
+	// Adopt maps names to identifiers, or to "" for the one that the file determines.
+	Adopt  map[string]string
+	Forget []string
+
+	resource.PlanOptions
+	AllowDelete bool
+	// Preview means that the plan will not be run, so the record is neither
+	// locked nor written, and no earlier request is waited for.
+	Preview bool
+	// Timeout bounds each write. Zero is the handler's own limit.
+	Timeout time.Duration
+}
+
+// Deployment is a checked file with its record, which stays locked until Close.
+type Deployment struct {
+	opts    Options
+	loader  source.Loader
+	client  *resource.Client
+	events  event.Sink
+	desired source.Desired
+	record  *record.Record
+	// types has the schema of every type in the file or the record, once Refresh has run.
+	types map[string]*schema.Type
+}
+
+// Open checks a file and opens its record. It connects only once the file is known to be sound.
+func Open(ctx context.Context, loader source.Loader, connect resource.Connector, file source.File, opts Options) (*Deployment, error) {
+	draft, err := loader.Draft(ctx, file, opts.Parameters, opts.Goal)
+	if err != nil {
+		return nil, err
+	}
+	d := &Deployment{opts: opts, loader: loader, events: loader.Events}
+	d.record, err = openRecord(file, opts)
+	if err != nil {
+		return nil, err
+	}
+	if err := d.bind(ctx, connect, file, draft); err != nil {
+		d.Close()
+		return nil, err
+	}
+	if !d.record.Found && d.record.Location() != "" && opts.Goal == source.Present {
+		d.events(event.Preface("No record found at " + d.record.Location() + ", so this is a first deployment."))
+	}
+	return d, nil
+}
+
+// Close gives up the record's lock.
+func (d *Deployment) Close() { d.record.Close() }
+
+// IsTemplate is false for a single resource.
+func (d *Deployment) IsTemplate() bool { return d.desired.IsTemplate() }
+
+func openRecord(file source.File, opts Options) (*record.Record, error) {
+	store, err := opts.Location.Store()
+	if err != nil {
+		return nil, err
+	}
+	namesItself := file.Template == nil && file.Resources[0].NamedIdentifier() != ""
+	if store == nil && !namesItself {
+		return nil, fail.Invalidf("--state is required with standard input, as there is no file to keep the record beside").
+			WithHint("add --state FILE, and give the same one on every run")
+	}
+	if store == nil || opts.Preview {
+		return record.Read(store)
+	}
+	return record.Open(store)
+}
+
+func (d *Deployment) bind(ctx context.Context, connect resource.Connector, file source.File, draft source.Draft) (err error) {
+	d.client, err = connect()
+	if err != nil {
+		return err
+	}
+	place, err := bindRecord(ctx, d.client, d.record, d.opts.Location)
+	if err != nil {
+		return err
+	}
+	d.desired, err = draft.Bind(place)
+	if err != nil {
+		return err
+	}
+	if file.Template == nil && len(d.opts.Forget) == 0 {
+		if err := checkSameResource(ctx, d.client, d.record, file.Resources[0]); err != nil {
+			return err
+		}
+	}
+	return d.checkNames()
+}
+
+// bindRecord ties a record to this run's account, region and endpoint, and returns them for the template.
+func bindRecord(ctx context.Context, client *resource.Client, rec *record.Record, at record.Location) (template.Inputs, error) {
+	identity, err := client.Cloud.Identity(ctx)
+	if err != nil {
+		if rec.Account() != "" || !lacksSTS(client.Cloud, err) {
+			return template.Inputs{}, err
+		}
+		client.Events.Warnf("the endpoint does not say which account this is, so the record is bound only to the endpoint and region")
+	}
+	place := record.Place{
+		Name: at.DeploymentName(rec), Account: identity.Account, Region: client.Cloud.Region(), Endpoint: client.Cloud.Endpoint(),
+	}
+	inputs := template.Inputs{
+		StackName: place.Name, Account: place.Account, Region: place.Region, Partition: cmp.Or(identity.Partition, "aws"),
+	}
+	return inputs, rec.Bind(place)
+}
+
+// lacksSTS reports whether err is the answer of an emulator that serves only
+// Cloud Control, in a run that can do without the account.
+func lacksSTS(client *cloud.Client, err error) bool {
+	service, ok := errors.AsType[*cloud.Error](err)
+	if !ok || client.Endpoint() == "" || client.OnlyAccount() != "" {
+		return false
+	}
+	return service.Kind == fail.Failed && service.Code != cloud.CodeUnreachable
+}
+
+// checkNames refuses an --adopt or --forget that names nothing.
+func (d *Deployment) checkNames() error {
+	for name := range d.opts.Adopt {
+		if d.record.Entry(name).Pending != nil {
+			continue // a create in doubt can be adopted even after the file drops it
+		}
+		if err := d.checkName("--adopt", name, "file", d.desired.Names()); err != nil {
+			return err
+		}
+	}
+	for _, name := range d.opts.Forget {
+		if err := d.checkName("--forget", name, "record", d.record.Names()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *Deployment) checkName(flag, name, place string, known []string) error {
+	if slices.Contains(known, name) {
+		return nil
+	}
+	err := fail.Invalidf("%s %s: the %s has no such resource", flag, name, place)
+	if near, ok := diag.Nearest(name, known); ok {
+		return err.WithHint("did you mean %q?", near)
+	}
+	if !d.IsTemplate() {
+		return err.WithHint("a single resource is called %s", source.SingleName)
+	}
+	return err
+}
+
+// CheckRecorded refuses to tear down a deployment of which nothing is known.
+func (d *Deployment) CheckRecorded(changes *ChangeSet) error {
+	if d.record.Found || len(changes.Operations) > 0 {
+		return nil
+	}
+	return fail.Errorf(fail.NotFound, "no record found at %s, so nothing is known to delete", d.record.Location()).
+		WithHint("give the --name or --state that apply was given, or name resources with --adopt")
+}

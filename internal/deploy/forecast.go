@@ -1,0 +1,80 @@
+package deploy
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"ccctl/internal/document"
+	"ccctl/internal/plan"
+	"ccctl/internal/quirks"
+	"ccctl/internal/template"
+)
+
+// expected is the resource as the plan foresees it, for those that refer to it.
+func (r *draft) expected() template.State {
+	switch {
+	case r.getsNewIdentifier():
+		return template.State{}
+	case r.Status() != Exists:
+		return template.State{Identifier: r.named}
+	}
+	state := r.actual()
+	if r.plan != nil && r.plan.Action != plan.ActionNone {
+		state.Unsettled = func(p document.Path) bool { return r.mayChange(r.plan, p) }
+	}
+	return state
+}
+
+// getsNewIdentifier reports whether the resource will have an identifier that the deployment has not had before.
+func (r *draft) getsNewIdentifier() bool {
+	if r.Status() == Exists || r.claim.kind == reusesName {
+		return false
+	}
+	return r.named == "" || r.named != r.Entry.Identifier
+}
+
+// mayChange reports whether an update may change the value at p.
+func (r *instance) mayChange(update *plan.Plan, p document.Path) bool {
+	switch {
+	case slices.ContainsFunc(r.schema.Identifier, p.HasPrefix):
+		return update.Action == plan.ActionReplace
+	case r.schema.ReadOnly.Covers(p):
+		return r.Live.Find(p) == nil || quirks.MovesOnUpdate(r.schema.Name, p)
+	}
+	return slices.ContainsFunc(update.Changes, func(c plan.Change) bool { return c.Path.Overlaps(p) })
+}
+
+// mustReplace is false when only values that are not yet known force a
+// replacement, and they may well turn out as they are now.
+func (p *planner) mustReplace(ctx context.Context, r *draft) bool {
+	if !r.request.HasUnknown() {
+		return true
+	}
+	bestCase := *r.instance
+	bestCase.resolve(func(name string) template.State { return p.byName[name].withStableAttributes() })
+	bestCase.check() // a fault is told when the value is known
+	bestPlan, _ := bestCase.compute(ctx)
+
+	// A resource that is made again under its old name most likely gets its old attributes.
+	var anyCreated, anyNew bool
+	for _, name := range r.desired.Needs {
+		anyCreated = anyCreated || p.byName[name].Status() != Exists
+		anyNew = anyNew || p.byName[name].getsNewIdentifier()
+	}
+	unknownsMayStay := anyCreated && !anyNew
+	return slices.ContainsFunc(bestPlan.Changes, func(c plan.Change) bool {
+		mayStay := c.Unknown && unknownsMayStay
+		return c.Forces && !mayStay
+	})
+}
+
+// withStableAttributes is expected, supposing that no read-only value moves.
+func (r *draft) withStableAttributes() template.State {
+	state := r.expected()
+	state.Identifier = cmp.Or(state.Identifier, r.named)
+	if mayChange := state.Unsettled; mayChange != nil {
+		state.Unsettled = func(p document.Path) bool { return !r.schema.ReadOnly.Covers(p) && mayChange(p) }
+	}
+	return state
+}

@@ -1,0 +1,124 @@
+package deploy
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"ccctl/internal/cloud"
+	"ccctl/internal/diag"
+	"ccctl/internal/document"
+	"ccctl/internal/event"
+	"ccctl/internal/lastapplied"
+	"ccctl/internal/plan"
+	"ccctl/internal/record"
+	"ccctl/internal/resource"
+	"ccctl/internal/schema"
+	"ccctl/internal/secret"
+	"ccctl/internal/source"
+	"ccctl/internal/template"
+)
+
+// instance is a working copy of one resource's state, beside what the file wants
+// of it. Refresh, Plan and Run each make their own. Nothing here writes.
+type instance struct {
+	d      *Deployment
+	name   string
+	schema *schema.Type
+	State
+
+	// desired is zero when the file does not have the resource.
+	desired source.Resource
+	// named is the identifier that desired determines, or "".
+	named string
+	// request is desired's properties as they are to be sent, once they are checked.
+	request *document.Node
+}
+
+// label is the name for people, which a single resource does not have.
+func (r *instance) label() string {
+	if r.name == source.SingleName && !r.d.IsTemplate() {
+		return ""
+	}
+	return r.name
+}
+
+// String names the resource in messages.
+func (r *instance) String() string { return cmp.Or(r.label(), "the resource") }
+
+// resolve works out what the file wants, from the states of the resources that this one needs.
+func (r *instance) resolve(states template.States) diag.List {
+	desired, findings := r.d.desired.Resolve(r.name, states)
+	r.desired = desired
+	r.named = desired.NamedIdentifier()
+	r.markLive()
+	return findings
+}
+
+// check validates what the file wants, and sets request.
+func (r *instance) check() diag.List {
+	checked := r.d.loader.Check(r.desired, r.Live)
+	r.request = checked.Request
+	return checked.Findings
+}
+
+// reader is a way to read a resource.
+type reader func(context.Context, *schema.Type, string) (resource.Resource, error)
+
+// read sets Live, which only NotFound leaves nil.
+func (r *instance) read(ctx context.Context, read reader) error {
+	live, err := read(ctx, r.schema, r.Identifier)
+	if cloud.IsNotFound(err) {
+		r.Live = nil
+		return nil
+	}
+	if err == nil {
+		r.setLive(live)
+	}
+	return err
+}
+
+func (r *instance) setLive(live resource.Resource) {
+	r.Identifier = live.Identifier
+	r.Live = live.Properties
+	r.markLive()
+}
+
+func (r *instance) markLive() {
+	if r.Live == nil {
+		return
+	}
+	sent := []*document.Node{r.desired.Properties, lastapplied.Unmask(r.Entry.Sent.Properties)}
+	if r.Entry.Pending != nil {
+		sent = append(sent, lastapplied.Unmask(r.Entry.Pending.Sent.Properties))
+	}
+	r.Live = secret.MarkLive(r.schema, r.Live, sent, r.d.desired.Secrets())
+	r.d.events(event.Secrets(r.Live.Secrets()))
+}
+
+func (r *instance) history() lastapplied.History {
+	return lastapplied.History{Entry: r.Entry, Hash: r.d.record.Hash}
+}
+
+// input is what the planner is asked, given the present state.
+func (r *instance) input(ctx context.Context) plan.Input {
+	live := resource.Resource{Name: r.label(), Identifier: cmp.Or(r.Identifier, r.named), Properties: r.Live}
+	return r.d.client.Input(ctx, r.schema, live, r.request, r.d.opts.PlanOptions)
+}
+
+func (r *instance) compute(ctx context.Context) (*plan.Plan, []record.Respelling) {
+	return r.history().Plan(r.input(ctx))
+}
+
+// actual is the resource as it was last read, for those that refer to it.
+func (r *instance) actual() template.State {
+	return template.State{Identifier: r.Identifier, Properties: r.Live}
+}
+
+// pendingName is the identifier that the pending create chose, if it did.
+func (r *instance) pendingName() string {
+	id, _ := r.schema.IdentifierOf(lastapplied.Unmask(r.Entry.Pending.Sent.Properties))
+	return id
+}
+
+func (r *instance) isForgotten() bool { return slices.Contains(r.d.opts.Forget, r.name) }

@@ -1,0 +1,273 @@
+package deploy
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"ccctl/internal/batch"
+	"ccctl/internal/catalog"
+	"ccctl/internal/cloud"
+	"ccctl/internal/fail"
+	"ccctl/internal/lastapplied"
+	"ccctl/internal/record"
+	"ccctl/internal/resource"
+	"ccctl/internal/schema"
+)
+
+const (
+	// tokenLife is the service's 36 hours, less a margin for clocks and for the run itself.
+	tokenLife = 35 * time.Hour
+	// readLag is the longest that a read has been known to miss a new resource.
+	readLag = 2 * time.Minute
+)
+
+// Refresh reads each recorded resource, after finding out what became of any
+// write that an earlier run left. It sends no write, but saves what it learns.
+func (d *Deployment) Refresh(ctx context.Context) (Snapshot, error) {
+	resources := d.instances()
+	if err := d.loadTypes(ctx, resources); err != nil {
+		return nil, err
+	}
+	resources = slices.DeleteFunc(resources, func(r *instance) bool { return r.Entry.Type == "" })
+	err := batch.Each(ctx, len(resources), d.unordered(), func(i int) error { return journal{resources[i]}.refresh(ctx) })
+	if err != nil {
+		return nil, err
+	}
+	snapshot := Snapshot{}
+	for _, r := range resources {
+		snapshot[r.name] = r.State
+	}
+	return snapshot, d.record.Save()
+}
+
+func (d *Deployment) unordered() batch.Order { return batch.Order{Limit: d.client.Concurrency} }
+
+// instances lists the file's resources in its order, then those that only the record has. None has been read.
+func (d *Deployment) instances() []*instance {
+	var all []*instance
+	inFile := map[string]bool{}
+	for _, name := range d.desired.Names() {
+		r := &instance{d: d, name: name}
+		r.resolve(nil) // Plan reports the findings
+		all = append(all, r)
+		inFile[name] = true
+	}
+	for _, name := range d.record.Names() {
+		if !inFile[name] {
+			all = append(all, &instance{d: d, name: name})
+		}
+	}
+	for _, r := range all {
+		if !r.isForgotten() {
+			r.Entry = d.record.Entry(r.name)
+		}
+	}
+	return all
+}
+
+// loadTypes finds every schema, and gives each recorded resource that of its recorded type.
+func (d *Deployment) loadTypes(ctx context.Context, resources []*instance) error {
+	d.types = map[string]*schema.Type{}
+	for _, r := range resources {
+		if t := r.desired.Type; t != nil {
+			d.types[t.Name] = t
+		}
+	}
+	for _, r := range resources {
+		if name := r.Entry.Type; name != "" && d.types[name] == nil {
+			t, err := d.loader.Types.Get(ctx, name, catalog.CurrentOrBlank)
+			if err != nil {
+				return fmt.Errorf("the record's %s: %w", r.name, err)
+			}
+			d.types[name] = t
+		}
+		r.schema = d.types[r.Entry.Type]
+	}
+	return nil
+}
+
+func (j journal) refresh(ctx context.Context) error {
+	j.Identifier = j.Entry.Identifier
+	switch pending := j.Entry.Pending; {
+	case pending == nil:
+		return j.read(ctx, j.d.client.Read)
+	case pending.Operation == string(cloud.Create):
+		return j.recoverCreate(ctx)
+	}
+	return j.recoverChange(ctx)
+}
+
+// earlierRequest is a request of an earlier run. One that the service has forgotten has no status.
+type earlierRequest struct {
+	cloud.Request
+	leftover cloud.Leftover
+	// watched means that it was seen to end, so nobody has changed its result since.
+	watched bool
+}
+
+// success is the outcome of a request that is known to have succeeded.
+func (r earlierRequest) success() lastapplied.Outcome {
+	if r.watched {
+		return lastapplied.Succeeded
+	}
+	return lastapplied.SucceededEarlier
+}
+
+// await returns the end of an earlier run's request, or in a preview its present state. token may be "".
+func (r *instance) await(ctx context.Context, token string) (earlierRequest, error) {
+	if token == "" {
+		return earlierRequest{}, nil
+	}
+	client := r.d.client
+	request, err := client.Cloud.Status(ctx, token)
+	running := !request.Status.Final()
+	switch {
+	case cloud.IsNotFound(err):
+		return earlierRequest{}, nil
+	case err != nil:
+		return earlierRequest{}, err
+	case running && r.d.opts.Preview:
+		r.d.events.Warnf("%s: request %s of an earlier run is still running, so this plan may change", r, token)
+		return earlierRequest{Request: request}, nil
+	case running:
+		r.d.events.Notef("%s: waiting for request %s of an earlier run", r, token)
+	}
+	limit := resource.HandlerTimeout(r.schema, cmp.Or(request.Operation, cloud.Create))
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(r.d.opts.Timeout, limit))
+	defer cancel()
+	request, err = client.Cloud.Wait(ctx, request, nil)
+	ended := earlierRequest{Request: request, watched: running}
+	if service, ok := errors.AsType[*cloud.Error](err); ok && request.Status.Final() {
+		ended.leftover = service.Leftover
+		return ended, nil
+	}
+	return ended, client.Explain(err)
+}
+
+func (j journal) recoverCreate(ctx context.Context) error {
+	pending := j.Entry.Pending
+	r, err := j.await(ctx, pending.RequestToken)
+	id, adopting := j.d.opts.Adopt[j.name]
+	switch {
+	case err != nil:
+		return err
+	case r.Status == cloud.StatusSuccess || j.Identifier != "":
+		return j.recoverCreated(ctx, r)
+	case r.Status.Final():
+		j.createFailed(r.Request, r.leftover)
+		if j.Identifier == "" {
+			return nil
+		}
+		return j.read(ctx, j.d.client.Read)
+	case r.Status != "":
+		return nil
+	case adopting:
+		return j.adoptPending(ctx, id)
+	case pending.RequestToken != "" || time.Since(pending.Started) > tokenLife:
+		return j.untraceable("its token has expired")
+	}
+	return nil
+}
+
+func (j journal) recoverCreated(ctx context.Context, r earlierRequest) error {
+	pending := j.Entry.Pending
+	id := cmp.Or(j.Identifier, r.Identifier, j.pendingName())
+	if id == "" {
+		return j.untraceable("the service did not say what it made")
+	}
+	j.setIdentifier(id)
+	recent := min(time.Since(pending.Started), time.Since(r.Time)) < readLag
+	read := j.d.client.Read
+	if recent {
+		read = j.d.client.ReadNew
+	}
+	if err := j.read(ctx, read); err != nil {
+		return err
+	}
+	switch {
+	case j.Status() == Exists:
+		j.finish(ctx, finishedWrite{sent: pending.Sent, outcome: r.success()})
+	case recent:
+		return fail.Errorf(fail.Failed, "%s was just created as %s, but cannot be read yet", j, j.Identifier).
+			WithHint("run again in two minutes, or with --forget %s if it has been deleted", j.name)
+	default:
+		j.clearPending()
+	}
+	return nil
+}
+
+// adoptPending takes the user's word for what a create that cannot be traced made.
+func (r *instance) adoptPending(ctx context.Context, id string) error {
+	r.Identifier = cmp.Or(id, r.pendingName())
+	if r.Identifier == "" {
+		return r.needsIdentifier()
+	}
+	if err := r.read(ctx, r.d.client.Read); err != nil {
+		return err
+	}
+	if r.Status() != Exists {
+		return r.nothingToAdopt()
+	}
+	r.Entry = record.Entry{
+		Type: r.schema.Name, Identifier: r.Identifier, Needs: r.Entry.Needs, Retain: r.Entry.Retain, Sent: r.Entry.Pending.Sent,
+	}
+	return nil
+}
+
+func (r *instance) untraceable(why string) *fail.Error {
+	pending := r.Entry.Pending
+	look := r.d.client.Target.Command("list", r.schema.Name)
+	if id := r.pendingName(); id != "" {
+		look = r.d.client.Target.Command("get", r.schema.Name, id)
+	}
+	const message = "cannot tell whether an earlier run created %s: %s\nit was a create of %s at %s, with client token %s"
+	const hint = "check whether it exists with: %s\nif it does, run again with --adopt %s=ID\nif it does not, run again with --forget %[2]s"
+	return fail.Errorf(fail.Failed, message, r, why, r.schema.Name, pending.Started.Format(time.RFC3339), pending.ClientToken).
+		WithHint(hint, look, r.name)
+}
+
+// recoverChange needs no token: once nothing is running, a read says what an update or delete did.
+func (j journal) recoverChange(ctx context.Context) error {
+	pending := j.Entry.Pending
+	token := pending.RequestToken
+	if token == "" {
+		token = j.runningRequest(ctx)
+	}
+	r, err := j.await(ctx, token)
+	if err != nil {
+		return err
+	}
+	if err := j.read(ctx, j.d.client.Read); err != nil {
+		return err
+	}
+	if j.Status() != Exists || pending.Operation == string(cloud.Delete) {
+		j.clearPending()
+		return nil
+	}
+	outcome := lastapplied.Failed
+	if r.Status == cloud.StatusSuccess && pending.RequestToken != "" {
+		outcome = r.success()
+	} else if r.Status == "" || r.Status == cloud.StatusSuccess {
+		outcome = lastapplied.Unknown
+	}
+	j.finish(ctx, finishedWrite{sent: pending.Sent, before: pending.Before, outcome: outcome})
+	return nil
+}
+
+// runningRequest finds the token of a write to the resource that is in progress, or "".
+func (r *instance) runningRequest(ctx context.Context) string {
+	running, err := r.d.client.ListRequests(ctx, cloud.Running())
+	for _, request := range running {
+		if request.Type == r.schema.Name && request.Identifier == r.Identifier {
+			return request.RequestToken
+		}
+	}
+	if err != nil {
+		r.d.events.Warnf("%s: could not check whether a write of an earlier run is still running\n%v", r, err)
+	}
+	return ""
+}

@@ -1,0 +1,182 @@
+package deploy
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"ccctl/internal/batch"
+	"ccctl/internal/cloud"
+	"ccctl/internal/diag"
+	"ccctl/internal/document"
+	"ccctl/internal/event"
+	"ccctl/internal/fail"
+	"ccctl/internal/plan"
+	"ccctl/internal/record"
+	"ccctl/internal/resource"
+	"ccctl/internal/template"
+)
+
+// CheckUnchanged reads again each resource that is to be updated, after the user has been asked about the changes.
+func (d *Deployment) CheckUnchanged(ctx context.Context, changes *ChangeSet) error {
+	return batch.Each(ctx, len(changes.Operations), d.unordered(), func(i int) error {
+		op := changes.Operations[i]
+		if op.Plan.Action != plan.ActionUpdate {
+			return nil
+		}
+		return d.client.CheckUnchanged(ctx, d.types[op.Plan.Type], op.Prior.Identifier, op.Prior.Live, resource.DuringQuestion)
+	})
+}
+
+// Result is what a run did.
+type Result struct {
+	// Batch has an item for each operation, with the last request that it made.
+	*batch.Batch
+	// Resources and Outputs are set after an apply that succeeded, with their secrets marked.
+	Resources []resource.Resource
+	Outputs   *document.Node
+}
+
+// run is one ChangeSet being carried out.
+type run struct {
+	d       *Deployment
+	changes *ChangeSet
+	workers []*worker
+	byName  map[string]*worker
+}
+
+// worker carries out one operation.
+type worker struct {
+	journal
+	run *run
+	op  Operation
+
+	// plan and respellings are op's, or those made again once its unknown values were known.
+	plan        *plan.Plan
+	respellings []record.Respelling
+	// last is the last request that the worker made.
+	last cloud.Request
+}
+
+// Run carries out a ChangeSet that has no refusals. It reports each failure as
+// it happens, so its error only has their common kind.
+func (d *Deployment) Run(ctx context.Context, changes *ChangeSet) (Result, error) {
+	r := &run{d: d, changes: changes, byName: map[string]*worker{}}
+	b := &batch.Batch{Order: d.unordered(), Events: d.events, Dependent: true}
+	for _, name := range changes.Forget {
+		d.record.Remove(name)
+	}
+	for i, op := range changes.Operations {
+		b.Add(r.addWorker(op).String())
+		b.Order.After = append(b.Order.After, op.After)
+		if op.Cleanup {
+			b.Order.Last = append(b.Order.Last, i)
+		}
+	}
+	saveErr := d.record.Save()
+	if saveErr == nil {
+		b.Run(ctx, func(i int) (cloud.Request, error) { return r.workers[i].work(ctx) })
+		saveErr = d.record.Save()
+	}
+	kind := b.Finish(ctx, d.client.Target)
+	d.events.Fail(saveErr)
+	kind = batch.Common(kind, fail.KindOf(saveErr))
+
+	result := Result{Batch: b}
+	switch {
+	case kind != fail.None && d.IsTemplate():
+		r.reportStopped(b)
+	case kind == fail.None && !d.tearsDown():
+		result.Resources, result.Outputs = r.applied()
+	}
+	return result, fail.Reported(kind)
+}
+
+func (r *run) addWorker(op Operation) *worker {
+	d := r.d
+	one := &instance{d: d, name: op.Name, schema: d.types[op.Plan.Type], State: op.Prior, request: op.Request}
+	w := &worker{journal: journal{one}, run: r, op: op, plan: op.Plan, respellings: op.Respellings}
+	if op.Prior.Entry.Type != "" {
+		d.record.Put(op.Name, op.Prior.Entry)
+	}
+	r.workers = append(r.workers, w)
+	r.byName[op.Name] = w
+	return w
+}
+
+func (r *run) states(name string) template.State { return r.byName[name].actual() }
+
+func (w *worker) work(ctx context.Context) (cloud.Request, error) {
+	var err error
+	if w.op.Plan.Action == plan.ActionDelete {
+		err = w.delete(ctx)
+	} else {
+		err = w.reconcile(ctx)
+	}
+	if w.last.RequestToken != "" {
+		err = cmp.Or(err, w.d.record.Save())
+	}
+	return w.last, w.nameInError(err)
+}
+
+// nameInError puts the resource's name on an error that does not have it. The
+// record keeps the client token, so no hint need ask for it.
+func (w *worker) nameInError(err error) error {
+	_, findings := errors.AsType[diag.List](err)
+	_, classified := errors.AsType[*fail.Error](err)
+	own := classified && cloud.KindOf(err) == fail.None
+	if err == nil || findings || own {
+		return err
+	}
+	named := fail.Errorf(fail.KindOf(err), "%s%w", event.Prefix(w.label()), err)
+	if token := batch.UnansweredToken(err); token != "" {
+		return named.WithHint("run the same command again: the record has the client token %s, so it cannot write twice", token)
+	}
+	return named
+}
+
+// reportStopped says which writes were and were not done.
+func (r *run) reportStopped(b *batch.Batch) {
+	var writes batch.Batch
+	for i, item := range b.Items {
+		if r.workers[i].plan.Action != plan.ActionNone || item.Err != nil {
+			writes.Items = append(writes.Items, item)
+		}
+	}
+	names := func(filter func(batch.Item) bool) string { return cmp.Or(writes.Names(filter), "nothing") }
+	const message = "stopped before the end, and nothing was rolled back\ndone: %s\nnot finished: %s\nnot started: %s"
+	r.d.events.Fail(fail.Errorf(fail.Failed, message, names(batch.Succeeded), names(batch.Failed), names(batch.Skipped)).
+		WithHint("run the same command again to continue"))
+}
+
+// applied sums up a run that succeeded, and returns its resources and outputs.
+func (r *run) applied() ([]resource.Resource, *document.Node) {
+	outputs, findings := r.d.desired.Outputs(r.states)
+	r.d.events(event.Findings(findings))
+	var resources []resource.Resource
+	var plans []*plan.Plan
+	for _, w := range r.workers {
+		plans = append(plans, w.plan)
+		if w.plan.Action == plan.ActionDelete {
+			continue
+		}
+		properties := w.Live.Clone()
+		w.schema.MarkWriteOnly(properties, nil)
+		resources = append(resources, resource.Resource{
+			Name: w.label(), Type: w.schema.Name, Identifier: w.Identifier, Properties: properties,
+		})
+	}
+	if counts := plan.CountActions(plans); counts[plan.ActionNone] < len(plans) {
+		r.d.events.Notef("applied: %d created, %d updated, %d deleted",
+			counts[plan.ActionCreate], counts[plan.ActionUpdate], counts[plan.ActionDelete])
+	}
+	return resources, outputs
+}
+
+// followsCreate reports whether a resource that the worker needs was made in this run.
+func (w *worker) followsCreate() bool {
+	return slices.ContainsFunc(w.op.After, func(i int) bool {
+		return w.run.changes.Operations[i].Plan.Action == plan.ActionCreate
+	})
+}

@@ -1,0 +1,203 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"ccctl/internal/batch"
+	"ccctl/internal/cloud"
+	"ccctl/internal/deploy"
+	"ccctl/internal/diag"
+	"ccctl/internal/document"
+	"ccctl/internal/event"
+	"ccctl/internal/fail"
+	"ccctl/internal/plan"
+	"ccctl/internal/schema"
+	"ccctl/internal/source"
+)
+
+// Diff is the arguments of diff.
+type Diff struct {
+	// Paths are files or folders.
+	Paths []string
+	// Identifier, if given, names the one resource to compare, whatever a record says.
+	Identifier string
+	Apply
+}
+
+// comparison is one part of a diff, which runs beside the others: a file that goes by its record, or else one resource.
+type comparison struct {
+	file     source.File
+	resource *source.Resource
+
+	plans    []*plan.Plan
+	findings diag.List
+}
+
+// Diff plans each file as update or apply would, and returns the plans in the
+// order of the files. One resource that cannot be read does not hide the others,
+// so plans may come with an error. Differences alone give fail.Different.
+func (e Engine) Diff(ctx context.Context, args Diff) ([]*plan.Plan, error) {
+	args.Preview = true
+	args.AllowDelete = true
+	files, err := e.loadAll(ctx, args.Paths)
+	if err != nil {
+		return nil, err
+	}
+	comparisons, err := args.split(files)
+	if err != nil {
+		return nil, err
+	}
+	args.Ignore, err = e.Loader.ParseIgnore(ctx, args.IgnorePaths, files...)
+	if err != nil {
+		return nil, err
+	}
+	end := e.Loader.Events.Start(&event.Task{Action: "compare " + diag.Count(len(comparisons), "resource")})
+	errs := batch.All(len(comparisons), e.Loader.Concurrency, func(i int) error {
+		if comparisons[i].resource != nil {
+			return e.compareResource(ctx, &comparisons[i], args)
+		}
+		return e.compareDeployment(ctx, &comparisons[i], args)
+	})
+	end()
+	return e.sumUp(ctx, comparisons, errs)
+}
+
+// loadAll loads files and folders, and gives the faults of them all together.
+func (e Engine) loadAll(ctx context.Context, paths []string) ([]source.File, error) {
+	paths, err := source.ExpandFolders(paths)
+	if err != nil {
+		return nil, err
+	}
+	var files []source.File
+	var faults diag.List
+	for _, path := range paths {
+		file, err := e.Loader.Load(ctx, path)
+		findings, invalid := errors.AsType[diag.List](err)
+		if err != nil && !invalid {
+			return nil, err
+		}
+		files = append(files, file)
+		faults = append(faults, findings...)
+	}
+	return files, faults.Err()
+}
+
+func (args Diff) optionsFor(file source.File) deploy.Options {
+	opts := args.Options
+	opts.Location.File = file.Path
+	return opts
+}
+
+func (args Diff) split(files []source.File) ([]comparison, error) {
+	var comparisons []comparison
+	for _, file := range files {
+		if args.Identifier == "" {
+			recorded, err := deploy.UsesRecord(file, args.optionsFor(file))
+			if err != nil {
+				return nil, err
+			}
+			if recorded {
+				comparisons = append(comparisons, comparison{file: file})
+				continue
+			}
+		}
+		for _, r := range file.Resources {
+			comparisons = append(comparisons, comparison{resource: &r})
+		}
+	}
+	if args.Identifier != "" && len(comparisons) > 1 {
+		return nil, fail.Invalidf("an ID names one resource, and the files hold %d", len(comparisons)).
+			WithHint("leave the ID out, and give each file an Identifier")
+	}
+	return comparisons, nil
+}
+
+func (e Engine) compareDeployment(ctx context.Context, c *comparison, args Diff) error {
+	planned, err := e.planDeployment(ctx, c.file, args.optionsFor(c.file))
+	if findings, invalid := errors.AsType[diag.List](err); invalid {
+		c.findings = findings
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer planned.Close()
+	for _, refusal := range planned.Changes.Refusals {
+		e.Loader.Events.Warnf("apply would refuse: %v", refusal)
+	}
+	c.plans = planned.Changes.Plans()
+	return nil
+}
+
+// compareResource plans an update if the resource is identified and exists, and otherwise a create.
+func (e Engine) compareResource(ctx context.Context, c *comparison, args Diff) error {
+	r := *c.resource
+	c.findings = r.Type.MissingHandlers(r.TypeAt, schema.Read)
+	if c.findings.Err() != nil {
+		return nil
+	}
+	id := cmp.Or(args.Identifier, r.NamedIdentifier())
+	if id == "" {
+		p := e.compareMissing(c, id)
+		p.Notes = append(p.Notes, "the file does not say which resource it is; to compare it with one that exists, give its ID")
+		return nil
+	}
+	client, live, err := e.read(ctx, r, id)
+	if cloud.IsNotFound(err) {
+		e.compareMissing(c, id)
+		return nil
+	}
+	if err != nil {
+		c.findings = append(c.findings, e.Loader.Check(r, document.NewObject()).Findings...)
+		return err
+	}
+	checked := e.Loader.Check(r, live.Properties)
+	c.findings = append(c.findings, checked.Findings...)
+	if c.findings.Err() != nil {
+		return nil
+	}
+	p := plan.Compute(client.Input(ctx, r.Type, live, checked.Request, args.PlanOptions))
+	if err := p.Err(); err != nil {
+		p.Warnings = append(p.Warnings, "update would refuse this plan: "+err.Error())
+	}
+	c.plans = []*plan.Plan{p}
+	return nil
+}
+
+func (e Engine) compareMissing(c *comparison, id string) *plan.Plan {
+	checked := e.Loader.CheckMissing(*c.resource)
+	create := e.create(c.resource.Type, id, checked.Request)
+	c.plans = create.Plans()
+	c.findings = checked.Findings
+	return create.Plan
+}
+
+func (e Engine) sumUp(ctx context.Context, comparisons []comparison, errs []error) ([]*plan.Plan, error) {
+	var findings diag.List
+	var plans []*plan.Plan
+	for _, c := range comparisons {
+		findings = append(findings, c.findings...)
+		plans = append(plans, c.plans...)
+	}
+	if err := e.Loader.Events.Report(findings); err != nil {
+		return nil, err
+	}
+	errs = slices.DeleteFunc(errs, func(err error) bool { return err == nil })
+	for _, err := range errs {
+		if cloud.IsFatal(err) || ctx.Err() != nil {
+			return nil, err
+		}
+	}
+	var kinds []fail.Kind
+	for _, err := range errs {
+		e.Loader.Events.Fail(err)
+		kinds = append(kinds, fail.KindOf(err))
+	}
+	if plan.CountActions(plans)[plan.ActionNone] < len(plans) {
+		kinds = append(kinds, fail.Different)
+	}
+	return plans, fail.Reported(batch.Common(kinds...))
+}

@@ -1,0 +1,77 @@
+// Package engine holds what each command means: which file, record and resource
+// it is about, and what it plans. It prints nothing and asks nothing.
+package engine
+
+import (
+	"context"
+
+	"ccctl/internal/deploy"
+	"ccctl/internal/event"
+	"ccctl/internal/resource"
+	"ccctl/internal/source"
+)
+
+// Engine plans under one command's flags.
+type Engine struct {
+	Loader source.Loader
+	// Connect is called only when AWS is needed, so that faults in the input come first.
+	Connect resource.Connector
+	Sandbox bool
+}
+
+// Apply is the arguments of apply.
+type Apply struct {
+	deploy.Options
+	// IgnorePaths are the arguments of --ignore.
+	IgnorePaths []string
+}
+
+// Planned is a deployment with its ChangeSet. Close it.
+type Planned struct {
+	*deploy.Deployment
+	Changes *deploy.ChangeSet
+}
+
+// PlanApply plans the file at args.Location.
+func (e Engine) PlanApply(ctx context.Context, args Apply) (Planned, error) {
+	file, err := e.Loader.Load(ctx, args.Location.File)
+	if err != nil {
+		return Planned{}, err
+	}
+	args.Ignore, err = e.Loader.ParseIgnore(ctx, args.IgnorePaths, file)
+	if err != nil {
+		return Planned{}, err
+	}
+	return e.planDeployment(ctx, file, args.Options)
+}
+
+func (e Engine) planDeployment(ctx context.Context, file source.File, opts deploy.Options) (Planned, error) {
+	d, err := deploy.Open(ctx, e.Loader, e.Connect, file, opts)
+	if err != nil {
+		return Planned{}, err
+	}
+	defer e.Loader.Events.Start(&event.Task{Action: "read the resources"})()
+	planned := Planned{Deployment: d}
+	snapshot, err := d.Refresh(ctx)
+	if err == nil {
+		planned.Changes, err = d.Plan(ctx, snapshot)
+	}
+	if err != nil {
+		d.Close()
+		return Planned{}, err
+	}
+	return planned, nil
+}
+
+// read reads the resource that a file is about.
+func (e Engine) read(ctx context.Context, r source.Resource, id string) (*resource.Client, resource.Resource, error) {
+	client, err := e.Connect()
+	if err != nil {
+		return nil, resource.Resource{}, err
+	}
+	if err := r.CheckRegion(client.Cloud.Region()).Err(); err != nil {
+		return nil, resource.Resource{}, err
+	}
+	live, err := client.Read(ctx, r.Type, id)
+	return client, live, err
+}

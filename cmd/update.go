@@ -1,15 +1,11 @@
 package cmd
 
 import (
-	"cmp"
-
 	"github.com/spf13/cobra"
 
-	"ccctl/internal/assign"
-	"ccctl/internal/document"
+	"ccctl/internal/engine"
 	"ccctl/internal/fail"
-	"ccctl/internal/plan"
-	"ccctl/internal/schema"
+	"ccctl/internal/resource"
 )
 
 type updateOptions struct {
@@ -43,9 +39,6 @@ update without -f asks first.`,
 			}
 			if err := opts.checkFlags(); err != nil {
 				return err
-			}
-			if opts.patch != "" {
-				return runPatch(e, opts)
 			}
 			return runUpdate(e, opts)
 		},
@@ -82,112 +75,21 @@ func runUpdate(e *env, opts updateOptions) error {
 	if err != nil {
 		return err
 	}
-	in, err := updateInput(e, opts)
+	eng, err := e.engine(opts.typeArg)
 	if err != nil {
 		return err
 	}
-	ignore, err := opts.ignored(e, in.Schema)
+	var change engine.Change
+	if opts.patch != "" {
+		change, err = eng.PlanPatch(e.ctx, opts.id, opts.patch)
+	} else {
+		change, err = eng.PlanUpdate(e.ctx, engine.Update{
+			Identifier: opts.id, Path: opts.file, Edits: edits,
+			PlanOptions: resource.PlanOptions{Prune: opts.prune, Resend: opts.resend}, IgnorePaths: opts.ignore,
+		})
+	}
 	if err != nil {
 		return err
 	}
-	if err := checkEdits(in.Schema, edits, e.flags.noValidate); err != nil {
-		return err
-	}
-	// Some edits only make sense on the live resource, but the rest can be judged before it is read.
-	early := in
-	if edited, err := assign.Apply(in.Schema, in.Properties, document.NewObject(), edits); err == nil {
-		early.Properties = edited.Document
-	}
-	faults := e.checkQuietly(early, opts.partial(e)).Findings
-	id := opts.id
-	if id == "" {
-		if id, err = e.recordedIdentifier(deploymentFlags{}, opts.file, in); err != nil {
-			return faultsFirst(faults, err)
-		}
-	}
-	id = cmp.Or(id, identifierIn(in))
-	if faults.Err() != nil && (id == "" || !cameFromGet(in) && len(edits) == 0) {
-		return faults
-	}
-	if id == "" {
-		return fail.Invalidf("%s does not say which %s it is", opts.file, in.Schema.Name).
-			WithHint("give it after the type: ccctl update %s ID -f %s", in.Schema.Name, opts.file)
-	}
-	client, state, err := e.readLive(in, id)
-	if err != nil {
-		return faultsFirst(faults, err)
-	}
-	edited, err := assign.Apply(in.Schema, in.Properties, plan.Readable(in.Schema, state.Live), edits)
-	if err != nil {
-		return err
-	}
-	in.Properties = edited.Document
-	desired, findings := e.checkOver(in, state.Live, &opts.planFlags)
-	if err := e.events().Report(findings); err != nil {
-		return err
-	}
-	state.Desired, state.Previous, state.Changed = desired, edited.Copied, edited.Written
-	state.Prune, state.Resend, state.Ignore = opts.prune, opts.resend, ignore
-	p := e.compute(client, &state)
-	p.Targeted = opts.file == ""
-	return e.carryOut(client, update{state, p, opts.prune || opts.file == "" && len(p.MayReset) > 0}, &opts.writeFlags)
-}
-
-func updateInput(e *env, opts updateOptions) (input, error) {
-	in, err := e.oneInput("update", opts.typeArg, opts.file, e.flags.noValidate)
-	if err != nil {
-		return in, err
-	}
-	in.Schema.HideSecrets(in.Properties)
-	return in, e.events().Report(in.Schema.MissingHandlers(in.TypeAt, schema.Read))
-}
-
-// cameFromGet reports whether a file looks like a read, whose faults may be AWS's own.
-func cameFromGet(in input) bool {
-	return in.Identifier != "" || len(in.Schema.ReadOnly.In(in.Properties)) > 0
-}
-
-// checkEdits refuses the edits that the planner would pass over without a word.
-func checkEdits(t *schema.Type, edits []assign.Edit, noValidate bool) error {
-	for _, edit := range edits {
-		path, err := assign.Check(t, edit.Selector)
-		if err != nil && edit.Removes() && !noValidate {
-			return fail.Invalidf("%s: %w", edit.Label, err)
-		}
-		if err == nil && t.ReadOnly.Covers(path) && !t.CreateOnly.Covers(path) {
-			return fail.Invalidf("%s: %s is read-only, so it cannot be updated", edit.Label, path)
-		}
-	}
-	return nil
-}
-
-func runPatch(e *env, opts updateOptions) error {
-	docs, err := e.files.Documents(e.ctx, opts.patch)
-	if err != nil {
-		return e.hideUnparsed(err, opts.typeArg)
-	}
-	if len(docs) > 1 {
-		return fail.Invalidf("%s holds %d documents, and a patch is one list", opts.patch, len(docs))
-	}
-	in, err := updateInput(e, opts)
-	if err != nil {
-		return err
-	}
-	ops, findings := plan.ParsePatch(in.Schema, docs[0])
-	if err := e.events().Report(findings); err != nil {
-		return err
-	}
-	client, state, err := e.readLive(in, opts.id)
-	if err != nil {
-		return err
-	}
-	p, patched := plan.Raw(state, ops)
-	if in.Properties = patched; patched != nil && p.Err() == nil {
-		desired, findings := e.checkOver(in, state.Live, &opts.planFlags)
-		if err := e.events().Report(findings); err != nil {
-			return err
-		}
-		state.Desired, state.Previous = desired, state.Live
-	}
-	return e.carryOut(client, update{state, p, len(p.MayReset) > 0}, &opts.writeFlags)
+	return reviewAndSend(e, eng, change, opts.writeFlags)
 }

@@ -93,3 +93,17 @@ func (e *env) refuseIfDrifted(state plan.Input, when string) error {
 	}
 	return nil
 }
+
+func updateInput(e *env, opts updateOptions) (input, error) {
+	in, err := e.oneInput("update", opts.typeArg, opts.file, e.flags.noValidate)
+	if err != nil {
+		return in, err
+	}
+	in.Schema.HideSecrets(in.Properties)
+	return in, e.events().Report(in.Schema.MissingHandlers(in.TypeAt, schema.Read))
+}
+
+// cameFromGet reports whether a file looks like a read, whose faults may be AWS's own.
+func cameFromGet(in input) bool {
+	return in.Identifier != "" || len(in.Schema.ReadOnly.In(in.Properties)) > 0
+}

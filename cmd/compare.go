@@ -128,3 +128,8 @@ func faultsFirst(findings diag.List, err error) error {
 	}
 	return err
 }
+
+// cameFromGet reports whether a file looks like a read, whose faults may be AWS's own.
+func cameFromGet(in input) bool {
+	return in.Identifier != "" || len(in.Schema.ReadOnly.In(in.Properties)) > 0
+}

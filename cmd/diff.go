@@ -2,20 +2,12 @@ package cmd
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"ccctl/internal/cloud"
-	"ccctl/internal/diag"
-	"ccctl/internal/document"
+	"ccctl/internal/engine"
 	"ccctl/internal/fail"
-	"ccctl/internal/guard"
-	"ccctl/internal/plan"
-	"ccctl/internal/schema"
-	"ccctl/internal/source"
-	"ccctl/internal/validate"
 )
 
 type diffOptions struct {
@@ -70,124 +62,25 @@ func typeAndID(args []string) (typeArg, id string, err error) {
 	return args[0], args[1], nil
 }
 
-// comparison is one part of a diff, which runs beside the others.
-type comparison func() ([]*plan.Plan, diag.List, error)
-
 func runDiff(e *env, opts diffOptions) error {
-	paths, err := source.ExpandFolders(opts.files)
+	if opts.id != "" && opts.deployment.given() {
+		return fail.Invalidf("an ID names the resource, so the flags about templates and records do not apply").WithHint("leave the ID out")
+	}
+	args := engine.Diff{Paths: opts.files, Identifier: opts.id}
+	var err error
+	args.Options, err = opts.deployment.options(e, "")
 	if err != nil {
 		return err
 	}
-	var comparisons []comparison
-	var types []*schema.Type
-	var ignore []document.Selector // known once every type is
-	var problems diag.List
-	for _, path := range paths {
-		file, err := e.readInput(opts.typeArg, path, e.flags.noValidate)
-		if findings, invalid := errors.AsType[diag.List](err); invalid {
-			problems = append(problems, findings...)
-			continue
-		} else if err != nil {
-			return err
-		}
-		types = append(types, e.typesIn(file, e.flags.noValidate)...)
-		if recorded, err := e.diffRecorded(opts, path, file, &ignore); err != nil {
-			return err
-		} else if recorded != nil {
-			comparisons = append(comparisons, recorded)
-			continue
-		}
-		for _, in := range file.Resources {
-			comparisons = append(comparisons, func() ([]*plan.Plan, diag.List, error) {
-				p, findings, err := e.diffResource(in, cmp.Or(opts.id, identifierIn(in)), &opts.planFlags, ignore)
-				return []*plan.Plan{p}, findings, err
-			})
-		}
-	}
-	if problems != nil {
-		return problems
-	}
-	if opts.id != "" && len(comparisons) > 1 {
-		return fail.Invalidf("an ID names one resource, and the files hold %d", len(comparisons)).WithHint("leave the ID out, and give each file an Identifier")
-	}
-	if ignore, err = opts.ignored(e, types...); err != nil {
+	args.Prune = opts.prune
+	args.IgnorePaths = opts.ignore
+	eng, err := e.engine(opts.typeArg)
+	if err != nil {
 		return err
 	}
-	return e.runComparisons(comparisons)
-}
-
-// runComparisons prints the plans in the order of their files. One resource that cannot be read does not hide the others.
-func (e *env) runComparisons(comparisons []comparison) error {
-	plans, findings, errs := make([][]*plan.Plan, len(comparisons)), make([]diag.List, len(comparisons)), make([]error, len(comparisons))
-	line := e.out.Activity("compare " + diag.Count(len(comparisons), "resource"))
-	e.inParallel(len(comparisons), func(i int) {
-		errs[i] = guard.Run(func() (err error) {
-			plans[i], findings[i], err = comparisons[i]()
-			return err
-		})
-	})
-	line.Clear()
-	if err := e.events().Report(slices.Concat(findings...)); err != nil {
-		return err
+	plans, err := eng.Diff(e.ctx, args)
+	if err == nil || len(plans) > 0 {
+		return cmp.Or(e.out.Plans(plans), err)
 	}
-	if i := slices.IndexFunc(errs, func(err error) bool { return cloud.IsFatal(err) || err != nil && e.ctx.Err() != nil }); i >= 0 {
-		return errs[i]
-	}
-	var shown []*plan.Plan
-	var codes []fail.Kind
-	for i, err := range errs {
-		if err == nil {
-			shown = append(shown, plans[i]...)
-		}
-		e.out.Report(err)
-		codes = append(codes, fail.KindOf(err))
-	}
-	if slices.ContainsFunc(shown, func(p *plan.Plan) bool { return p.Action != plan.ActionNone }) {
-		codes = append(codes, fail.Different)
-	}
-	if len(shown) > 0 || commonCode(codes, false) == fail.None {
-		if err := e.out.Plans(shown); err != nil {
-			return err
-		}
-	}
-	return fail.Reported(commonCode(codes, false))
-}
-
-// diffResource plans one resource: an update if id names one that exists, and otherwise a create.
-func (e *env) diffResource(in input, id string, flags *planFlags, ignore []document.Selector) (*plan.Plan, diag.List, error) {
-	lacking := in.Schema.MissingHandlers(in.TypeAt, schema.Read)
-	if lacking.Err() != nil {
-		return nil, lacking, nil
-	}
-	if id == "" {
-		p, findings := e.planCreate(in, "", flags)
-		p.Notes = append(p.Notes, "the file does not say which resource it is; to compare it with one that exists, give its ID")
-		return p, findings, nil
-	}
-	client, state, err := e.readLive(in, id)
-	if cloud.KindOf(err) == fail.NotFound {
-		p, findings := e.planCreate(in, id, flags)
-		return p, findings, nil
-	}
-	desired, findings := e.checkOver(in, state.Live, flags)
-	if findings = append(lacking, findings...); err != nil || findings.Err() != nil {
-		return nil, findings, err
-	}
-	state.Desired, state.Prune, state.Ignore = desired, flags.prune, ignore
-	p := e.compute(client, &state)
-	if err := p.Err(); err != nil {
-		p.Warnings = append(p.Warnings, "update would refuse this plan: "+err.Error())
-	}
-	return p, findings, nil
-}
-
-// planCreate plans a resource that does not exist. What only a create needs is a warning, since the file may be a partial one.
-func (e *env) planCreate(in input, id string, flags *planFlags) (*plan.Plan, diag.List) {
-	checked := e.checkQuietly(in, validate.Options{QuietReadOnly: true, SkipChecks: e.flags.noValidate})
-	if partial := e.checkQuietly(in, flags.partial(e)); partial.Findings.Err() == nil {
-		for i := range checked.Findings {
-			checked.Findings[i].Severity = diag.Warning
-		}
-	}
-	return plan.Create(plan.Input{Type: in.Schema, Identifier: id, Desired: checked.Request, ShowSecrets: e.out.ShowSecrets()}), checked.Findings
+	return err
 }

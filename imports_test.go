@@ -11,7 +11,7 @@ func TestImportsGoOneWay(t *testing.T) {
 	pure := strings.Fields(`schemas/pack schemas guard diag fail shell document javaregex jsonata schema secret quirks manifest template assign
 		validate plan explain schemadiff iampolicy`)
 	order := slices.Concat(pure, strings.Fields(`schemasrc sandbox/store sandbox/invent sandbox cloud event batch catalog resource inventory
-		record source lastapplied deploy engine apply complete render cmd ccctl gendocs schemas/gen testenv sandbox/sandboxtest`))
+		record source lastapplied deploy engine complete render cmd ccctl gendocs schemas/gen testenv sandbox/sandboxtest`))
 	onlyImporter := map[string]string{
 		"github.com/aws/":                   "cloud",
 		"github.com/blues/jsonata-go":       "jsonata",

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/resource"
 )
 
 func timeoutFlag(c *cobra.Command, timeout *positiveDuration) {
@@ -76,4 +77,28 @@ type planFlags struct {
 func (f *planFlags) addPlanFlags(c *cobra.Command) {
 	c.Flags().BoolVar(&f.prune, "prune", false, "also remove what the file does not mention")
 	c.Flags().StringArrayVar(&f.ignore, "ignore", nil, "leave the value at `PATH` as it is, and do not compare it")
+}
+
+// writeFlags are the flags that writes share.
+type writeFlags struct {
+	dryRun, noWait bool
+	timeout        positiveDuration
+	clientToken    tokenValue
+}
+
+// add adds the flags that every write has.
+func (f *writeFlags) add(c *cobra.Command) {
+	c.Flags().BoolVar(&f.dryRun, "dry-run", false, "show the plan and send nothing")
+	timeoutFlag(c, &f.timeout)
+}
+
+// addAll is add for a command whose writes do not depend on each other.
+func (f *writeFlags) addAll(c *cobra.Command) {
+	f.add(c)
+	c.Flags().BoolVar(&f.noWait, "no-wait", false, "print the request as soon as it is accepted")
+	c.Flags().Var(&f.clientToken, "client-token", "make the same command safe to run again for 36 hours")
+}
+
+func (f *writeFlags) options() resource.WriteOptions {
+	return resource.WriteOptions{ClientToken: string(f.clientToken), NoWait: f.noWait, Timeout: time.Duration(f.timeout)}
 }

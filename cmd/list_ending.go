@@ -113,7 +113,7 @@ func (e *env) endListing(end listEnding, stopped error) error {
 		e.out.Notef("no resource matches")
 	}
 	if len(end.skipped) > 0 {
-		e.out.Notef("skipped, having no list handler: %s", someOf(diag.Distinct(end.skipped)))
+		e.out.Notef("skipped, having no list handler: %s", diag.Some(diag.Distinct(end.skipped), 20))
 	}
 	if end.limited {
 		e.out.Notef("stopped at the limit of %s; there may be more", diag.Count(end.kept, "resource"))

@@ -184,3 +184,11 @@ func (d *Deployment) CheckRecorded(changes *ChangeSet) error {
 	return fail.Errorf(fail.NotFound, "no record found at %s, so nothing is known to delete", d.record.Location()).
 		WithHint("give the --name or --state that apply was given, or name resources with --adopt")
 }
+
+// CheckFound is the error for tearing down a single resource that was not there.
+func (d *Deployment) CheckFound(changes *ChangeSet) error {
+	if d.IsTemplate() || len(changes.Operations) > 0 || len(d.opts.Forget) > 0 {
+		return nil
+	}
+	return fail.Errorf(fail.NotFound, "the resource was not found")
+}

@@ -8,6 +8,7 @@ import (
 
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
+	"ccctl/internal/event"
 	"ccctl/internal/resource"
 	"ccctl/internal/testenv"
 )
@@ -99,7 +100,7 @@ func TestSecretsAreMaskedInMessages(t *testing.T) {
 	const message = `bad "pa\"ssword" and 12 for Resource source-2, see request 512-12`
 	for show, want := range map[bool]string{false: `bad "********" and ******** for Resource ********-2, see request 512-12`, true: message} {
 		_, got := printed(t, Options{ShowSecrets: show}, func(p *Printer) {
-			p.Hide(`pa"ssword`, "12", "source", "")
+			p.Handle(event.Secrets{`pa"ssword`, "12", "source", ""})
 			p.Error(message, "")
 		})
 		if got != "error: "+want+"\n" {

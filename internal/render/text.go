@@ -68,9 +68,3 @@ func Wrap(text, indent string, width int) string {
 	}
 	return b.String()
 }
-
-// Hide registers secrets for Redact to mask.
-func (p *Printer) Hide(secrets ...string) { p.redactor.Add(secrets...) }
-
-// Redact masks the hidden values in text that came from the service.
-func (p *Printer) Redact(text string) string { return p.redact(text) }

@@ -24,7 +24,7 @@ func TestUpdateWarnsOfValuesThatDidNotTake(t *testing.T) {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	for _, want := range []string{
-		"warning: RetentionInDays did not take: sent 30, but AWS still reads 14",
+		"warning: AWS did not apply RetentionInDays: sent 30, but it still reads 14",
 		`warning: KmsKeyId did not take as written: sent "` + key + `A", but AWS reads "` + key + `a"`,
 	} {
 		if !strings.Contains(string(out), want) {

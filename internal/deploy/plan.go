@@ -128,11 +128,11 @@ func (r *draft) planTypeChange(findings diag.List) {
 		return
 	}
 	r.findings = findings
+	r.named = ""
 	r.plan = r.deletePlan()
 	r.plan.Action = plan.ActionReplace
 	r.note("the file makes it " + r.desired.Type.Name)
 	r.refusal = r.refuseReplacement("its type changed from " + r.schema.Name + " to " + r.desired.Type.Name)
-	r.named = ""
 	r.detach() // so that nothing refers to the old one
 }
 

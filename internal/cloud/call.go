@@ -10,31 +10,41 @@ import (
 	"ccctl/internal/fail"
 )
 
-// policy bounds one call.
-type policy struct {
-	deadline time.Duration // for each attempt
-	attempts [faults]int   // how many attempts may end in each kind of fault
+// retryPolicy bounds one call.
+type retryPolicy struct {
+	timeout     time.Duration // for each attempt
+	maxAttempts attemptCounts
 	// grace is how long an attempt in flight may outlive an interruption.
 	grace time.Duration
 }
 
+// attemptCounts holds a number of failed attempts for each retryClass.
+type attemptCounts [numRetryClasses]int
+
 // Read and list handlers get 30 s, and an update begins with a read.
-const handlerDeadline = 35 * time.Second
+const handlerTimeout = 35 * time.Second
 
 var (
-	readPolicy = policy{
-		deadline: handlerDeadline,
-		attempts: [faults]int{throttled: 15, broken: 8, silent: 2, unreachable: 3, handler: 3, expired: 2},
+	readPolicy = retryPolicy{
+		timeout: handlerTimeout,
+		maxAttempts: attemptCounts{
+			throttled: 15, transient: 8, noResponse: 2, unreachable: 3, handlerFailed: 3, credentialsExpired: 2,
+		},
 	}
 	// The grace lets Ctrl-C during a submission still learn the request token.
-	writePolicy = policy{
-		deadline: handlerDeadline,
-		attempts: [faults]int{throttled: 15, broken: 10, silent: 2, unreachable: 3, handler: 3, expired: 2},
-		grace:    time.Second,
+	writePolicy = retryPolicy{
+		timeout: handlerTimeout,
+		maxAttempts: attemptCounts{
+			throttled: 15, transient: 10, noResponse: 2, unreachable: 3, handlerFailed: 3, credentialsExpired: 2,
+		},
+		grace: time.Second,
 	}
-	statusPolicy = policy{deadline: 10 * time.Second, attempts: readPolicy.attempts}
+	statusPolicy = retryPolicy{timeout: 10 * time.Second, maxAttempts: readPolicy.maxAttempts}
 	// An endpoint may lack STS or DescribeType, and most commands can do without.
-	optionalPolicy = policy{deadline: 4 * time.Second, attempts: [faults]int{throttled: 6, broken: 2, expired: 2}}
+	optionalPolicy = retryPolicy{
+		timeout:     4 * time.Second,
+		maxAttempts: attemptCounts{throttled: 6, transient: 2, credentialsExpired: 2},
+	}
 )
 
 const (
@@ -42,17 +52,17 @@ const (
 	maxBackoff   = 3 * time.Second
 )
 
-// operation describes a call for errors and the debug log.
-type operation struct {
+// callSpec holds a call's retry policy, and the words that name it in errors and the debug log.
+type callSpec struct {
 	name     string // the API's name for it
 	verb     string // the user's
 	typeName string
 	subject  string // an identifier or a token
 	detail   string // for the debug log only
-	policy   policy
+	policy   retryPolicy
 }
 
-func (op operation) action() string { return joinWords(op.verb, op.typeName, op.subject) }
+func (spec callSpec) action() string { return joinWords(spec.verb, spec.typeName, spec.subject) }
 
 func joinWords(words ...string) string {
 	var kept []string
@@ -64,85 +74,99 @@ func joinWords(words ...string) string {
 	return strings.Join(kept, " ")
 }
 
+// sdkMethod is a method of an SDK client, such as GetResource.
+type sdkMethod[In, Out, Option any] func(context.Context, In, ...Option) (Out, error)
+
+// invoke is Client.call for one SDK method and its input.
+func invoke[In, Out, Option any](
+	ctx context.Context, c *Client, spec callSpec, method sdkMethod[In, Out, Option], in In,
+) (out Out, e *Error) {
+	e = c.call(ctx, spec, func(ctx context.Context) (err error) {
+		out, err = method(ctx, in)
+		return err
+	})
+	return out, e
+}
+
 // call makes one logical call in the expected account.
-func (c *Client) call(ctx context.Context, op operation, send func(context.Context) error) *Error {
-	if e := c.guardAccount(ctx); e != nil {
+func (c *Client) call(ctx context.Context, spec callSpec, send func(context.Context) error) *Error {
+	if e := c.checkAccount(ctx); e != nil {
 		return e
 	}
-	return c.retry(ctx, op, send)
+	return c.retry(ctx, spec, send)
 }
 
 // retry calls send, paced by the region's limiter, until it succeeds or the
 // policy is spent. send must be safe to repeat.
-func (c *Client) retry(ctx context.Context, op operation, send func(context.Context) error) *Error {
+func (c *Client) retry(ctx context.Context, spec callSpec, send func(context.Context) error) *Error {
 	if c.opts.Patience > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, c.opts.Patience)
 		defer cancel()
 	}
-	var seen [faults]int
-	unanswered := false
+	var failures attemptCounts
+	maybeDelivered := false
 	for n := 1; ; n++ {
-		e := c.attempt(ctx, op, n, send)
+		e := c.attempt(ctx, spec, n, send)
 		if e == nil {
 			return nil
 		}
-		unanswered = unanswered || e.unanswered
-		seen[e.fault]++
-		again := seen[e.fault] < op.policy.attempts[e.fault] && n != c.cfg.RetryMaxAttempts
-		if again && e.fault == expired {
+		maybeDelivered = maybeDelivered || e.maybeDelivered
+		failures[e.class]++
+		shouldRetry := failures[e.class] < spec.policy.maxAttempts[e.class] && n != c.cfg.RetryMaxAttempts
+		if shouldRetry && e.class == credentialsExpired {
 			c.creds.renew()
 		}
-		if again && Sleep(ctx, backoff(seen[e.fault])) {
+		if shouldRetry && Sleep(ctx, backoff(failures[e.class])) {
 			continue
 		}
-		if ctx.Err() != nil && e.fault != final {
-			e = stopped(ctx)
+		if ctx.Err() != nil && e.class != notRetryable {
+			e = contextError(ctx)
 		}
-		e.unanswered = unanswered
+		e.maybeDelivered = maybeDelivered
 		if e.Kind == fail.Denied && e.Hint == "" {
-			e.Hint = deniedHint(e, op.verb, op.typeName)
+			e.Hint = deniedHint(e, spec.verb, spec.typeName)
 		}
 		if e.Code != CodeNoCredentials {
-			e.Action = op.action()
+			e.Action = spec.action()
 		}
 		return e
 	}
 }
 
-func (c *Client) attempt(ctx context.Context, op operation, n int, send func(context.Context) error) *Error {
+func (c *Client) attempt(ctx context.Context, spec callSpec, n int, send func(context.Context) error) *Error {
 	if e := c.creds.check(ctx); e != nil {
 		return e
 	}
 	if !c.limiter.wait(ctx) {
-		return stopped(ctx)
+		return contextError(ctx)
 	}
-	limited, cancel := op.policy.limit(ctx)
+	attemptCtx, cancel := spec.policy.attemptContext(ctx)
 	defer cancel()
 	start := time.Now()
 	var e *Error
-	if err := send(limited); err != nil {
+	if err := send(attemptCtx); err != nil {
 		e = classify(err)
 	}
-	c.limiter.record(start, e != nil && e.fault == throttled)
-	c.trace(op, n, time.Since(start), e)
+	c.limiter.record(start, e)
+	c.trace(spec, n, time.Since(start), e)
 	return e
 }
 
-// limit returns the context for one attempt.
-func (p policy) limit(ctx context.Context) (context.Context, context.CancelFunc) {
+// attemptContext ends at the timeout, or the grace after ctx does.
+func (p retryPolicy) attemptContext(ctx context.Context) (context.Context, context.CancelFunc) {
 	if p.grace == 0 {
-		return context.WithTimeout(ctx, p.deadline)
+		return context.WithTimeout(ctx, p.timeout)
 	}
-	limited, cancel := context.WithTimeout(context.WithoutCancel(ctx), p.deadline)
+	attemptCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), p.timeout)
 	stop := context.AfterFunc(ctx, func() {
-		Sleep(limited, p.grace)
+		Sleep(attemptCtx, p.grace)
 		cancel()
 	})
-	return limited, func() { stop(); cancel() }
+	return attemptCtx, func() { stop(); cancel() }
 }
 
-func (c *Client) trace(op operation, n int, took time.Duration, e *Error) {
+func (c *Client) trace(spec callSpec, n int, took time.Duration, e *Error) {
 	if c.opts.Debug == nil {
 		return
 	}
@@ -150,8 +174,8 @@ func (c *Client) trace(op operation, n int, took time.Duration, e *Error) {
 	if e != nil {
 		outcome = e.Error()
 	}
-	c.opts.Debug(fmt.Sprintf("%s (attempt %d, %s): %s",
-		joinWords(c.region, op.name, op.typeName, op.subject, op.detail), n, took.Round(time.Millisecond), outcome))
+	what := joinWords(c.region, spec.name, spec.typeName, spec.subject, spec.detail)
+	c.opts.Debug(fmt.Sprintf("%s (attempt %d, %s): %s", what, n, took.Round(time.Millisecond), outcome))
 }
 
 // backoff is the pause after the nth failure: doubling, with the upper half random.

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"ccctl/internal/fail"
@@ -17,18 +18,24 @@ import (
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 )
 
-// fault sorts failed attempts by how they are retried.
-type fault int
+// retryClass sorts failed attempts by how they are retried.
+type retryClass int
 
 const (
-	final       fault = iota // an answer that asking again would not change
-	throttled                // refused for now
-	broken                   // a server error, or a reply that was lost or garbled
-	silent                   // no answer within the deadline
-	unreachable              // no connection, so nothing was sent
-	handler                  // the type's handler failed, perhaps only this once
-	expired                  // the credentials or the signature are out of date
-	faults
+	notRetryable       retryClass = iota // an answer that asking again would not change
+	throttled                            // refused for now
+	transient                            // a server error, or a reply that was lost or garbled
+	noResponse                           // no answer within the timeout
+	unreachable                          // no connection, so nothing was sent
+	handlerFailed                        // the type's handler failed, perhaps only this once
+	credentialsExpired                   // the credentials or the signature are out of date
+	numRetryClasses
+)
+
+// The error codes of two of the classes.
+var (
+	handlerCodes   = []string{"HandlerFailure", "HandlerInternalFailure", "ResourceConflict", "ConcurrentModification"}
+	transientCodes = []string{"NetworkFailure", "ServiceInternalError", "RequestTimeout"}
 )
 
 // classify turns an SDK error into an Error. It goes by the error code, since
@@ -36,10 +43,12 @@ const (
 func classify(err error) *Error {
 	e := &Error{Kind: fail.Failed, cause: err}
 	status := 0
-	if reply, ok := errors.AsType[*smithyhttp.ResponseError](err); ok && reply.Response != nil && reply.Response.Response != nil {
+	reply, ok := errors.AsType[*smithyhttp.ResponseError](err)
+	if ok && reply.Response != nil && reply.Response.Response != nil {
 		status = reply.HTTPStatusCode()
 	}
-	if api, ok := errors.AsType[smithy.APIError](err); ok && api.ErrorCode() != "" && api.ErrorCode() != "UnknownError" {
+	api, ok := errors.AsType[smithy.APIError](err)
+	if ok && api.ErrorCode() != "" && api.ErrorCode() != "UnknownError" {
 		e.fromException(api, status)
 		return e
 	}
@@ -50,16 +59,16 @@ func classify(err error) *Error {
 	e.Message = fmt.Sprintf("the endpoint answered HTTP %d with a body that is not the service's", status)
 	switch {
 	case status == http.StatusTooManyRequests:
-		e.fault = throttled
+		e.class = throttled
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		e.Kind = fail.Denied
-	case status < http.StatusMultipleChoices || status == http.StatusRequestTimeout || serverFault(status):
-		e.fault, e.unanswered = broken, true
+	case status < http.StatusMultipleChoices || status == http.StatusRequestTimeout || isServerError(status):
+		e.class, e.maybeDelivered = transient, true
 	}
 	return e
 }
 
-func serverFault(status int) bool {
+func isServerError(status int) bool {
 	return status >= http.StatusInternalServerError && status != http.StatusNotImplemented
 }
 
@@ -77,16 +86,17 @@ func (e *Error) fromException(api smithy.APIError, status int) {
 	_, throttle := retry.DefaultThrottleErrorCodes[api.ErrorCode()]
 	switch {
 	case throttle || inner == "Throttling" || status == http.StatusTooManyRequests:
-		e.fault = throttled
+		e.class = throttled
 		e.Hint = "the account is being throttled; try again later, or with a lower --concurrency"
 	case isExpiry(e.Code, e.Message):
-		e.Kind, e.fault = fail.Denied, expired
+		e.Kind = fail.Denied
+		e.class = credentialsExpired
 		e.Hint = "renew the credentials (for SSO, run: aws sso login) and check this computer's clock"
-	case e.Kind != fail.Failed:
-	case e.Code == "HandlerFailure" || e.Code == "HandlerInternalFailure" || e.Code == "ResourceConflict" || e.Code == "ConcurrentModification":
-		e.fault = handler
-	case e.Code == "NetworkFailure" || e.Code == "ServiceInternalError" || e.Code == "RequestTimeout" || serverFault(status):
-		e.fault, e.unanswered = broken, true
+	case e.Kind != fail.Failed: // not found or denied, which a retry would not change
+	case slices.Contains(handlerCodes, e.Code):
+		e.class = handlerFailed
+	case slices.Contains(transientCodes, e.Code) || isServerError(status):
+		e.class, e.maybeDelivered = transient, true
 	}
 }
 
@@ -126,24 +136,28 @@ func unwrapHandler(message string) (code, text string) {
 }
 
 func (e *Error) fromTransport(err error) {
-	where, reason := "the endpoint", err
-	sent, wasSent := errors.AsType[*url.Error](err)
-	if wasSent {
-		where, reason = strings.TrimRight(sent.URL, "/"), sent.Err
+	where := "the endpoint"
+	reason := err
+	urlErr, isURLError := errors.AsType[*url.Error](err)
+	if isURLError {
+		where = strings.TrimRight(urlErr.URL, "/")
+		reason = urlErr.Err
 	}
-	op, isOp := errors.AsType[*net.OpError](err)
+	netErr, isNetError := errors.AsType[*net.OpError](err)
+	dialFailed := isNetError && (netErr.Op == "dial" || netErr.Op == "proxyconnect")
 	_, badCertificate := errors.AsType[*tls.CertificateVerificationError](err)
 	_, sendFailed := errors.AsType[*smithyhttp.RequestSendError](err)
 	switch {
-	case badCertificate || errors.Is(err, http.ErrSchemeMismatch) || isOp && (op.Op == "dial" || op.Op == "proxyconnect"):
-		e.Code, e.fault = CodeUnreachable, unreachable
+	case badCertificate || errors.Is(err, http.ErrSchemeMismatch) || dialFailed:
+		e.Code = CodeUnreachable
+		e.class = unreachable
 		e.Message = fmt.Sprintf("cannot reach %s: %v", where, reason)
 		e.Hint = "check the network, the region and any --endpoint-url or AWS_ENDPOINT_URL"
 	case errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled):
-		e.fault, e.unanswered = silent, true
+		e.class, e.maybeDelivered = noResponse, true
 		e.Message = "no answer from " + where
-	case wasSent || sendFailed:
-		e.fault, e.unanswered = broken, true
+	case isURLError || sendFailed:
+		e.class, e.maybeDelivered = transient, true
 		e.Message = fmt.Sprintf("lost the connection to %s: %v", where, reason)
 	default: // the SDK gave up before sending, as over an endpoint that is no URL
 		if inner := errors.Unwrap(err); inner != nil {
@@ -161,7 +175,8 @@ func deniedHint(e *Error, verb, typeName string) string {
 	}
 	hint := ""
 	if _, after, ok := strings.Cut(e.Message, "not authorized to perform"); ok {
-		if words := strings.Fields(strings.TrimPrefix(after, ":")); len(words) > 0 && strings.Contains(words[0], ":") {
+		words := strings.Fields(strings.TrimPrefix(after, ":"))
+		if len(words) > 0 && strings.Contains(words[0], ":") {
 			hint = strings.TrimRight(words[0], ".,") + " is not allowed; "
 		}
 	}

@@ -89,9 +89,9 @@ func Connect(ctx context.Context, opts Options) (*Client, error) {
 		return nil, err
 	}
 	if opts.Transport == nil {
-		cfg.HTTPClient = pooled(cfg.HTTPClient)
+		cfg.HTTPClient = withConnectionPool(cfg.HTTPClient)
 	}
-	// Retries are made by Client.call, so the SDK's own, and its quota, are off.
+	// Retries are made by Client.retry, so the SDK's own, and its quota, are off.
 	cfg.Retryer = func() aws.Retryer { return aws.NopRetryer{} }
 	s.cfg = cfg
 	return s.InRegion(cfg.Region), nil
@@ -100,11 +100,13 @@ func Connect(ctx context.Context, opts Options) (*Client, error) {
 func (o Options) check() error {
 	if o.Endpoint != "" && o.Transport == nil {
 		u, err := url.Parse(o.Endpoint)
-		if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		isHTTP := err == nil && (u.Scheme == "http" || u.Scheme == "https")
+		if !isHTTP || u.Host == "" {
 			return invalid("the endpoint %q is not an http or https URL", o.Endpoint)
 		}
 	}
-	if o.Account != "" && (len(o.Account) != 12 || strings.Trim(o.Account, "0123456789") != "") {
+	twelveDigits := len(o.Account) == 12 && strings.Trim(o.Account, "0123456789") == ""
+	if o.Account != "" && !twelveDigits {
 		return invalid("the account %q is not twelve digits", o.Account)
 	}
 	return nil
@@ -112,7 +114,8 @@ func (o Options) check() error {
 
 // CheckRegion refuses a name that cannot be a region's.
 func CheckRegion(name string) error {
-	if name == "" || len(name) > 63 || strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789-") != "" {
+	const alphabet = "abcdefghijklmnopqrstuvwxyz0123456789-"
+	if name == "" || len(name) > 63 || strings.Trim(strings.ToLower(name), alphabet) != "" {
 		return invalid("%q is not a region name such as us-east-1", name)
 	}
 	return nil
@@ -126,26 +129,31 @@ func (s *session) InRegion(region string) *Client {
 		return c
 	}
 	c := &Client{session: s, region: region, limiter: newLimiter()}
-	c.api = cloudcontrol.NewFromConfig(c.sdkConfig(), func(o *cloudcontrol.Options) { s.override(&o.BaseEndpoint) })
+	c.api = cloudcontrol.NewFromConfig(c.sdkConfig(), func(o *cloudcontrol.Options) {
+		s.overrideEndpoint(&o.BaseEndpoint)
+	})
 	c.registry = sync.OnceValue(func() *cloudformation.Client {
-		return cloudformation.NewFromConfig(c.sdkConfig(), func(o *cloudformation.Options) { s.override(&o.BaseEndpoint) })
+		return cloudformation.NewFromConfig(c.sdkConfig(), func(o *cloudformation.Options) {
+			s.overrideEndpoint(&o.BaseEndpoint)
+		})
 	})
 	s.regions[region] = c
 	return c
 }
 
 func (c *Client) sts() *sts.Client {
-	return sts.NewFromConfig(c.sdkConfig(), func(o *sts.Options) { c.override(&o.BaseEndpoint) })
+	return sts.NewFromConfig(c.sdkConfig(), func(o *sts.Options) { c.overrideEndpoint(&o.BaseEndpoint) })
 }
 
 func (c *Client) sdkConfig() aws.Config {
 	cfg := c.cfg
-	cfg.Region, cfg.RetryMaxAttempts = c.region, 0
+	cfg.Region = c.region
+	cfg.RetryMaxAttempts = 0 // Client.retry applies it
 	return cfg
 }
 
-// override lets Options.Endpoint win over the service-specific variables.
-func (s *session) override(endpoint **string) {
+// overrideEndpoint lets Options.Endpoint win over the service-specific variables.
+func (s *session) overrideEndpoint(endpoint **string) {
 	if s.opts.Endpoint != "" && s.opts.Transport == nil {
 		*endpoint = aws.String(s.opts.Endpoint)
 	}

@@ -38,8 +38,9 @@ func ConfiguredRegion(ctx context.Context, opts Options) (string, error) {
 
 func loadConfig(ctx context.Context, opts Options) (aws.Config, error) {
 	if opts.Transport != nil {
+		region := cmp.Or(opts.Region, os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION"), sandboxRegion)
 		return aws.Config{
-			Region:       cmp.Or(opts.Region, os.Getenv("AWS_REGION"), os.Getenv("AWS_DEFAULT_REGION"), sandboxRegion),
+			Region:       region,
 			Credentials:  credentials.NewStaticCredentialsProvider("sandbox", "sandbox", ""),
 			BaseEndpoint: aws.String(sandboxURL),
 			HTTPClient:   &http.Client{Transport: opts.Transport},
@@ -48,7 +49,8 @@ func loadConfig(ctx context.Context, opts Options) (aws.Config, error) {
 	// The SDK builds the clients that sign in before it reads AWS_ENDPOINT_URL, so
 	// they would go to AWS, where the AWS CLI's do not. Loading again tells them.
 	cfg, err := loadShared(ctx, opts, nil)
-	if err == nil && cfg.BaseEndpoint != nil && !aws.IsCredentialsProvider(cfg.Credentials, credentials.StaticCredentialsProvider{}) {
+	static := aws.IsCredentialsProvider(cfg.Credentials, credentials.StaticCredentialsProvider{})
+	if err == nil && cfg.BaseEndpoint != nil && !static {
 		cfg, err = loadShared(ctx, opts, cfg.BaseEndpoint)
 	}
 	if err != nil {
@@ -60,16 +62,19 @@ func loadConfig(ctx context.Context, opts Options) (aws.Config, error) {
 // loadShared reads the environment and the shared files. Signing in goes to
 // endpoint, if there is one and the service has none of its own.
 func loadShared(ctx context.Context, opts Options, endpoint *string) (aws.Config, error) {
+	redirect := func(base **string) { *base = cmp.Or(*base, endpoint) }
 	redirected := func(client *sts.Client) *sts.Client {
-		return sts.New(client.Options(), func(o *sts.Options) { o.BaseEndpoint = cmp.Or(o.BaseEndpoint, endpoint) })
+		return sts.New(client.Options(), func(o *sts.Options) { redirect(&o.BaseEndpoint) })
 	}
 	return config.LoadDefaultConfig(ctx,
 		config.WithLogger(logging.Nop{}), // the SDK would write its own warnings to standard error
 		config.WithRegion(opts.Region),
 		config.WithSharedConfigProfile(opts.Profile),
 		config.WithAssumeRoleCredentialOptions(func(o *stscreds.AssumeRoleOptions) {
-			o.Duration = cmp.Or(o.Duration, time.Hour) // as in the AWS CLI; the SDK would ask for MFA every 15 minutes
-			if o.TokenProvider = opts.MFACode; o.TokenProvider == nil {
+			// An hour, as in the AWS CLI; the SDK would ask for MFA every 15 minutes.
+			o.Duration = cmp.Or(o.Duration, time.Hour)
+			o.TokenProvider = opts.MFACode
+			if o.TokenProvider == nil {
 				o.TokenProvider = noMFACode
 			}
 			if client, ok := o.Client.(*sts.Client); ok {
@@ -83,12 +88,12 @@ func loadShared(ctx context.Context, opts Options, endpoint *string) (aws.Config
 		}),
 		config.WithSSOProviderOptions(func(o *ssocreds.Options) {
 			if client, ok := o.Client.(*sso.Client); ok {
-				o.Client = sso.New(client.Options(), func(o *sso.Options) { o.BaseEndpoint = cmp.Or(o.BaseEndpoint, endpoint) })
+				o.Client = sso.New(client.Options(), func(o *sso.Options) { redirect(&o.BaseEndpoint) })
 			}
 		}),
 		config.WithSSOTokenProviderOptions(func(o *ssocreds.SSOTokenProviderOptions) {
 			if client, ok := o.Client.(*ssooidc.Client); ok {
-				o.Client = ssooidc.New(client.Options(), func(o *ssooidc.Options) { o.BaseEndpoint = cmp.Or(o.BaseEndpoint, endpoint) })
+				o.Client = ssooidc.New(client.Options(), func(o *ssooidc.Options) { redirect(&o.BaseEndpoint) })
 			}
 		}),
 	)
@@ -98,7 +103,7 @@ func noMFACode() (string, error) {
 	return "", errors.New("the profile needs an MFA code, and there is no terminal to ask on")
 }
 
-func pooled(client aws.HTTPClient) aws.HTTPClient {
+func withConnectionPool(client aws.HTTPClient) aws.HTTPClient {
 	buildable, ok := client.(*awshttp.BuildableClient)
 	if !ok {
 		buildable = awshttp.NewBuildableClient()

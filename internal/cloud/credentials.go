@@ -21,9 +21,9 @@ import (
 )
 
 const (
-	instanceRoleDeadline = 3 * time.Second
-	signInDeadline       = 2 * time.Minute // long enough to type an MFA code
-	orSandbox            = ", or add --sandbox to try ccctl without an account"
+	instanceRoleTimeout = 3 * time.Second
+	signInTimeout       = 2 * time.Minute // long enough to type an MFA code
+	orSandbox           = ", or add --sandbox to try ccctl without an account"
 )
 
 // credentialSource looks for credentials ahead of a call, so that their absence
@@ -31,21 +31,22 @@ const (
 type credentialSource struct {
 	provider aws.CredentialsProvider
 	profile  string
-	// lastResort is set when nothing is configured, which leaves the instance role.
-	lastResort bool
+	// instanceRoleOnly is set when nothing is configured, which leaves the instance role.
+	instanceRoleOnly bool
 
-	mu     sync.Mutex
-	worked bool
-	absent *Error
+	mu        sync.Mutex
+	retrieved bool   // credentials have been retrieved at least once
+	firstErr  *Error // why the first retrieval failed, if it did
 }
 
 func newCredentialSource(cfg *aws.Config, profile string) *credentialSource {
 	s := &credentialSource{profile: cmp.Or(profile, os.Getenv("AWS_PROFILE"))}
 	if aws.IsCredentialsProvider(cfg.Credentials, (*ec2rolecreds.Provider)(nil)) {
 		// Off EC2 the SDK would spend seconds on retries; the AWS CLI tries once.
-		once := imds.NewFromConfig(*cfg, func(o *imds.Options) { o.Retryer = aws.NopRetryer{} })
-		cfg.Credentials = aws.NewCredentialsCache(ec2rolecreds.New(func(o *ec2rolecreds.Options) { o.Client = once }))
-		s.lastResort = true
+		noRetries := imds.NewFromConfig(*cfg, func(o *imds.Options) { o.Retryer = aws.NopRetryer{} })
+		role := ec2rolecreds.New(func(o *ec2rolecreds.Options) { o.Client = noRetries })
+		cfg.Credentials = aws.NewCredentialsCache(role)
+		s.instanceRoleOnly = true
 	}
 	s.provider = cfg.Credentials
 	return s
@@ -54,26 +55,26 @@ func newCredentialSource(cfg *aws.Config, profile string) *credentialSource {
 func (s *credentialSource) check(ctx context.Context) *Error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.absent != nil {
-		return s.absent.clone()
+	if s.firstErr != nil {
+		return s.firstErr.clone()
 	}
-	deadline := signInDeadline
-	if s.lastResort {
-		deadline = instanceRoleDeadline
+	timeout := signInTimeout
+	if s.instanceRoleOnly {
+		timeout = instanceRoleTimeout
 	}
-	limited, cancel := context.WithTimeout(ctx, deadline)
+	retrieveCtx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	_, err := s.provider.Retrieve(limited)
+	_, err := s.provider.Retrieve(retrieveCtx)
 	switch {
 	case err == nil:
-		s.worked = true
+		s.retrieved = true
 		return nil
 	case ctx.Err() != nil:
-		return stopped(ctx)
+		return contextError(ctx)
 	}
-	e := s.explain(err)
-	if !s.worked {
-		s.absent = e.clone()
+	e := s.describeFailure(err)
+	if !s.retrieved {
+		s.firstErr = e.clone()
 	}
 	return e
 }
@@ -85,22 +86,23 @@ func (s *credentialSource) renew() {
 	}
 }
 
-func (s *credentialSource) explain(err error) *Error {
+func (s *credentialSource) describeFailure(err error) *Error {
 	e := &Error{Kind: fail.Denied, Code: CodeNoCredentials, cause: err}
 	_, badToken := errors.AsType[*ssocreds.InvalidTokenError](err)
-	_, refused := errors.AsType[*ssotypes.UnauthorizedException](err)
+	_, unauthorized := errors.AsType[*ssotypes.UnauthorizedException](err)
 	switch {
-	case s.lastResort && !s.worked:
+	case s.instanceRoleOnly && !s.retrieved:
 		e.Message = "no AWS credentials found"
 		e.Hint = "set AWS_PROFILE or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY" + orSandbox
-	case badToken || refused || strings.Contains(err.Error(), "SSO token"): // an sso-session's errors have no type
+	case badToken || unauthorized || strings.Contains(err.Error(), "SSO token"): // an sso-session's errors have no type
 		e.Message = "the SSO login has expired or was never made"
 		e.Hint = "run: aws sso login"
 		if s.profile != "" {
 			e.Hint += " --profile " + s.profile
 		}
 	default:
-		e.Message = "cannot get AWS credentials: " + strings.TrimPrefix(err.Error(), "failed to refresh cached credentials, ")
+		reason := strings.TrimPrefix(err.Error(), "failed to refresh cached credentials, ")
+		e.Message = "cannot get AWS credentials: " + reason
 		e.Hint = "check the profile's settings" + orSandbox
 	}
 	return e
@@ -108,14 +110,19 @@ func (s *credentialSource) explain(err error) *Error {
 
 // noRegion names missing credentials too, so that a newcomer hears of both at once.
 func (s *credentialSource) noRegion(ctx context.Context) *Error {
-	if s.lastResort {
+	if s.instanceRoleOnly {
 		if e := s.check(ctx); e != nil && e.Code == CodeNoCredentials {
 			e.Message = "no AWS credentials or region found"
 			e.Hint = "set AWS_PROFILE (or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY) and AWS_REGION" + orSandbox
 			return e
 		}
 	}
-	return &Error{Kind: fail.Invalid, Code: CodeNoRegion, Message: "no AWS region is set", Hint: "give --region or set AWS_REGION" + orSandbox}
+	return &Error{
+		Kind:    fail.Invalid,
+		Code:    CodeNoRegion,
+		Message: "no AWS region is set",
+		Hint:    "give --region or set AWS_REGION" + orSandbox,
+	}
 }
 
 func configError(err error) *Error {

@@ -27,19 +27,6 @@ const (
 	CodeUnreachable   = "Unreachable"
 )
 
-// Leftover says what a failed create left behind under Request.Identifier.
-type Leftover int
-
-const (
-	// NothingLeft is also the answer for AlreadyExists, whose identifier names
-	// someone else's resource.
-	NothingLeft Leftover = iota
-	// MaybeLeft means that the request named a resource that could not be read.
-	MaybeLeft
-	// Left means that the resource exists.
-	Left
-)
-
 // Error is any failure of this package.
 type Error struct {
 	Kind fail.Kind
@@ -59,10 +46,10 @@ type Error struct {
 	// Leftover is set for a failed or cancelled create.
 	Leftover Leftover
 
-	fault fault
-	// unanswered is set when some attempt may have arrived though no answer did.
-	unanswered bool
-	cause      error
+	class retryClass
+	// maybeDelivered is set when some attempt may have arrived though no answer did.
+	maybeDelivered bool
+	cause          error
 }
 
 func (e *Error) Error() string {
@@ -70,7 +57,7 @@ func (e *Error) Error() string {
 	if e.Action != "" {
 		parts = append(parts, e.Action)
 	}
-	if e.Code != "" && !e.ownCode() {
+	if e.Code != "" && !e.hasLocalCode() {
 		parts = append(parts, e.Code)
 	}
 	if e.Message != "" {
@@ -90,7 +77,7 @@ func (e *Error) As(target any) bool {
 	return ok
 }
 
-func (e *Error) ownCode() bool {
+func (e *Error) hasLocalCode() bool {
 	switch e.Code {
 	case CodeNoCredentials, CodeNoRegion, CodeWrongAccount, CodeUnreachable:
 		return true
@@ -127,15 +114,22 @@ func IsNotFound(err error) bool { return KindOf(err) == fail.NotFound }
 // that every other call would end the same way.
 func IsFatal(err error) bool {
 	e, ok := errors.AsType[*Error](err)
-	return ok && (e.Kind == fail.Interrupted || e.Code == CodeNoCredentials || e.Code == CodeNoRegion ||
-		e.Code == CodeWrongAccount || e.fault == expired)
+	if !ok {
+		return false
+	}
+	misconfigured := e.Code == CodeNoCredentials || e.Code == CodeNoRegion || e.Code == CodeWrongAccount
+	return misconfigured || e.Kind == fail.Interrupted || e.class == credentialsExpired
 }
 
 // IsRegionWide reports whether every call in the same region would end as err
 // did, because there is no connection or the credentials are not accepted there.
 func IsRegionWide(err error) bool {
 	e, ok := errors.AsType[*Error](err)
-	return ok && (e.Code == CodeUnreachable || e.badCredentials() && e.Code != "InvalidCredentials")
+	if !ok {
+		return false
+	}
+	rejected := e.badCredentials() && e.Code != "InvalidCredentials" // that code comes from one type's handler
+	return rejected || e.Code == CodeUnreachable
 }
 
 func (e *Error) badCredentials() bool {
@@ -146,8 +140,8 @@ func invalid(format string, args ...any) *Error {
 	return &Error{Kind: fail.Invalid, Message: fmt.Sprintf(format, args...)}
 }
 
-// stopped is the error for a context that has ended.
-func stopped(ctx context.Context) *Error {
+// contextError is the error for a context that has ended.
+func contextError(ctx context.Context) *Error {
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return &Error{Kind: fail.TimedOut, Message: "timed out", cause: context.Cause(ctx)}
 	}

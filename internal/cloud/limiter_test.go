@@ -29,9 +29,11 @@ func drive(t *testing.T, n int64, latency time.Duration, allow func() bool) (att
 					ok := allow()
 					server.Unlock()
 					time.Sleep(latency)
-					if l.record(at, !ok); ok {
+					if ok {
+						l.record(at, nil)
 						break
 					}
+					l.record(at, &Error{class: throttled})
 					time.Sleep(backoff(failures))
 				}
 			}
@@ -95,7 +97,8 @@ func TestThrottlingAtRandomDoesNotStallTheLimiter(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 0))
 			_, took := drive(t, 3000, 10*time.Millisecond, func() bool { return random.IntN(5) > 0 })
-			if t.Logf("took %v", took); took > time.Minute {
+			t.Logf("took %v", took)
+			if took > time.Minute {
 				t.Fail()
 			}
 		})
@@ -109,7 +112,8 @@ func TestLimiterRecoversAfterAnOutage(t *testing.T) {
 			since := time.Since(start)
 			return (since < 5*time.Second || since > 10*time.Second) && limit.Allow()
 		})
-		if t.Logf("took %v", took); took > time.Minute {
+		t.Logf("took %v", took)
+		if took > time.Minute {
 			t.Fail()
 		}
 	})

@@ -90,8 +90,8 @@ func newRequest(e *types.ProgressEvent) Request {
 	}
 }
 
-// after fills in what an event leaves out from what was known before it.
-func (r Request) after(old Request) Request {
+// withDefaults fills in what an event leaves out from what was known before it.
+func (r Request) withDefaults(old Request) Request {
 	r.RequestToken = cmp.Or(r.RequestToken, old.RequestToken)
 	r.Operation = cmp.Or(r.Operation, old.Operation)
 	r.Type = cmp.Or(r.Type, old.Type)
@@ -114,7 +114,9 @@ func (r Request) failure() *Error {
 	case StatusCancelled:
 		e.Message = "the request was cancelled; what it had already done is not undone"
 	case StatusFailed:
-		e.Kind, e.Code, e.Message = kindOfCode(r.ErrorCode), r.ErrorCode, cmp.Or(r.Message, "the request failed")
+		e.Kind = kindOfCode(r.ErrorCode)
+		e.Code = r.ErrorCode
+		e.Message = cmp.Or(r.Message, "the request failed")
 		if e.Kind == fail.Denied {
 			e.Hint = deniedHint(e, r.Operation.Verb(), r.Type)
 		}
@@ -134,17 +136,17 @@ func (c *Client) Status(ctx context.Context, token string) (Request, error) {
 }
 
 func (c *Client) status(ctx context.Context, token string) (Request, *Error) {
-	var out *cloudcontrol.GetResourceRequestStatusOutput
-	op := operation{name: "GetResourceRequestStatus", verb: "check request", subject: token, policy: statusPolicy}
-	if e := c.call(ctx, op, func(ctx context.Context) (err error) {
-		out, err = c.api.GetResourceRequestStatus(ctx, &cloudcontrol.GetResourceRequestStatusInput{RequestToken: &token})
-		return err
-	}); e != nil {
+	in := &cloudcontrol.GetResourceRequestStatusInput{RequestToken: &token}
+	spec := callSpec{name: "GetResourceRequestStatus", verb: "check request", subject: token, policy: statusPolicy}
+	out, e := invoke(ctx, c, spec, c.api.GetResourceRequestStatus, in)
+	if e != nil {
 		return Request{}, e
 	}
-	r := newRequest(out.ProgressEvent).after(Request{RequestToken: token})
+	r := newRequest(out.ProgressEvent).withDefaults(Request{RequestToken: token})
 	if r.Status == "" {
-		return Request{}, &Error{Kind: fail.Failed, Action: op.action(), Message: "the answer holds no status", fault: broken}
+		return Request{}, &Error{
+			Kind: fail.Failed, Action: spec.action(), Message: "the answer holds no status", class: transient,
+		}
 	}
 	for _, h := range out.HooksProgressEvent {
 		r.Hooks = append(r.Hooks, Hook{
@@ -160,15 +162,13 @@ func (c *Client) Cancel(ctx context.Context, token string) (Request, error) {
 	if err := CheckToken(token); err != nil {
 		return Request{}, err
 	}
-	var out *cloudcontrol.CancelResourceRequestOutput
-	op := operation{name: "CancelResourceRequest", verb: "cancel request", subject: token, policy: statusPolicy}
-	if e := c.call(ctx, op, func(ctx context.Context) (err error) {
-		out, err = c.api.CancelResourceRequest(ctx, &cloudcontrol.CancelResourceRequestInput{RequestToken: &token})
-		return err
-	}); e != nil {
+	in := &cloudcontrol.CancelResourceRequestInput{RequestToken: &token}
+	spec := callSpec{name: "CancelResourceRequest", verb: "cancel request", subject: token, policy: statusPolicy}
+	out, e := invoke(ctx, c, spec, c.api.CancelResourceRequest, in)
+	if e != nil {
 		return Request{}, e
 	}
-	return newRequest(out.ProgressEvent).after(Request{RequestToken: token}), nil
+	return newRequest(out.ProgressEvent).withDefaults(Request{RequestToken: token}), nil
 }
 
 // RequestFilter narrows ListRequests. An empty list allows everything.
@@ -185,44 +185,41 @@ func Running() RequestFilter {
 // Allows reports whether r passes, for a server that ignores the filter.
 func (f RequestFilter) Allows(r Request) bool {
 	// The service leaves the operation out of some FAILED entries.
-	return (len(f.Operations) == 0 || r.Operation == "" || slices.Contains(f.Operations, r.Operation)) &&
-		(len(f.Statuses) == 0 || slices.Contains(f.Statuses, r.Status))
+	operationOK := len(f.Operations) == 0 || r.Operation == "" || slices.Contains(f.Operations, r.Operation)
+	statusOK := len(f.Statuses) == 0 || slices.Contains(f.Statuses, r.Status)
+	return operationOK && statusOK
 }
 
 // ListRequests yields the account's requests of the last seven days in this
 // region, a page at a time. It ends as List does.
 func (c *Client) ListRequests(ctx context.Context, filter RequestFilter) iter.Seq2[[]Request, error] {
-	return func(yield func([]Request, error) bool) {
-		op := operation{name: "ListResourceRequests", verb: "list requests", policy: readPolicy}
-		in := &cloudcontrol.ListResourceRequestsInput{MaxResults: aws.Int32(100), ResourceRequestStatusFilter: filter.wire()}
-		pages(op, yield, func(r Request) string { return r.RequestToken }, func(token *string) ([]Request, *string, *Error) {
-			in.NextToken = token
-			var out *cloudcontrol.ListResourceRequestsOutput
-			if e := c.call(ctx, op, func(ctx context.Context) (err error) {
-				out, err = c.api.ListResourceRequests(ctx, in)
-				return err
-			}); e != nil {
-				return nil, nil, e
-			}
-			page := make([]Request, len(out.ResourceRequestStatusSummaries))
-			for i := range page {
-				page[i] = newRequest(&out.ResourceRequestStatusSummaries[i])
-			}
-			return page, out.NextToken, nil
+	spec := callSpec{name: "ListResourceRequests", verb: "list requests", policy: readPolicy}
+	key := func(r Request) string { return r.RequestToken }
+	return paginate(spec, key, func(token *string) ([]Request, *string, *Error) {
+		out, e := invoke(ctx, c, spec, c.api.ListResourceRequests, &cloudcontrol.ListResourceRequestsInput{
+			MaxResults: aws.Int32(100), ResourceRequestStatusFilter: filter.toSDK(), NextToken: token,
 		})
-	}
+		if e != nil {
+			return nil, nil, e
+		}
+		page := make([]Request, len(out.ResourceRequestStatusSummaries))
+		for i := range page {
+			page[i] = newRequest(&out.ResourceRequestStatusSummaries[i])
+		}
+		return page, out.NextToken, nil
+	})
 }
 
-func (f RequestFilter) wire() *types.ResourceRequestStatusFilter {
+func (f RequestFilter) toSDK() *types.ResourceRequestStatusFilter {
 	if len(f.Operations)+len(f.Statuses) == 0 {
 		return nil
 	}
-	wire := &types.ResourceRequestStatusFilter{}
+	filter := &types.ResourceRequestStatusFilter{}
 	for _, o := range f.Operations {
-		wire.Operations = append(wire.Operations, types.Operation(o))
+		filter.Operations = append(filter.Operations, types.Operation(o))
 	}
 	for _, s := range f.Statuses {
-		wire.OperationStatuses = append(wire.OperationStatuses, types.OperationStatus(s))
+		filter.OperationStatuses = append(filter.OperationStatuses, types.OperationStatus(s))
 	}
-	return wire
+	return filter
 }

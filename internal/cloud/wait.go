@@ -8,22 +8,23 @@ import (
 )
 
 // A pause of 12% of the time so far notices the end within 15%, the call
-// included, and makes 66 polls in five minutes.
+// included, and makes 65 polls in five minutes.
 const (
-	firstPause   = 100 * time.Millisecond
-	minPause     = 200 * time.Millisecond
-	maxPause     = 10 * time.Second
-	pausePercent = 12
-	// pollPatience is how long polls may fail in a row before waiting is given up.
-	pollPatience = 2 * time.Minute
+	firstPollInterval   = 100 * time.Millisecond
+	minPollInterval     = 200 * time.Millisecond
+	maxPollInterval     = 10 * time.Second
+	pollIntervalPercent = 12
+	// maxPollOutage is how long polls may fail in a row before waiting is given up.
+	maxPollOutage = 2 * time.Minute
 )
 
-func pause(elapsed time.Duration, retryAfter time.Time) time.Duration {
-	own := max(minPause, elapsed*pausePercent/100)
-	if elapsed < firstPause {
-		own = firstPause
+// pollInterval is the time until the next poll. The service's retryAfter can only lengthen it.
+func pollInterval(elapsed time.Duration, retryAfter time.Time) time.Duration {
+	interval := max(minPollInterval, elapsed*pollIntervalPercent/100)
+	if elapsed < firstPollInterval {
+		interval = firstPollInterval
 	}
-	return min(max(own, time.Until(retryAfter)), maxPause)
+	return min(max(interval, time.Until(retryAfter)), maxPollInterval)
 }
 
 // Wait polls until the request ends or ctx does. r needs only its RequestToken;
@@ -34,52 +35,54 @@ func (c *Client) Wait(ctx context.Context, r Request, report func(Request)) (Req
 	if err := CheckToken(r.RequestToken); err != nil {
 		return r, err
 	}
-	r, e := c.follow(ctx, r, report)
+	r, e := c.poll(ctx, r, report)
 	if e != nil && r.Status.Final() {
-		e.Leftover = c.leftover(ctx, r, "")
+		e.Leftover = c.findLeftover(ctx, r, "")
 	}
 	return r, orNil(e)
 }
 
-func (c *Client) follow(ctx context.Context, r Request, report func(Request)) (Request, *Error) {
+// poll is Wait without the check of the token or the search for a leftover.
+func (c *Client) poll(ctx context.Context, r Request, report func(Request)) (Request, *Error) {
 	start := time.Now()
-	heard := start
+	lastAnswer := start
 	for polled := false; !r.Status.Final(); polled = true {
-		if (polled || r.Status != "") && !Sleep(ctx, pause(time.Since(start), r.retryAfter)) {
-			return r, leftRunning(r, stopped(ctx))
+		pauseFirst := polled || r.Status != "" // with only a token, the first poll is at once
+		if pauseFirst && !Sleep(ctx, pollInterval(time.Since(start), r.retryAfter)) {
+			return r, attachRequest(r, contextError(ctx))
 		}
 		next, e := c.status(ctx, r.RequestToken)
 		switch {
 		case e == nil:
-			r, heard = next.after(r), time.Now()
+			r = next.withDefaults(r)
+			lastAnswer = time.Now()
 			if report != nil {
 				report(r)
 			}
-		case ctx.Err() != nil || !worthPolling(r, e, time.Since(heard)):
-			return r, leftRunning(r, e)
+		case ctx.Err() != nil || !keepPolling(r, e, time.Since(lastAnswer)):
+			return r, attachRequest(r, e)
 		}
 	}
 	return r, r.failure()
 }
 
-// worthPolling says whether to go on after a failed poll, having heard nothing
-// of the request for the given time.
-func worthPolling(r Request, e *Error, quiet time.Duration) bool {
+// keepPolling says whether to go on after a failed poll, when polls have
+// been failing for the given time.
+func keepPolling(r Request, e *Error, outage time.Duration) bool {
 	switch {
 	case r.Status == "" || e.Kind == fail.Denied || e.Kind == fail.Invalid:
 		return false
-	case e.fault == final: // the request was accepted, so even "not found" may be lag
-		return quiet < readLag
+	case e.class == notRetryable: // the request was accepted, so even "not found" may be lag
+		return outage < readLag
 	}
-	return quiet < pollPatience
+	return outage < maxPollOutage
 }
 
-// leftRunning attaches the request to the error that ended the wait for it.
-func leftRunning(r Request, e *Error) *Error {
+// attachRequest attaches the request to the error that ended the wait for it.
+func attachRequest(r Request, e *Error) *Error {
 	if e.Kind == fail.TimedOut || e.Kind == fail.Interrupted {
 		e.Action = r.Action()
-	}
-	if r.Status == "" && e.Kind != fail.TimedOut && e.Kind != fail.Interrupted {
+	} else if r.Status == "" {
 		return e // nothing says that there is such a request
 	}
 	if e.Kind == fail.NotFound { // the resource may well exist

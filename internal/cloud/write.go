@@ -65,9 +65,10 @@ type Write struct {
 	Note func(string)
 }
 
-func (w *Write) action() string {
-	return joinWords(w.Operation.Verb(), w.Type, cmp.Or(w.Identifier, w.Expected))
-}
+// target is the identifier of the resource, or "" for a create that does not determine it.
+func (w *Write) target() string { return cmp.Or(w.Identifier, w.Expected) }
+
+func (w *Write) action() string { return joinWords(w.Operation.Verb(), w.Type, w.target()) }
 
 func (w *Write) note(format string, args ...any) {
 	if w.Note != nil {
@@ -103,7 +104,8 @@ func (c *Client) Do(ctx context.Context, w Write) (Request, error) {
 		return Request{}, err
 	}
 	if w.ClientToken == "" {
-		w.ClientToken, w.Replay = NewToken(), true
+		w.ClientToken = NewToken()
+		w.Replay = true
 	}
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(w.Timeout, DefaultTimeout))
 	defer cancel()
@@ -115,7 +117,7 @@ func (c *Client) Do(ctx context.Context, w Write) (Request, error) {
 				return Request{}, err
 			}
 		}
-		r, e := c.run(ctx, &w, token)
+		r, e := c.submitAndWait(ctx, &w, token)
 		if e == nil {
 			return r, nil
 		}
@@ -123,12 +125,14 @@ func (c *Client) Do(ctx context.Context, w Write) (Request, error) {
 			return r, e
 		}
 		if n > 1 && w.Operation == Delete && e.Kind == fail.NotFound {
-			r.Status, r.ErrorCode, r.Message = StatusSuccess, "", "" // an earlier submission did it
+			r.Status = StatusSuccess // an earlier submission did it
+			r.ErrorCode, r.Message = "", ""
 			return r, nil
 		}
-		again := n < maxSubmissions && retriable(r) && !w.NoWait && (w.Body != "" || w.Operation == Delete)
-		e.Leftover = c.leftover(ctx, r, w.Body)
-		if !again || e.Leftover != NothingLeft {
+		sendable := w.Body != "" || w.Operation == Delete
+		resubmit := n < maxSubmissions && canResubmit(r) && !w.NoWait && sendable
+		e.Leftover = c.findLeftover(ctx, r, w.Body)
+		if !resubmit || e.Leftover != NothingLeft {
 			return r, e
 		}
 		w.note("%s failed with %s; sending it again (attempt %d of %d)", r.Action(), r.ErrorCode, n+1, maxSubmissions)
@@ -139,7 +143,7 @@ func (c *Client) Do(ctx context.Context, w Write) (Request, error) {
 	}
 }
 
-func retriable(r Request) bool {
+func canResubmit(r Request) bool {
 	switch r.ErrorCode {
 	case "Throttling", "NetworkFailure", "ServiceInternalError", "ResourceConflict":
 		return r.Status == StatusFailed
@@ -147,16 +151,16 @@ func retriable(r Request) bool {
 	return false
 }
 
-// run takes one submission of w to its end.
-func (c *Client) run(ctx context.Context, w *Write, token string) (Request, *Error) {
-	r, e := c.submitInTurn(ctx, w, token)
+// submitAndWait takes one submission of w to its end.
+func (c *Client) submitAndWait(ctx context.Context, w *Write, token string) (Request, *Error) {
+	r, e := c.submitWhenFree(ctx, w, token)
 	if e != nil {
 		return Request{}, e
 	}
-	r = r.after(Request{Operation: w.Operation, Type: w.Type, Identifier: w.Identifier})
-	for _, tell := range []func(Request){w.Accepted, w.Progress} {
-		if tell != nil {
-			tell(r)
+	r = r.withDefaults(Request{Operation: w.Operation, Type: w.Type, Identifier: w.Identifier})
+	for _, notify := range []func(Request){w.Accepted, w.Progress} {
+		if notify != nil {
+			notify(r)
 		}
 	}
 	if w.NoWait {
@@ -167,19 +171,19 @@ func (c *Client) run(ctx context.Context, w *Write, token string) (Request, *Err
 			r.Hooks = full.Hooks
 		}
 	}
-	return c.follow(ctx, r, w.Progress)
+	return c.poll(ctx, r, w.Progress)
 }
 
-// submitInTurn submits w, waiting while another write holds the resource.
-func (c *Client) submitInTurn(ctx context.Context, w *Write, token string) (Request, *Error) {
+// submitWhenFree submits w, waiting while another write holds the resource.
+func (c *Client) submitWhenFree(ctx context.Context, w *Write, token string) (Request, *Error) {
 	start := time.Now()
-	unanswered := false
+	maybeDelivered := false
 	for waiting := false; ; waiting = true {
 		r, e := c.submit(ctx, w, token)
 		if e == nil {
 			return r, nil
 		}
-		unanswered = unanswered || e.unanswered
+		maybeDelivered = maybeDelivered || e.maybeDelivered
 		if e.Code == CodeTokenConflict {
 			return c.resolveConflict(ctx, w, e)
 		}
@@ -187,15 +191,16 @@ func (c *Client) submitInTurn(ctx context.Context, w *Write, token string) (Requ
 			if !waiting {
 				w.note("%s is waiting for another operation on the resource to end", w.action())
 			}
-			if Sleep(ctx, 2*minPause+pause(time.Since(start), time.Time{})/2) {
+			if Sleep(ctx, 2*minPollInterval+pollInterval(time.Since(start), time.Time{})/2) {
 				continue
 			}
-			e = stopped(ctx)
+			e = contextError(ctx)
 			e.Action = w.action()
 			e.Message += " while waiting for another operation on the resource"
 			e.Hint = "see what is running with: ccctl requests --status running"
 		}
-		if unanswered && (e.fault != final || e.Kind != fail.Failed && e.Kind != fail.NotFound) {
+		rejected := e.class == notRetryable && (e.Kind == fail.Failed || e.Kind == fail.NotFound)
+		if maybeDelivered && !rejected {
 			markUnknown(e, w)
 		}
 		return Request{}, e
@@ -207,27 +212,35 @@ func markUnknown(e *Error, w *Write) {
 	if e.Kind != fail.Interrupted {
 		e.Kind = fail.OutcomeUnknown
 	}
-	e.ClientToken, e.Action = w.ClientToken, w.action()
+	e.ClientToken = w.ClientToken
+	e.Action = w.action()
 	e.Message += "; the outcome is unknown, as the write may have been accepted"
 	e.Hint = "to find out without writing twice, repeat this write with: --client-token " + w.ClientToken
 }
 
 func (c *Client) submit(ctx context.Context, w *Write, token string) (Request, *Error) {
 	verb := w.Operation.Verb()
-	op := operation{
-		name: strings.ToUpper(verb[:1]) + verb[1:] + "Resource", verb: verb, typeName: w.Type, subject: cmp.Or(w.Identifier, w.Expected),
-		detail: "with client token " + token, policy: writePolicy,
+	spec := callSpec{
+		name:     strings.ToUpper(verb[:1]) + verb[1:] + "Resource",
+		verb:     verb,
+		typeName: w.Type,
+		subject:  w.target(),
+		detail:   "with client token " + token,
+		policy:   writePolicy,
 	}
 	var event *types.ProgressEvent
-	if e := c.call(ctx, op, func(ctx context.Context) (err error) {
+	e := c.call(ctx, spec, func(ctx context.Context) (err error) {
 		event, err = c.send(ctx, w, &token)
 		return err
-	}); e != nil {
+	})
+	if e != nil {
 		return Request{}, e
 	}
 	r := newRequest(event)
 	if r.RequestToken == "" {
-		return r, &Error{Kind: fail.Failed, Message: "the answer holds no request token", fault: broken, unanswered: true}
+		return r, &Error{
+			Kind: fail.Failed, Message: "the answer holds no request token", class: transient, maybeDelivered: true,
+		}
 	}
 	r.Status = cmp.Or(r.Status, StatusPending)
 	return r, nil
@@ -246,7 +259,8 @@ func (c *Client) send(ctx context.Context, w *Write, token *string) (*types.Prog
 		return out.ProgressEvent, nil
 	case Update:
 		out, err := c.api.UpdateResource(ctx, &cloudcontrol.UpdateResourceInput{
-			TypeName: &w.Type, Identifier: &w.Identifier, PatchDocument: &w.Body, ClientToken: token, RoleArn: role, TypeVersionId: version,
+			TypeName: &w.Type, Identifier: &w.Identifier, PatchDocument: &w.Body,
+			ClientToken: token, RoleArn: role, TypeVersionId: version,
 		})
 		if err != nil {
 			return nil, err

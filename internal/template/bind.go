@@ -2,9 +2,9 @@ package template
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/google/uuid"
 
@@ -27,10 +27,10 @@ type Bound struct {
 	// Active lists the resources whose condition holds, in file order.
 	Active []*Resource
 
-	values   map[string]*document.Node
-	switched map[string]truth // the Condition of each resource
-	// connected means that a pseudo parameter with no value will never have one.
-	connected bool
+	values          map[string]*document.Node // of parameters and pseudo parameters, by name
+	resourceEnabled map[string]conditionValue // the Condition of each resource, by its name
+	// inputsFinal means that a pseudo parameter with no value will never have one.
+	inputsFinal bool
 }
 
 // State is what is known of a resource that others refer to.
@@ -48,11 +48,17 @@ type States func(name string) State
 // Bind gives the template its parameters and decides its conditions. Its findings
 // are all that can be told before any resource is read.
 func (t *Template) Bind(in Inputs) (*Bound, diag.List) {
-	b := &Bound{Template: t, values: pseudoValues(in), switched: map[string]truth{}, connected: in.Region != "" && !in.Partial}
+	b := &Bound{
+		Template:        t,
+		values:          pseudoValues(in),
+		resourceEnabled: map[string]conditionValue{},
+		inputsFinal:     in.Region != "" && !in.Partial,
+	}
 	problems := b.bindParameters(in)
 	e := newEvaluator(b, nil)
 	for _, r := range t.Resources {
-		if b.switched[r.Name] = e.enabled(r.body); b.switched[r.Name] == yes {
+		b.resourceEnabled[r.Name] = e.evalConditionOf(r.body)
+		if b.resourceEnabled[r.Name] == conditionTrue {
 			b.Active = append(b.Active, r)
 		}
 	}
@@ -67,22 +73,26 @@ func (b *Bound) bindParameters(in Inputs) diag.List {
 	var problems diag.List
 	for _, name := range slices.Sorted(maps.Keys(in.Parameters)) {
 		if b.parameter(name) == nil {
-			problems = append(problems, suggest(diag.Errorf(diag.Range{}, "the template has no parameter %q", name), name, b.parameterNames()))
+			problem := diag.Errorf(diag.Range{}, "the template has no parameter %q", name)
+			problems = append(problems, suggest(problem, name, b.parameterNames()))
 		}
 	}
 	for _, p := range b.parameters {
 		text, given := in.Parameters[p.name]
 		at := p.at
 		if n := p.body.Get("Default"); !given && n.IsScalar() {
-			text, given, at = written(n), true, n.At
+			text, given = scalarText(n), true
+			at = n.At
 		}
 		switch {
-		case p.stored:
+		case p.fromSSM: // already reported as unsupported
 		case given:
-			value, faults := p.value(text, at)
-			b.values[p.name], problems = value, append(problems, faults...)
+			value, findings := p.value(text, at)
+			b.values[p.name] = value
+			problems = append(problems, findings...)
 		case !in.Partial:
-			problems = append(problems, diag.Errorf(p.at, "the parameter %s has no value and no default", p.name).WithHint("give it with --param %s=VALUE", p.name))
+			problems = append(problems, diag.Errorf(p.at, "the parameter %s has no value and no default", p.name).
+				WithHint("give it with --param %s=VALUE", p.name))
 		}
 	}
 	return problems
@@ -95,19 +105,28 @@ func pseudoNames() []string {
 	}
 }
 
+// urlSuffix is the value of AWS::URLSuffix in a partition.
+func urlSuffix(partition string) string {
+	suffixes := map[string]string{
+		"aws-cn": "amazonaws.com.cn", "aws-eusc": "amazonaws.eu",
+		"aws-iso": "c2s.ic.gov", "aws-iso-b": "sc2s.sgov.gov",
+		"aws-iso-e": "cloud.adc-e.uk", "aws-iso-f": "csp.hci.ic.gov",
+	}
+	return cmp.Or(suffixes[partition], "amazonaws.com")
+}
+
+// pseudoValues holds the pseudo parameters that in gives a value.
 func pseudoValues(in Inputs) map[string]*document.Node {
 	texts := map[string]string{
-		"AWS::AccountId": in.Account, "AWS::Region": in.Region, "AWS::Partition": in.Partition, "AWS::StackName": in.StackName,
+		"AWS::AccountId": in.Account, "AWS::Region": in.Region,
+		"AWS::Partition": in.Partition, "AWS::StackName": in.StackName,
 	}
 	if in.Partition != "" {
-		texts["AWS::URLSuffix"] = cmp.Or(map[string]string{
-			"aws-cn": "amazonaws.com.cn", "aws-eusc": "amazonaws.eu",
-			"aws-iso": "c2s.ic.gov", "aws-iso-b": "sc2s.sgov.gov", "aws-iso-e": "cloud.adc-e.uk", "aws-iso-f": "csp.hci.ic.gov",
-		}[in.Partition], "amazonaws.com")
+		texts["AWS::URLSuffix"] = urlSuffix(in.Partition)
 	}
 	if in.Account != "" {
 		// Templates cut unique names out of the last part, so it must be the same on every run.
-		arn := strings.Join([]string{"arn", in.Partition, "cloudformation", in.Region, in.Account, "stack/" + in.StackName}, ":")
+		arn := fmt.Sprintf("arn:%s:cloudformation:%s:%s:stack/%s", in.Partition, in.Region, in.Account, in.StackName)
 		texts["AWS::StackId"] = arn + "/" + uuid.NewSHA1(uuid.NameSpaceURL, []byte(arn)).String()
 	}
 	values := map[string]*document.Node{"AWS::NotificationARNs": document.NewList()}
@@ -125,7 +144,7 @@ func (b *Bound) Secrets() []string {
 	for _, p := range b.parameters {
 		b.values[p.name].Walk(func(_ document.Path, n *document.Node) bool {
 			if p.noEcho && n.Scalar() != "" {
-				secrets = append(secrets, written(n))
+				secrets = append(secrets, scalarText(n))
 			}
 			return true
 		})
@@ -136,7 +155,8 @@ func (b *Bound) Secrets() []string {
 // Resolve works out one resource from the states of those that it needs.
 func (b *Bound) Resolve(r *Resource, states States) (Resolved, diag.List) {
 	e := newEvaluator(b, states)
-	return e.resource(r), e.findings()
+	resolved := e.resource(r)
+	return resolved, e.findings()
 }
 
 // Outputs works out the outputs whose condition holds.
@@ -149,5 +169,7 @@ func (b *Bound) Outputs(states States) (*document.Node, diag.List) {
 // Retains reports whether the DeletionPolicy keeps the resource, and whether
 // that is so whatever the parameters are.
 func (b *Bound) Retains(r *Resource) (retain, certain bool) {
-	return newEvaluator(b, nil).policy(r.body, "DeletionPolicy"), !r.body.Get("DeletionPolicy").Is(document.Object)
+	retain = newEvaluator(b, nil).retainPolicy(r.body, "DeletionPolicy")
+	isFunction := r.body.Get("DeletionPolicy").Is(document.Object)
+	return retain, !isFunction
 }

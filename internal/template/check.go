@@ -25,19 +25,19 @@ type Resolved struct {
 
 // Check finds all that is wrong with a template whatever its parameters are, and
 // returns the resources that have a schema, for their properties to be validated.
-// What ccctl does not carry out is a warning: the file may be for CloudFormation.
+// An unsupported feature is a warning: the file may be for CloudFormation.
 func Check(doc *document.Node, lookup Lookup) ([]Resolved, diag.List) {
 	t, problems := read(doc, lookup)
-	resolved, found, refused := t.check()
+	resolved, found, unsupported := t.check()
 	problems = append(problems, found...)
-	for _, f := range slices.Concat(t.refused, refused) {
+	for _, f := range slices.Concat(t.unsupported, unsupported) {
 		f.Severity = diag.Warning
 		problems = append(problems, f)
 	}
 	for _, p := range t.parameters {
-		if n := p.body.Get("Default"); n.IsScalar() && !p.stored {
-			_, faults := p.value(written(n), n.At)
-			for _, f := range faults {
+		if n := p.body.Get("Default"); n.IsScalar() && !p.fromSSM {
+			_, findings := p.value(scalarText(n), n.At)
+			for _, f := range findings {
 				f.Severity = diag.Warning // it may be a placeholder that every run replaces
 				problems = append(problems, f)
 			}
@@ -46,60 +46,64 @@ func Check(doc *document.Node, lookup Lookup) ([]Resolved, diag.List) {
 	return resolved, Tidy(problems)
 }
 
-// Read reads a template that is to be applied, and checks it as Check does. What
-// ccctl does not carry out is left to Bind, as a condition may switch it off.
+// Read reads a template that is to be applied, and checks it as Check does. An
+// unsupported feature is left to Bind, as a condition may switch it off.
 func Read(doc *document.Node, lookup Lookup) (*Template, diag.List) {
 	t, problems := read(doc, lookup)
 	_, found, _ := t.check()
-	return t, Tidy(slices.Concat(problems, found, t.refused))
+	return t, Tidy(slices.Concat(problems, found, t.unsupported))
 }
 
 // check goes through every branch of the template with no parameter known.
-func (t *Template) check() (resolved []Resolved, problems, refused diag.List) {
+func (t *Template) check() (resolved []Resolved, problems, unsupported diag.List) {
 	e := newEvaluator(&Bound{Template: t}, nil)
-	e.static = true
+	e.allBranches = true
 	for _, f := range t.conditions.Members() {
-		e.named(f.Key, f.At)
+		e.conditionByName(f.Key, f.At)
 	}
 	needs := map[string][]reference{}
 	for _, r := range t.Resources {
-		e.enabled(r.body)
-		one := e.resource(r)
+		e.evalConditionOf(r.body)
+		resource := e.resource(r)
 		needs[r.Name] = e.references
 		if r.Type != nil {
-			resolved = append(resolved, one)
+			resolved = append(resolved, resource)
 		}
 	}
 	for _, f := range t.outputs {
-		e.enabled(f.Value)
+		e.evalConditionOf(f.Value)
 		e.value(f.Value.Get("Value"))
 		if export := f.Value.Field("Export"); export != nil {
-			e.problems = append(e.problems, diag.Warningf(export.At, "ccctl does not carry out Export: %s is printed, but no stack can import it", f.Key))
+			e.report(diag.Warningf(export.At,
+				"ccctl does not carry out Export: %s is printed, but no stack can import it", f.Key))
 		}
 	}
-	return resolved, append(e.problems, t.cycles(needs)...), e.refused
+	return resolved, append(e.problems, t.cycles(needs)...), e.unsupported
 }
 
-// cycles reports each circle of references once, at the reference that closes it.
+// cycles reports each cycle of references once, at the reference that closes it.
 func (t *Template) cycles(needs map[string][]reference) diag.List {
 	var problems diag.List
-	var trail []string
+	var stack []string
 	done := map[string]bool{}
 	var visit func(name string)
 	visit = func(name string) {
 		if done[name] {
 			return
 		}
-		trail = append(trail, name)
+		stack = append(stack, name)
 		for _, ref := range needs[name] {
-			if i := slices.Index(trail, ref.name); i >= 0 {
-				problems = append(problems, diag.Errorf(ref.at, "the resources depend on each other in a cycle: %s -> %s", strings.Join(trail[i:], " -> "), ref.name).
-					WithHint("remove one of the references, for example by building a name or an ARN with Fn::Sub"))
+			if i := slices.Index(stack, ref.name); i >= 0 {
+				cycle := strings.Join(stack[i:], " -> ") + " -> " + ref.name
+				problem := diag.Errorf(ref.at, "the resources depend on each other in a cycle: %s", cycle).
+					WithHint("remove one of the references, for example by building a name or an ARN with Fn::Sub")
+				problems = append(problems, problem)
 			} else {
 				visit(ref.name)
 			}
 		}
-		trail, done[name] = trail[:len(trail)-1], true
+		stack = stack[:len(stack)-1]
+		done[name] = true
 	}
 	for _, r := range t.Resources {
 		visit(r.Name)

@@ -9,22 +9,25 @@ import (
 )
 
 // evaluator works out values. It never changes the template's own nodes. After
-// a finding the value is Unknown, so that one fault is reported once.
+// a finding the value is Unknown, so that one mistake is reported once.
 type evaluator struct {
 	*Bound
 	states States
-	// static means that no parameter is known, so every branch is looked at.
-	static bool
+	// allBranches means that no parameter is known, so every branch is looked at.
+	allBranches bool
 
-	problems, refused diag.List
-	references        []reference
-	decided           map[string]truth
-	deciding          []string
-	// promised holds, for an Unknown, whether it will be a List or a String.
-	promised map[*document.Node]document.Kind
-	nodes    int
+	problems diag.List
+	// unsupported holds the findings about what is valid in CloudFormation and ccctl cannot do.
+	unsupported    diag.List
+	references     []reference               // of the resource being evaluated
+	conditionCache map[string]conditionValue // the conditions evaluated so far
+	conditionStack []string                  // the conditions being evaluated, outermost first
+	// unknownKinds holds, for an Unknown, whether it will be a List or a String.
+	unknownKinds map[*document.Node]document.Kind
+	nodeCount    int // produced so far, up to document.MaxNodes
 }
 
+// reference is the first place where a resource names another.
 type reference struct {
 	name string
 	at   diag.Range
@@ -35,19 +38,19 @@ func newEvaluator(b *Bound, states States) *evaluator {
 		states = func(string) State { return State{} }
 	}
 	return &evaluator{
-		Bound: b, states: states, decided: map[string]truth{},
-		promised: map[*document.Node]document.Kind{},
+		Bound: b, states: states, conditionCache: map[string]conditionValue{},
+		unknownKinds: map[*document.Node]document.Kind{},
 	}
 }
 
-func (e *evaluator) findings() diag.List { return slices.Concat(e.problems, e.refused) }
+func (e *evaluator) findings() diag.List { return slices.Concat(e.problems, e.unsupported) }
 
 func unknown(at diag.Range) *document.Node { return &document.Node{Kind: document.Unknown, At: at} }
 
-// promise returns an Unknown that will be of the given kind.
-func (e *evaluator) promise(kind document.Kind) *document.Node {
+// unknownOfKind returns an Unknown that will be of the given kind.
+func (e *evaluator) unknownOfKind(kind document.Kind) *document.Node {
 	n := unknown(diag.Range{})
-	e.promised[n] = kind
+	e.unknownKinds[n] = kind
 	return n
 }
 
@@ -60,11 +63,12 @@ func (e *evaluator) errorf(at diag.Range, format string, args ...any) *document.
 	return e.report(diag.Errorf(at, format, args...))
 }
 
-func (e *evaluator) refuse(f diag.Finding) *document.Node {
-	e.refused = append(e.refused, f)
+func (e *evaluator) reportUnsupported(f diag.Finding) *document.Node {
+	e.unsupported = append(e.unsupported, f)
 	return unknown(f.At)
 }
 
+// unknownName reports f with the nearest of names, unless a transform may supply the name.
 func (e *evaluator) unknownName(f diag.Finding, name string, names []string) *document.Node {
 	if e.transformed {
 		return unknown(f.At)
@@ -74,12 +78,15 @@ func (e *evaluator) unknownName(f diag.Finding, name string, names []string) *do
 
 // value works out a node. It returns nil for AWS::NoValue.
 func (e *evaluator) value(n *document.Node) *document.Node {
-	if e.nodes++; e.nodes > document.MaxNodes {
-		return e.errorf(diag.Range{Source: n.At.Source}, "the template is over the limit of a million nodes, with its functions worked out")
+	e.nodeCount++
+	if e.nodeCount > document.MaxNodes {
+		return e.errorf(diag.Range{Source: n.At.Source},
+			"the template is over the limit of a million nodes, with its functions worked out")
 	}
 	out := new(*n)
 	if name, arg, ok := n.Function(); ok {
-		if out = e.call(name, arg, n.At); out == nil {
+		out = e.call(name, arg, n.At)
+		if out == nil {
 			return nil
 		}
 		out.Walk(func(_ document.Path, part *document.Node) bool {
@@ -92,7 +99,8 @@ func (e *evaluator) value(n *document.Node) *document.Node {
 		return e.container(n)
 	}
 	if out.Is(document.String) && strings.Contains(out.Text, "{{resolve:") {
-		return e.refuse(refusal(out.At, "dynamic references ({{resolve:...}})").WithHint("make it a NoEcho parameter, and give the value with --param"))
+		return e.reportUnsupported(notSupported(out.At, "dynamic references ({{resolve:...}})").
+			WithHint("make it a NoEcho parameter, and give the value with --param"))
 	}
 	return out
 }
@@ -100,18 +108,20 @@ func (e *evaluator) value(n *document.Node) *document.Node {
 func (e *evaluator) container(n *document.Node) *document.Node {
 	out := &document.Node{Kind: n.Kind, At: n.At}
 	for _, item := range n.Items {
-		if item = e.value(item); item != nil {
-			out.Items = append(out.Items, item)
+		if value := e.value(item); value != nil {
+			out.Items = append(out.Items, value)
 		}
 	}
 	for _, f := range n.Fields {
 		switch {
 		case f.Key == "Fn::Transform", strings.HasPrefix(f.Key, "Fn::ForEach"):
-			return e.refuse(refusal(f.At, f.Key))
+			return e.reportUnsupported(notSupported(f.At, f.Key))
 		case strings.HasPrefix(f.Key, "Fn::"):
-			return e.report(diag.Errorf(f.At, "%s must be the only key of its object", f.Key).WithHint("check the indentation of the lines around it"))
+			return e.report(diag.Errorf(f.At, "%s must be the only key of its object", f.Key).
+				WithHint("check the indentation of the lines around it"))
 		}
-		if f.Value = e.value(f.Value); f.Value != nil {
+		f.Value = e.value(f.Value)
+		if f.Value != nil {
 			out.Fields = append(out.Fields, f)
 		}
 	}
@@ -141,20 +151,21 @@ func (e *evaluator) call(name string, arg *document.Node, at diag.Range) *docume
 	case "Fn::Cidr":
 		return e.cidr(arg)
 	case "Fn::Equals", "Fn::And", "Fn::Or", "Fn::Not", "Condition":
-		return e.report(diag.Errorf(at, "%s only works under Conditions", name).WithHint("name a condition there, and choose a value with Fn::If"))
+		return e.report(diag.Errorf(at, "%s only works under Conditions", name).
+			WithHint("name a condition there, and choose a value with Fn::If"))
 	case "Fn::ImportValue", "Fn::GetAZs", "Fn::GetStackOutput":
 		e.value(arg)
-		return e.refuse(refusal(at, name).WithHint("make it a parameter, and give the value with --param"))
+		return e.reportUnsupported(notSupported(at, name).
+			WithHint("make it a parameter, and give the value with --param"))
 	case "Fn::Transform", "Fn::Length", "Fn::ToJsonString":
-		return e.refuse(refusal(at, name))
+		return e.reportUnsupported(notSupported(at, name))
 	}
 	if strings.HasPrefix(name, "Fn::ForEach") {
-		return e.refuse(refusal(at, name))
+		return e.reportUnsupported(notSupported(at, name))
 	}
 	problem := diag.Errorf(at, "unknown function %s", name)
-	if near, ok := diag.Nearest(strings.TrimPrefix(name, "Fn::"), []string{
-		"Ref", "GetAtt", "If", "Sub", "Join", "Select", "Split", "FindInMap", "Base64", "Cidr",
-	}); ok {
+	known := []string{"Ref", "GetAtt", "If", "Sub", "Join", "Select", "Split", "FindInMap", "Base64", "Cidr"}
+	if near, ok := diag.Nearest(strings.TrimPrefix(name, "Fn::"), known); ok {
 		if near != "Ref" {
 			near = "Fn::" + near
 		}
@@ -181,8 +192,9 @@ func (e *evaluator) asScalar(n *document.Node, at diag.Range, what string) *docu
 	switch {
 	case n == nil, n.Is(document.Null):
 		return e.errorf(at, "%s has no value", what)
-	case n.Is(document.List), e.promised[n] == document.List:
-		return e.report(diag.Errorf(at, "%s must be text, not a list", what).WithHint("pick one item with Fn::Select, or join them with Fn::Join"))
+	case n.Is(document.List), e.unknownKinds[n] == document.List:
+		return e.report(diag.Errorf(at, "%s must be text, not a list", what).
+			WithHint("pick one item with Fn::Select, or join them with Fn::Join"))
 	case n.Is(document.Object):
 		return e.errorf(at, "%s must be text, not an object", what)
 	}
@@ -192,34 +204,35 @@ func (e *evaluator) asScalar(n *document.Node, at diag.Range, what string) *docu
 // list works out an argument that must be a list. The result is that or Unknown.
 func (e *evaluator) list(arg *document.Node, what string) *document.Node {
 	n := e.value(arg)
-	if n.Is(document.List) || n.Is(document.Unknown) && e.promised[n] != document.String {
+	mayBeList := n.Is(document.Unknown) && e.unknownKinds[n] != document.String
+	if n.Is(document.List) || mayBeList {
 		return n
 	}
 	return e.errorf(arg.At, "%s must be a list", what)
 }
 
-// written is a scalar as text. A number keeps its spelling, so 1.10 stays 1.10.
-func written(n *document.Node) string {
+// scalarText is a scalar as text. A number keeps its spelling, so 1.10 stays 1.10.
+func scalarText(n *document.Node) string {
 	if n.Is(document.Number) && n.Raw != "" {
 		return n.Raw
 	}
 	return n.Scalar()
 }
 
-// derived marks result as sensitive if any of the values that it came from is.
-func derived(result *document.Node, from ...*document.Node) *document.Node {
+// inheritSensitive marks result as sensitive if any of the values that it came from is.
+func inheritSensitive(result *document.Node, from ...*document.Node) *document.Node {
 	if slices.ContainsFunc(from, (*document.Node).IsSensitive) {
 		result.MarkSensitive()
 	}
 	return result
 }
 
-// shown is a value for a message.
-func shown(n *document.Node) string {
+// displayText is a scalar as a message may quote it: the mask, if it is sensitive.
+func displayText(n *document.Node) string {
 	if n.IsSensitive() {
 		return diag.Mask
 	}
-	return written(n)
+	return scalarText(n)
 }
 
 func anyUnknown(nodes ...*document.Node) bool {

@@ -14,21 +14,23 @@ import (
 // concat joins scalars into one text.
 func (e *evaluator) concat(parts []*document.Node, separator string, at diag.Range) *document.Node {
 	if anyUnknown(parts...) {
-		return derived(e.promise(document.String), parts...)
+		return inheritSensitive(e.unknownOfKind(document.String), parts...)
 	}
-	texts, size := make([]string, len(parts)), 0
+	texts := make([]string, len(parts))
+	size := 0
 	for i, part := range parts {
-		texts[i] = written(part)
+		texts[i] = scalarText(part)
 		size += len(texts[i]) + len(separator)
 	}
 	if size > 4*document.MaxRequest {
 		return e.errorf(at, "the text is over the service's limit of 262,144 characters a request")
 	}
-	return derived(document.NewString(strings.Join(texts, separator)), parts...)
+	return inheritSensitive(document.NewString(strings.Join(texts, separator)), parts...)
 }
 
 func (e *evaluator) sub(arg *document.Node) *document.Node {
-	format, variables := arg, map[string]*document.Node{}
+	format := arg
+	variables := map[string]*document.Node{}
 	if len(arg.Elements()) == 2 && arg.Items[1].Is(document.Object) && !arg.Items[1].Short {
 		format = arg.Items[0]
 		for _, f := range arg.Items[1].Fields {
@@ -47,7 +49,7 @@ func (e *evaluator) sub(arg *document.Node) *document.Node {
 	if checked := e.value(format); checked.Is(document.Unknown) {
 		parts = append(parts, checked)
 	}
-	for rest := written(format); rest != ""; {
+	for rest := scalarText(format); rest != ""; {
 		text, after, found := strings.Cut(rest, "${")
 		parts = append(parts, document.NewString(text))
 		name, tail, closed := strings.Cut(after, "}")
@@ -55,16 +57,20 @@ func (e *evaluator) sub(arg *document.Node) *document.Node {
 		case !found:
 			rest = ""
 		case strings.HasPrefix(after, "!"):
-			parts, rest = append(parts, document.NewString("${")), after[1:]
+			parts = append(parts, document.NewString("${"))
+			rest = after[1:]
 		case !closed:
-			return e.report(diag.Errorf(format.At, "Fn::Sub has a ${ with no } after it").WithHint("write ${! for a plain ${"))
+			return e.report(diag.Errorf(format.At, "Fn::Sub has a ${ with no } after it").
+				WithHint("write ${! for a plain ${"))
 		default:
-			parts, rest = append(parts, e.variable(strings.TrimSpace(name), variables, format.At)), tail
+			parts = append(parts, e.variable(strings.TrimSpace(name), variables, format.At))
+			rest = tail
 		}
 	}
 	return e.concat(parts, "", arg.At)
 }
 
+// variable works out one ${name} of Fn::Sub.
 func (e *evaluator) variable(name string, variables map[string]*document.Node, at diag.Range) *document.Node {
 	if n := variables[name]; n != nil {
 		return n
@@ -73,7 +79,10 @@ func (e *evaluator) variable(name string, variables map[string]*document.Node, a
 	var n *document.Node
 	if resource, attribute, dotted := strings.Cut(name, "."); dotted {
 		n = e.getAtt(resource, attribute, at)
-	} else if n = e.ref(name, at); n == nil {
+	} else {
+		n = e.ref(name, at)
+	}
+	if n == nil { // AWS::NoValue
 		return document.NewString("")
 	}
 	if len(e.problems) > before && e.problems[before].Hint == "" {
@@ -87,15 +96,16 @@ func (e *evaluator) join(arg *document.Node) *document.Node {
 	if !ok {
 		return unknown(arg.At)
 	}
-	separator, list := e.scalar(args[0], "the separator of Fn::Join"), e.list(args[1], "the second argument of Fn::Join")
+	separator := e.scalar(args[0], "the separator of Fn::Join")
+	list := e.list(args[1], "the second argument of Fn::Join")
 	if separator.Is(document.Unknown) || list.Is(document.Unknown) {
-		return derived(e.promise(document.String), separator, list)
+		return inheritSensitive(e.unknownOfKind(document.String), separator, list)
 	}
 	parts := make([]*document.Node, len(list.Items))
 	for i, item := range list.Items {
 		parts[i] = e.asScalar(item, item.At, "an item of Fn::Join")
 	}
-	return derived(e.concat(parts, written(separator), arg.At), separator)
+	return inheritSensitive(e.concat(parts, scalarText(separator), arg.At), separator)
 }
 
 func (e *evaluator) split(arg *document.Node) *document.Node {
@@ -103,19 +113,20 @@ func (e *evaluator) split(arg *document.Node) *document.Node {
 	if !ok {
 		return unknown(arg.At)
 	}
-	separator, text := e.scalar(args[0], "the separator of Fn::Split"), e.scalar(args[1], "the text of Fn::Split")
+	separator := e.scalar(args[0], "the separator of Fn::Split")
+	text := e.scalar(args[1], "the text of Fn::Split")
 	switch {
 	case anyUnknown(separator, text):
-		return derived(e.promise(document.List), separator, text)
-	case written(separator) == "":
+		return inheritSensitive(e.unknownOfKind(document.List), separator, text)
+	case scalarText(separator) == "":
 		return e.errorf(args[0].At, "the separator of Fn::Split is empty")
 	}
 	list := document.NewList()
-	for part := range strings.SplitSeq(written(text), written(separator)) {
+	for part := range strings.SplitSeq(scalarText(text), scalarText(separator)) {
 		list.Items = append(list.Items, document.NewString(part))
 	}
-	e.nodes += len(list.Items)
-	return derived(list, separator, text)
+	e.nodeCount += len(list.Items)
+	return inheritSensitive(list, separator, text)
 }
 
 // integer works out an argument that must be a whole number within bounds.
@@ -126,7 +137,7 @@ func (e *evaluator) integer(arg *document.Node, what string, least, most int) (i
 	}
 	i, err := strconv.Atoi(n.Text)
 	if err != nil || i < least || i > most {
-		e.errorf(arg.At, "%s is %s, and must be a whole number from %d to %d", what, shown(n), least, most)
+		e.errorf(arg.At, "%s is %s, and must be a whole number from %d to %d", what, displayText(n), least, most)
 		return 0, false
 	}
 	return i, true
@@ -146,7 +157,7 @@ func (e *evaluator) selectItem(arg *document.Node) *document.Node {
 	}
 	i, ok := e.integer(args[0], "the index of Fn::Select", 0, last)
 	if !ok || list.Is(document.Unknown) {
-		return derived(unknown(arg.At), list)
+		return inheritSensitive(unknown(arg.At), list)
 	}
 	return list.Items[i]
 }
@@ -154,7 +165,8 @@ func (e *evaluator) selectItem(arg *document.Node) *document.Node {
 func (e *evaluator) findInMap(arg *document.Node) *document.Node {
 	var fallback *document.Node
 	if len(arg.Elements()) == 4 && arg.Items[3].Field("DefaultValue") != nil {
-		arg, fallback = &document.Node{Kind: document.List, Items: arg.Items[:3], At: arg.At}, arg.Items[3].Get("DefaultValue")
+		fallback = arg.Items[3].Get("DefaultValue")
+		arg = &document.Node{Kind: document.List, Items: arg.Items[:3], At: arg.At}
 	}
 	args, ok := e.arguments(arg, "Fn::FindInMap", "mapping", "key", "second key")
 	if !ok {
@@ -164,27 +176,30 @@ func (e *evaluator) findInMap(arg *document.Node) *document.Node {
 	for i := range args {
 		keys[i] = e.scalar(args[i], "a key of Fn::FindInMap")
 	}
-	n, place := e.mappings, "Mappings"
+	n := e.mappings
+	place := "Mappings"
 	for i, key := range keys {
 		switch {
 		case key.Is(document.Unknown):
 			if fallback != nil {
 				e.value(fallback) // for what it refers to
 			}
-			return derived(unknown(arg.At), keys...)
-		case n.Field(written(key)) != nil:
-			n, place = n.Get(written(key)), place+"."+shown(key)
+			return inheritSensitive(unknown(arg.At), keys...)
+		case n.Field(scalarText(key)) != nil:
+			n = n.Get(scalarText(key))
+			place += "." + displayText(key)
 		case fallback != nil && i > 0:
 			return e.value(fallback)
 		default:
-			return e.unknownName(diag.Errorf(args[i].At, "%s has no key %q", place, shown(key)), shown(key), n.Keys())
+			problem := diag.Errorf(args[i].At, "%s has no key %q", place, displayText(key))
+			return e.unknownName(problem, displayText(key), n.Keys())
 		}
 	}
-	return derived(e.mapped(n), keys...)
+	return inheritSensitive(e.mappingValue(n), keys...)
 }
 
-// mapped copies a mapping's value, in which a function could call itself for ever.
-func (e *evaluator) mapped(n *document.Node) *document.Node {
+// mappingValue copies a mapping's value, in which a function could call itself for ever.
+func (e *evaluator) mappingValue(n *document.Node) *document.Node {
 	var function *document.Node
 	n.Walk(func(_ document.Path, part *document.Node) bool {
 		if _, _, ok := part.Function(); ok {
@@ -203,7 +218,7 @@ func (e *evaluator) base64(arg *document.Node) *document.Node {
 	if n.Is(document.Unknown) {
 		return n
 	}
-	return derived(document.NewString(base64.StdEncoding.EncodeToString([]byte(n.Text))), n)
+	return inheritSensitive(document.NewString(base64.StdEncoding.EncodeToString([]byte(n.Text))), n)
 }
 
 func (e *evaluator) cidr(arg *document.Node) *document.Node {
@@ -215,22 +230,24 @@ func (e *evaluator) cidr(arg *document.Node) *document.Node {
 	count, countKnown := e.integer(args[1], "the count of Fn::Cidr", 1, 256)
 	bits, bitsKnown := e.integer(args[2], "the number of host bits of Fn::Cidr", 0, 128)
 	if text.Is(document.Unknown) || !countKnown || !bitsKnown {
-		return derived(e.promise(document.List), text)
+		return inheritSensitive(e.unknownOfKind(document.List), text)
 	}
 	block, err := netip.ParsePrefix(text.Text)
 	if err != nil {
-		return e.errorf(args[0].At, "%q is not an address block such as 10.0.0.0/16", shown(text))
+		return e.errorf(args[0].At, "%q is not an address block such as 10.0.0.0/16", displayText(text))
 	}
 	length := block.Addr().BitLen() - bits
-	if spare := length - block.Bits(); spare < 0 || spare < 8 && count > 1<<spare {
-		return e.errorf(arg.At, "%s has no room for %d blocks of %d host bits", shown(text), count, bits)
+	subnetBits := length - block.Bits()
+	if subnetBits < 0 || count > 1<<min(subnetBits, 8) { // count is at most 256
+		return e.errorf(arg.At, "%s has no room for %d blocks of %d host bits", displayText(text), count, bits)
 	}
 	first := block.Masked().Addr().AsSlice()
 	list := document.NewList()
 	for i := range count {
 		offset := new(big.Int).Lsh(big.NewInt(int64(i)), uint(bits))
-		address, _ := netip.AddrFromSlice(offset.Add(offset, new(big.Int).SetBytes(first)).FillBytes(make([]byte, len(first))))
+		start := offset.Add(offset, new(big.Int).SetBytes(first))
+		address, _ := netip.AddrFromSlice(start.FillBytes(make([]byte, len(first))))
 		list.Items = append(list.Items, document.NewString(netip.PrefixFrom(address, length).String()))
 	}
-	return derived(list, text)
+	return inheritSensitive(list, text)
 }

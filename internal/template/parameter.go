@@ -12,15 +12,16 @@ import (
 	"ccctl/internal/javaregex"
 )
 
+// parameter is one entry of Parameters.
 type parameter struct {
-	name   string
-	at     diag.Range
-	body   *document.Node
-	list   bool
-	number bool
-	noEcho bool
-	// stored means that the value is the name of an SSM parameter, which CloudFormation would read.
-	stored bool
+	name     string
+	at       diag.Range // of the name
+	body     *document.Node
+	isList   bool
+	isNumber bool // or a list of numbers
+	noEcho   bool
+	// fromSSM means that the value is the name of an SSM parameter, which CloudFormation would read.
+	fromSSM bool
 }
 
 func (t *Template) parameter(name string) *parameter {
@@ -46,17 +47,19 @@ func (r *reader) readParameter(f document.Field) {
 	case "true", "yes", "on":
 		p.noEcho = true
 	default:
-		if p.noEcho = noEcho != nil; p.noEcho {
+		if noEcho != nil {
+			p.noEcho = true // when in doubt, hide it
 			r.errorf(noEcho.At, "NoEcho must be true or false")
 		}
 	}
 	if n := f.Value.Get("Default"); n != nil && p.noEcho {
 		n.At.Hide()
 	}
-	if r.entry(f, "parameter", "Type", []string{
+	keys := []string{
 		"Type", "Default", "Description", "NoEcho", "AllowedValues", "AllowedPattern",
 		"MinLength", "MaxLength", "MinValue", "MaxValue", "ConstraintDescription",
-	}) {
+	}
+	if r.checkEntry(f, "parameter", "Type", keys) {
 		r.readParameterType(p, f.Value.Get("Type"))
 		r.checkConstraints(p)
 	}
@@ -64,17 +67,18 @@ func (r *reader) readParameter(f document.Field) {
 
 func (r *reader) readParameterType(p *parameter, n *document.Node) {
 	name := n.Scalar()
-	p.list = strings.Contains(name, "List<") || strings.Contains(name, "CommaDelimitedList")
-	p.number = name == "Number" || name == "List<Number>"
-	p.stored = strings.HasPrefix(name, "AWS::SSM::Parameter::Value<")
+	p.isList = strings.Contains(name, "List<") || strings.Contains(name, "CommaDelimitedList")
+	p.isNumber = name == "Number" || name == "List<Number>"
+	p.fromSSM = strings.HasPrefix(name, "AWS::SSM::Parameter::Value<")
 	switch {
-	case p.stored:
-		r.refused = append(r.refused, refusal(n.At, "the parameter type "+name).WithHint("make it a String, and give the value with --param"))
-	case name == "String", name == "CommaDelimitedList", name == "List<String>", p.number:
+	case p.fromSSM:
+		r.reportUnsupported(notSupported(n.At, "the parameter type "+name).
+			WithHint("make it a String, and give the value with --param"))
+	case name == "String", name == "CommaDelimitedList", name == "List<String>", p.isNumber:
 	case strings.HasPrefix(name, "AWS::"), strings.HasPrefix(name, "List<AWS::"):
 	default:
-		r.problems = append(r.problems, suggest(diag.Errorf(n.At, "%q is not a parameter type", name), name,
-			[]string{"String", "Number", "CommaDelimitedList", "List<Number>"}))
+		known := []string{"String", "Number", "CommaDelimitedList", "List<Number>"}
+		r.report(suggest(diag.Errorf(n.At, "%q is not a parameter type", name), name, known))
 	}
 }
 
@@ -83,11 +87,11 @@ func (r *reader) checkConstraints(p *parameter) {
 		switch f.Key {
 		case "Default", "AllowedPattern":
 			if !f.Value.IsScalar() {
-				r.problems = append(r.problems, diag.Errorf(f.Value.At, "the %s of %s must be text or a number", f.Key, p.name).
+				r.report(diag.Errorf(f.Value.At, "the %s of %s must be text or a number", f.Key, p.name).
 					WithHint(`write "" for empty text, and a list as "a,b"`))
 			} else if f.Key == "AllowedPattern" {
-				if _, err := javaregex.Compile(written(f.Value)); err != nil {
-					r.problems = append(r.problems, diag.Warningf(f.Value.At, "the AllowedPattern of %s is not checked: %v", p.name, err))
+				if _, err := javaregex.Compile(scalarText(f.Value)); err != nil {
+					r.report(diag.Warningf(f.Value.At, "the AllowedPattern of %s is not checked: %v", p.name, err))
 				}
 			}
 		case "AllowedValues":
@@ -95,14 +99,15 @@ func (r *reader) checkConstraints(p *parameter) {
 				r.errorf(f.Value.At, "the AllowedValues of %s must be a list", p.name)
 			}
 		case "MinLength", "MaxLength", "MinValue", "MaxValue":
-			if number(f.Value.Scalar()) == nil {
+			if parseNumber(f.Value.Scalar()) == nil {
 				r.errorf(f.Value.At, "the %s of %s must be a number", f.Key, p.name)
 			}
 		}
 	}
 }
 
-func number(text string) *big.Rat {
+// parseNumber is nil for text that is not a number, or is past the limit on digits.
+func parseNumber(text string) *big.Rat {
 	text, ok := document.ParseNumber(text)
 	if !ok || !document.NumberInRange(text) {
 		return nil
@@ -114,24 +119,24 @@ func number(text string) *big.Rat {
 // value checks the text given for the parameter, and returns what Ref gives.
 func (p *parameter) value(text string, at diag.Range) (*document.Node, diag.List) {
 	items := []string{text}
-	if p.list {
+	if p.isList {
 		items = strings.Split(text, ",")
 	}
 	list := document.NewList()
 	for _, item := range items {
-		if p.list {
+		if p.isList {
 			item = strings.TrimSpace(item)
 		}
-		if rule := p.broken(item); rule != "" {
+		if rule := p.violation(item); rule != "" {
 			return nil, diag.List{p.finding(item, rule, at)}
 		}
 		n := document.NewString(item)
-		if p.number {
+		if p.isNumber {
 			n = document.Plain(item)
 		}
 		list.Items = append(list.Items, n)
 	}
-	if p.list {
+	if p.isList {
 		return list, nil
 	}
 	return list.Items[0], nil
@@ -142,7 +147,7 @@ func (p *parameter) finding(item, rule string, at diag.Range) diag.Finding {
 		return diag.Errorf(at, "the parameter %s %s", p.name, rule)
 	}
 	f := diag.Errorf(at, "the parameter %s is %q, and %s", p.name, item, rule)
-	if near, ok := diag.Nearest(item, p.allowed()); ok && !p.number {
+	if near, ok := diag.Nearest(item, p.allowed()); ok && !p.isNumber {
 		return f.WithSuggestion(near)
 	}
 	f.Hint = p.body.Get("ConstraintDescription").Scalar()
@@ -152,47 +157,53 @@ func (p *parameter) finding(item, rule string, at diag.Range) diag.Finding {
 func (p *parameter) allowed() []string {
 	var values []string
 	for _, n := range p.body.Get("AllowedValues").Elements() {
-		values = append(values, written(n))
+		values = append(values, scalarText(n))
 	}
 	return values
 }
 
-// broken returns the rule that one value breaks, or "".
-func (p *parameter) broken(item string) string {
-	value := number(item)
+// violation returns the rule that one value breaks, or "".
+func (p *parameter) violation(item string) string {
+	value := parseNumber(item)
 	allowed := p.allowed()
+	equalsItem := func(text string) bool {
+		if text == item {
+			return true
+		}
+		return p.isNumber && parseNumber(text) != nil && parseNumber(text).Cmp(value) == 0
+	}
 	switch {
 	case item == diag.Mask:
 		return "must be the real value, not the mask that stands for a hidden one"
-	case p.number && value == nil:
+	case p.isNumber && value == nil:
 		return "must be a number"
-	case len(allowed) > 0 && !slices.ContainsFunc(allowed, func(a string) bool {
-		return a == item || p.number && number(a) != nil && number(a).Cmp(value) == 0
-	}):
+	case len(allowed) > 0 && !slices.ContainsFunc(allowed, equalsItem):
 		if p.noEcho {
 			return "must be one of its AllowedValues"
 		}
 		return "must be one of: " + strings.Join(allowed, ", ")
-	case p.number:
-		return p.outside(value, "MinValue", "MaxValue", "must be %s %s")
+	case p.isNumber:
+		return p.boundViolation(value, "MinValue", "MaxValue", "must be %s %s")
 	}
-	if pattern := p.body.Get("AllowedPattern"); pattern.IsScalar() && !matchesWhole(written(pattern), item) {
-		return "must match " + written(pattern)
+	if pattern := p.body.Get("AllowedPattern"); pattern.IsScalar() && !matchesWhole(scalarText(pattern), item) {
+		return "must match " + scalarText(pattern)
 	}
-	return p.outside(big.NewRat(int64(utf8.RuneCountInString(item)), 1), "MinLength", "MaxLength", "must have %s %s characters")
+	length := big.NewRat(int64(utf8.RuneCountInString(item)), 1)
+	return p.boundViolation(length, "MinLength", "MaxLength", "must have %s %s characters")
 }
 
-func (p *parameter) outside(value *big.Rat, minKey, maxKey, format string) string {
-	if limit := p.body.Get(minKey).Scalar(); number(limit) != nil && value.Cmp(number(limit)) < 0 {
+// boundViolation returns the bound that value is past, worded by format, or "".
+func (p *parameter) boundViolation(value *big.Rat, minKey, maxKey, format string) string {
+	if limit := p.body.Get(minKey).Scalar(); parseNumber(limit) != nil && value.Cmp(parseNumber(limit)) < 0 {
 		return fmt.Sprintf(format, "at least", limit)
 	}
-	if limit := p.body.Get(maxKey).Scalar(); number(limit) != nil && value.Cmp(number(limit)) > 0 {
+	if limit := p.body.Get(maxKey).Scalar(); parseNumber(limit) != nil && value.Cmp(parseNumber(limit)) > 0 {
 		return fmt.Sprintf(format, "at most", limit)
 	}
 	return ""
 }
 
-// matchesWhole gives a pattern that cannot be judged the benefit of the doubt.
+// matchesWhole is also true for a pattern that cannot be run.
 func matchesWhole(pattern, text string) bool {
 	found, err := javaregex.Find(`\A(?:`+pattern+`)\z`, text)
 	return found || err != nil

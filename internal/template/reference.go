@@ -10,7 +10,8 @@ import (
 	"ccctl/internal/schema"
 )
 
-func (e *evaluator) need(name string, at diag.Range) {
+// addReference records that the resource being evaluated depends on the named one.
+func (e *evaluator) addReference(name string, at diag.Range) {
 	if !slices.ContainsFunc(e.references, func(r reference) bool { return r.name == name }) {
 		e.references = append(e.references, reference{name, at})
 	}
@@ -23,7 +24,7 @@ func (e *evaluator) refCall(arg *document.Node) *document.Node {
 		}
 		return e.errorf(arg.At, "Ref takes the name of a parameter or a resource, with no function")
 	}
-	return e.ref(written(arg), arg.At)
+	return e.ref(scalarText(arg), arg.At)
 }
 
 func (e *evaluator) ref(name string, at diag.Range) *document.Node {
@@ -44,12 +45,13 @@ func (e *evaluator) ref(name string, at diag.Range) *document.Node {
 	n := e.values[name].Clone()
 	switch {
 	case n != nil:
-	case p == nil && e.connected:
-		return e.report(diag.Errorf(at, "%s has no value, as the endpoint does not say which account this is", name).WithHint("make it a parameter"))
-	case p != nil && p.list, name == "AWS::NotificationARNs":
-		n = e.promise(document.List)
+	case p == nil && e.inputsFinal:
+		return e.report(diag.Errorf(at, "%s has no value, as the endpoint does not say which account this is", name).
+			WithHint("make it a parameter"))
+	case p != nil && p.isList, name == "AWS::NotificationARNs":
+		n = e.unknownOfKind(document.List)
 	default:
-		n = e.promise(document.String)
+		n = e.unknownOfKind(document.String)
 	}
 	if p != nil && p.noEcho {
 		n.MarkSensitive()
@@ -57,49 +59,52 @@ func (e *evaluator) ref(name string, at diag.Range) *document.Node {
 	return n
 }
 
-// usable notes a reference to a resource, and reports whether it can have a value.
-func (e *evaluator) usable(r *Resource, at diag.Range) bool {
+// useResource notes a reference to a resource, and reports whether it can have a value.
+func (e *evaluator) useResource(r *Resource, at diag.Range) bool {
 	switch {
-	case len(e.deciding) > 0:
+	case len(e.conditionStack) > 0:
 		e.errorf(at, "a condition cannot depend on the resource %s", r.Name)
 		return false
-	case e.switched[r.Name] == no:
-		e.report(diag.Errorf(at, "%s is not made, as its condition %s is false", r.Name, written(r.body.Get("Condition"))).
+	case e.resourceEnabled[r.Name] == conditionFalse:
+		condition := scalarText(r.body.Get("Condition"))
+		e.report(diag.Errorf(at, "%s is not made, as its condition %s is false", r.Name, condition).
 			WithHint("give this the same Condition, or choose another value with Fn::If"))
 		return false
 	}
-	e.need(r.Name, at)
+	e.addReference(r.Name, at)
 	return r.Type != nil
 }
 
 func (e *evaluator) refResource(r *Resource, at diag.Range) *document.Node {
-	if !e.usable(r, at) {
+	if !e.useResource(r, at) {
 		return unknown(at)
 	}
 	state := e.states(r.Name)
 	if len(r.Type.Identifier) < 2 {
 		if state.Identifier == "" {
-			return e.promise(document.String)
+			return e.unknownOfKind(document.String)
 		}
 		return document.NewString(state.Identifier)
 	}
-	own, ok := ownPart(r.Type)
+	own, ok := ownIdentifierPart(r.Type)
 	if !ok {
 		var choices []string
 		for _, p := range r.Type.Identifier {
 			choices = append(choices, "!GetAtt "+r.Name+"."+strings.Join(p, "."))
 		}
-		return e.refuse(diag.Errorf(at, "Ref of %s is unclear: the identifier of %s has %d parts, and no one of them is plainly its own", r.Name, r.Type.Name, len(choices)).
-			WithHint("name the part with GetAtt: %s", strings.Join(choices, " or ")))
+		problem := diag.Errorf(at,
+			"Ref of %s is unclear: the identifier of %s has %d parts, and no one of them is plainly its own",
+			r.Name, r.Type.Name, len(choices))
+		return e.reportUnsupported(problem.WithHint("name the part with GetAtt: %s", strings.Join(choices, " or ")))
 	}
 	return e.attribute(r, own, at)
 }
 
-// ownPart picks the part of a composite identifier that names the resource and
-// not its parent: the one named after the type, or else the one that AWS invents.
-func ownPart(t *schema.Type) (document.Path, bool) {
+// ownIdentifierPart picks the part of a composite identifier that names the resource and
+// not its parent: the one named after the type, or else the one that AWS generates.
+func ownIdentifierPart(t *schema.Type) (document.Path, bool) {
 	noun := strings.ToLower(t.Noun())
-	var named, invented []document.Path
+	var named, generated []document.Path
 	for _, p := range t.Identifier {
 		part := strings.ToLower(p[len(p)-1])
 		stem := part
@@ -112,11 +117,11 @@ func ownPart(t *schema.Type) (document.Path, bool) {
 			named = append(named, p)
 		}
 		if t.ReadOnly.Has(p) && !strings.HasSuffix(part, "type") {
-			invented = append(invented, p)
+			generated = append(generated, p)
 		}
 	}
 	if len(named) == 0 {
-		named = invented
+		named = generated
 	}
 	if len(named) != 1 {
 		return nil, false
@@ -127,17 +132,17 @@ func ownPart(t *schema.Type) (document.Path, bool) {
 func (e *evaluator) getAttCall(arg *document.Node) *document.Node {
 	var parts []string
 	if arg.IsScalar() {
-		parts = []string{written(arg)}
+		parts = []string{scalarText(arg)}
 	}
 	for _, item := range arg.Elements() {
 		n := e.scalar(item, "a part of Fn::GetAtt")
 		if n.Is(document.Unknown) {
 			if r := e.resources[arg.Items[0].Scalar()]; r != nil {
-				e.usable(r, arg.At)
+				e.useResource(r, arg.At)
 			}
 			return unknown(arg.At)
 		}
-		parts = append(parts, written(n))
+		parts = append(parts, scalarText(n))
 	}
 	name, attribute, _ := strings.Cut(strings.Join(parts, "."), ".")
 	if attribute == "" {
@@ -149,9 +154,10 @@ func (e *evaluator) getAttCall(arg *document.Node) *document.Node {
 func (e *evaluator) getAtt(name, attribute string, at diag.Range) *document.Node {
 	r := e.resources[name]
 	if r == nil {
-		return e.unknownName(diag.Errorf(at, "unknown reference: the template has no resource %q", name), name, e.resourceNames())
+		problem := diag.Errorf(at, "unknown reference: the template has no resource %q", name)
+		return e.unknownName(problem, name, e.resourceNames())
 	}
-	if !e.usable(r, at) {
+	if !e.useResource(r, at) {
 		return unknown(at)
 	}
 	p := document.Path{attribute}
@@ -160,22 +166,25 @@ func (e *evaluator) getAtt(name, attribute string, at diag.Range) *document.Node
 	}
 	shape := r.Type.Root()
 	for i, step := range p {
-		_, notIndex := strconv.Atoi(step)
+		_, err := strconv.Atoi(step)
+		isIndex := err == nil
 		switch {
-		case shape.Wants("array") && notIndex != nil:
-			return e.refuse(refusal(at, "the attribute "+attribute+" of "+r.Type.Name+", where Cloud Control gives a list"))
+		case shape.Wants("array") && !isIndex:
+			what := "the attribute " + attribute + " of " + r.Type.Name + ", where Cloud Control gives a list"
+			return e.reportUnsupported(notSupported(at, what))
 		case len(shape.Names()) > 0 && shape.Declared(step) == nil:
 			return e.report(unknownAttribute(r.Type, p, i, at))
 		}
 		shape = shape.At(document.Path{step})
 	}
 	if r.Type.WriteOnly.Covers(p) && !r.Type.ReadOnly.Covers(p) {
-		return e.refuse(diag.Errorf(at, "the attribute %s of %s is write-only, so it cannot be read", attribute, r.Type.Name).
-			WithHint("give both resources the value from a parameter"))
+		problem := diag.Errorf(at, "the attribute %s of %s is write-only, so it cannot be read", attribute, r.Type.Name)
+		return e.reportUnsupported(problem.WithHint("give both resources the value from a parameter"))
 	}
 	return e.attribute(r, p, at)
 }
 
+// unknownAttribute is the finding for a path whose step p[wrong] the type does not have.
 func unknownAttribute(t *schema.Type, p document.Path, wrong int, at diag.Range) diag.Finding {
 	name := strings.Join(p, ".")
 	problem := diag.Errorf(at, "%s has no attribute %q", t.Name, name)
@@ -200,9 +209,10 @@ func (e *evaluator) attribute(r *Resource, p document.Path, at diag.Range) *docu
 	if part, ok := r.Type.IdentifierPart(state.Identifier, p); n == nil && ok {
 		n = document.NewString(part)
 	}
-	switch coming := state.Unsettled != nil && state.Unsettled(p); {
-	case coming, n == nil && state.Properties == nil:
-		n = derived(e.promiseShape(r.Type.Root().At(p)), n)
+	mayChange := state.Unsettled != nil && state.Unsettled(p)
+	switch {
+	case mayChange, n == nil && state.Properties == nil:
+		n = inheritSensitive(e.unknownOfShape(r.Type.Root().At(p)), n)
 	case n == nil, n.Is(document.Null):
 		return e.report(diag.Errorf(at, "AWS gave no %s for %s", strings.Join(p, "."), r.Name).
 			WithHint("see what it has with: ccctl get %s '%s'", r.Type.Name, state.Identifier))
@@ -214,12 +224,12 @@ func (e *evaluator) attribute(r *Resource, p document.Path, at diag.Range) *docu
 	return n
 }
 
-func (e *evaluator) promiseShape(shape *schema.Shape) *document.Node {
+func (e *evaluator) unknownOfShape(shape *schema.Shape) *document.Node {
 	switch strings.Join(shape.TypeNames(), " ") {
 	case "array":
-		return e.promise(document.List)
+		return e.unknownOfKind(document.List)
 	case "string", "integer", "number", "boolean":
-		return e.promise(document.String)
+		return e.unknownOfKind(document.String)
 	}
 	return unknown(diag.Range{})
 }

@@ -12,26 +12,27 @@ import (
 func (e *evaluator) resource(r *Resource) Resolved {
 	e.references = nil
 	out := Resolved{Type: r.Type, At: r.At, Properties: &document.Node{Kind: document.Object, At: r.At}}
-	e.refuseAttributes(r)
+	e.checkUnsupportedAttributes(r)
 	if f := r.body.Field("Properties"); f != nil {
 		out.At = f.At
-		switch n := e.value(f.Value); {
-		case n.Is(document.Object), n.Is(document.Unknown) && e.static:
+		n := e.value(f.Value)
+		switch {
+		case n == nil: // AWS::NoValue
+		case n.Is(document.Object), n.Is(document.Unknown) && e.allBranches:
 			out.Properties = n
-		case n != nil && !n.Is(document.Unknown):
-			e.report(diag.Errorf(f.Value.At, "the Properties of %s must be an object", r.Name).
-				WithHint("indent the properties under it, or remove the line"))
-			fallthrough
-		case n != nil:
+		case n.Is(document.Unknown):
 			out.Properties = unknown(f.Value.At)
+		default:
+			out.Properties = e.report(diag.Errorf(f.Value.At, "the Properties of %s must be an object", r.Name).
+				WithHint("indent the properties under it, or remove the line"))
 		}
 	}
 	e.dependsOn(r.body.Get("DependsOn"))
 	for _, ref := range e.references {
 		out.Needs = append(out.Needs, ref.name)
 	}
-	out.Retain = e.policy(r.body, "DeletionPolicy")
-	e.policy(r.body, "UpdateReplacePolicy")
+	out.Retain = e.retainPolicy(r.body, "DeletionPolicy")
+	e.retainPolicy(r.body, "UpdateReplacePolicy")
 	if r.Type != nil {
 		e.checkKinds(r.Type, out.Properties)
 		var problems diag.List
@@ -41,25 +42,29 @@ func (e *evaluator) resource(r *Resource) Resolved {
 	return out
 }
 
-func (e *evaluator) refuseAttributes(r *Resource) {
-	e.refused = append(e.refused, r.noType...)
+func (e *evaluator) checkUnsupportedAttributes(r *Resource) {
+	e.unsupported = append(e.unsupported, r.typeProblems...)
 	for _, key := range []string{"CreationPolicy", "UpdatePolicy"} {
 		if f := r.body.Field(key); f != nil {
-			e.refuse(refusal(f.At, key).WithHint("remove it, or deploy the template with CloudFormation"))
+			e.reportUnsupported(notSupported(f.At, key).
+				WithHint("remove it, or deploy the template with CloudFormation"))
 		}
 	}
 	if f := r.body.Get("Metadata").Field("AWS::CloudFormation::Init"); f != nil {
-		e.refuse(refusal(f.At, f.Key).WithHint("cfn-init reads it from a stack, and there is none"))
+		e.reportUnsupported(notSupported(f.At, f.Key).WithHint("cfn-init reads it from a stack, and there is none"))
 	}
-	if r.Type == nil || !r.Type.Lacks(schema.Create) && !r.Type.Lacks(schema.Read) {
+	lacksHandler := r.Type != nil && (r.Type.Lacks(schema.Create) || r.Type.Lacks(schema.Read))
+	if !lacksHandler {
 		return
 	}
-	problem := diag.Errorf(r.body.Get("Type").At, "%s is not supported by Cloud Control, which cannot both create and read it", r.Type.Name).
+	problem := diag.Errorf(r.body.Get("Type").At,
+		"%s is not supported by Cloud Control, which cannot both create and read it", r.Type.Name).
 		WithHint("manage it with CloudFormation or the service's own API")
 	if r.Type.Origin == schema.Snapshot {
-		problem.Severity, problem.Hint = diag.Warning, "the embedded snapshot says so, and may be out of date"
+		problem.Severity = diag.Warning
+		problem.Hint = "the embedded snapshot says so, and may be out of date"
 	}
-	e.refuse(problem)
+	e.reportUnsupported(problem)
 }
 
 func (e *evaluator) dependsOn(n *document.Node) {
@@ -68,19 +73,20 @@ func (e *evaluator) dependsOn(n *document.Node) {
 		names = []*document.Node{n}
 	}
 	for _, name := range names {
-		switch r := e.resources[written(name)]; {
+		switch r := e.resources[scalarText(name)]; {
 		case !name.IsScalar():
 			e.errorf(name.At, "DependsOn takes a resource's name, or a list of names, with no function")
 		case r == nil:
-			e.unknownName(diag.Errorf(name.At, "DependsOn names %q, which is not a resource of the template", name.Text), name.Text, e.resourceNames())
-		case e.switched[r.Name] != no:
-			e.need(r.Name, name.At)
+			problem := diag.Errorf(name.At, "DependsOn names %q, which is not a resource of the template", name.Text)
+			e.unknownName(problem, name.Text, e.resourceNames())
+		case e.resourceEnabled[r.Name] != conditionFalse:
+			e.addReference(r.Name, name.At)
 		}
 	}
 }
 
-// policy checks a DeletionPolicy or UpdateReplacePolicy, and reports whether it may keep the resource.
-func (e *evaluator) policy(body *document.Node, key string) bool {
+// retainPolicy checks a DeletionPolicy or UpdateReplacePolicy, and reports whether it may keep the resource.
+func (e *evaluator) retainPolicy(body *document.Node, key string) bool {
 	if body.Field(key) == nil {
 		return false
 	}
@@ -94,7 +100,7 @@ func (e *evaluator) policy(body *document.Node, key string) bool {
 	case n == nil || n.Scalar() == "Delete":
 		return false
 	case n.Scalar() == "Snapshot":
-		e.refuse(refusal(n.At, key+": Snapshot").WithHint("use Retain, and take the snapshot yourself"))
+		e.reportUnsupported(notSupported(n.At, key+": Snapshot").WithHint("use Retain, and take the snapshot yourself"))
 	case !n.Is(document.Unknown) && !slices.Contains(known, n.Scalar()):
 		e.report(suggest(diag.Errorf(n.At, "%s must be Delete or Retain", key), n.Scalar(), known))
 	}
@@ -104,8 +110,8 @@ func (e *evaluator) policy(body *document.Node, key string) bool {
 // checkKinds catches a list given for a single value, or the reverse, before either is known.
 func (e *evaluator) checkKinds(t *schema.Type, properties *document.Node) {
 	properties.Walk(func(p document.Path, n *document.Node) bool {
-		kind, promised := e.promised[n]
-		if !promised {
+		kind, ok := e.unknownKinds[n]
+		if !ok {
 			return true
 		}
 		switch shape := t.Root().At(p); {
@@ -123,10 +129,11 @@ func (e *evaluator) checkKinds(t *schema.Type, properties *document.Node) {
 func (e *evaluator) outputs() *document.Node {
 	outputs := document.NewObject()
 	for _, f := range e.Template.outputs {
-		if e.enabled(f.Value) != yes {
+		if e.evalConditionOf(f.Value) != conditionTrue {
 			continue
 		}
-		switch n := e.value(f.Value.Get("Value")); {
+		n := e.value(f.Value.Get("Value"))
+		switch {
 		case n.Is(document.Null):
 			e.errorf(n.At, "the output %s has no value", f.Key)
 		case n != nil:

@@ -26,7 +26,8 @@ func Regions() []string {
 func Profiles() []string {
 	home, _ := os.UserHomeDir() // with no home there are only the variables
 	var names []string
-	for file, variable := range map[string]string{"config": "AWS_CONFIG_FILE", "credentials": "AWS_SHARED_CREDENTIALS_FILE"} {
+	variables := map[string]string{"config": "AWS_CONFIG_FILE", "credentials": "AWS_SHARED_CREDENTIALS_FILE"}
+	for file, variable := range variables {
 		data, _ := os.ReadFile(cmp.Or(os.Getenv(variable), filepath.Join(home, ".aws", file)))
 		for line := range strings.Lines(string(data)) {
 			header, isHeader := strings.CutPrefix(strings.TrimSpace(line), "[")

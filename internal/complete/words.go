@@ -27,10 +27,11 @@ func Words(candidates []string, typed string) []string {
 
 // Last completes the last item of a list that is separated by commas.
 func Last(candidates []string, typed string) []string {
-	return after(typed[:strings.LastIndex(typed, ",")+1], candidates, typed)
+	return withPrefix(typed[:strings.LastIndex(typed, ",")+1], candidates, typed)
 }
 
-func after(head string, candidates []string, typed string) []string {
+// withPrefix is Words for candidates that each follow head.
+func withPrefix(head string, candidates []string, typed string) []string {
 	words := make([]string, len(candidates))
 	for i, c := range candidates {
 		words[i] = head + c
@@ -69,8 +70,12 @@ func Types(names []string, typed string) []string {
 // Paths completes a dotted path by one level, for explain, --unset and --ignore.
 // A sole match with more levels comes twice, once with ".", so that the shell adds no space.
 func Paths(t *schema.Type, typed string, inputsOnly bool) []string {
+	scope := allProperties
+	if inputsOnly {
+		scope = inputProperties
+	}
 	level := func(typed string) []string {
-		return members(t, typed, inputsOnly, func(name string, _ *schema.Shape) string { return name })
+		return members(t, typed, scope, func(name string, _ *schema.Shape) string { return name })
 	}
 	words := level(typed)
 	if len(words) == 1 && len(level(words[0]+".")) > 0 {
@@ -87,11 +92,12 @@ func Assignments(t *schema.Type, typed string) []string {
 		if err != nil {
 			return nil
 		}
-		return after(strings.TrimSuffix(typed, value), values(t.Root().At(p)), typed)
+		return withPrefix(strings.TrimSuffix(typed, value), allowedValues(t.Root().At(p)), typed)
 	}
-	return members(t, typed, true, func(name string, s *schema.Shape) string {
-		switch tags := t.TagPath(); {
-		case len(s.Names()) > 0 || s.IsMap() || len(tags) == 1 && tags[0] == name:
+	return members(t, typed, inputProperties, func(name string, s *schema.Shape) string {
+		isTags := slices.Equal(t.TagPath(), document.Path{name})
+		switch {
+		case len(s.Names()) > 0 || s.IsMap() || isTags:
 			return name + "."
 		case len(s.Item().Names()) > 0:
 			return name + "[0]."
@@ -100,8 +106,16 @@ func Assignments(t *schema.Type, typed string) []string {
 	})
 }
 
+// propertyScope says which properties are offered.
+type propertyScope int
+
+const (
+	allProperties   propertyScope = iota
+	inputProperties               // those that a user can set
+)
+
 // members offers the members of the object that typed has reached.
-func members(t *schema.Type, typed string, inputsOnly bool, spell func(string, *schema.Shape) string) []string {
+func members(t *schema.Type, typed string, scope propertyScope, format func(string, *schema.Shape) string) []string {
 	head := typed[:strings.LastIndex(typed, ".")+1]
 	var p document.Path
 	if head != "" {
@@ -109,32 +123,34 @@ func members(t *schema.Type, typed string, inputsOnly bool, spell func(string, *
 		if err != nil {
 			return nil
 		}
-		if p, err = explain.Locate(t, selector); err != nil {
+		p, err = explain.Locate(t, selector)
+		if err != nil {
 			return nil
 		}
 	}
 	parent := t.Root().At(p)
 	if parent.Item() != nil {
 		// explain passes through a list, but a value needs to say which item.
-		if inputsOnly {
+		if scope == inputProperties {
 			return nil
 		}
-		parent, p = parent.Item(), p.Key("*")
+		parent = parent.Item()
+		p = p.Key("*")
 	}
 	var candidates []string
 	for _, name := range slices.Sorted(slices.Values(parent.Names())) {
-		if !inputsOnly || t.IsInput(p.Key(name)) {
-			candidates = append(candidates, spell(name, parent.Member(name)))
+		if scope == allProperties || t.IsInput(p.Key(name)) {
+			candidates = append(candidates, format(name, parent.Member(name)))
 		}
 	}
-	return after(head, candidates, typed)
+	return withPrefix(head, candidates, typed)
 }
 
 // Model completes KEY=VALUE for listing.
 func Model(t *schema.Type, typed string) []string {
 	model := t.ListModel()
 	if key, _, found := strings.Cut(typed, "="); found {
-		return after(key+"=", values(cmp.Or(model.Member(key), t.Root().Member(key))), typed)
+		return withPrefix(key+"=", allowedValues(cmp.Or(model.Member(key), t.Root().Member(key))), typed)
 	}
 	var keys []string
 	for _, v := range model.Variants() {
@@ -146,7 +162,8 @@ func Model(t *schema.Type, typed string) []string {
 	return Words(slices.Compact(keys), typed)
 }
 
-func values(s *schema.Shape) []string {
+// allowedValues lists a shape's enum, or the two booleans.
+func allowedValues(s *schema.Shape) []string {
 	var all []string
 	for _, value := range s.Enum() {
 		if value.IsScalar() && !slices.Contains(all, value.Text) {

@@ -12,7 +12,7 @@ import (
 // people, or "" if there is none besides the identifier.
 func NameProperty(t *schema.Type) string {
 	noun := t.Noun()
-	name := pick(t, []string{"Name", noun + "Name", "DisplayName", "Title"}, func(property string) bool {
+	name := pickProperty(t, []string{"Name", noun + "Name", "DisplayName", "Title"}, func(property string) bool {
 		stem, ok := strings.CutSuffix(property, "Name") // GroupName, for a SecurityGroup
 		return ok && strings.HasSuffix(noun, stem)
 	})
@@ -25,8 +25,9 @@ func NameProperty(t *schema.Type) string {
 // StatusProperty is the property that holds a resource's status, or "".
 func StatusProperty(t *schema.Type) string {
 	noun := t.Noun()
-	return pick(t, []string{"Status", "State", noun + "Status", noun + "State"}, func(property string) bool {
-		return t.ReadOnly.Has(document.Path{property}) && (strings.HasSuffix(property, "Status") || strings.HasSuffix(property, "State"))
+	return pickProperty(t, []string{"Status", "State", noun + "Status", noun + "State"}, func(property string) bool {
+		statusLike := strings.HasSuffix(property, "Status") || strings.HasSuffix(property, "State")
+		return statusLike && t.ReadOnly.Has(document.Path{property})
 	})
 }
 
@@ -42,24 +43,25 @@ func TellingProperties(t *schema.Type) []string {
 		}
 		return 2
 	}
-	names := slices.DeleteFunc(t.Root().Names(), func(name string) bool { return slices.Contains(identifierNames(t), name) })
+	identifier := identifierNames(t)
+	names := slices.DeleteFunc(t.Root().Names(), func(name string) bool { return slices.Contains(identifier, name) })
 	slices.SortStableFunc(names, func(a, b string) int { return rank(a) - rank(b) })
 	return names
 }
 
-// pick returns the first preferred property that can be shown in a cell, or
+// pickProperty returns the first preferred property that can be shown in a cell, or
 // else the first such property that fits.
-func pick(t *schema.Type, preferred []string, fits func(property string) bool) string {
-	shown := slices.DeleteFunc(t.Root().Names(), func(name string) bool {
+func pickProperty(t *schema.Type, preferred []string, fits func(property string) bool) string {
+	candidates := slices.DeleteFunc(t.Root().Names(), func(name string) bool {
 		return !t.Root().Declared(name).Wants("string") || t.WriteOnly.Has(document.Path{name})
 	})
 	for _, want := range preferred {
-		if i := slices.IndexFunc(shown, func(name string) bool { return strings.EqualFold(name, want) }); i >= 0 {
-			return shown[i]
+		if i := slices.IndexFunc(candidates, func(name string) bool { return strings.EqualFold(name, want) }); i >= 0 {
+			return candidates[i]
 		}
 	}
-	if i := slices.IndexFunc(shown, fits); i >= 0 {
-		return shown[i]
+	if i := slices.IndexFunc(candidates, fits); i >= 0 {
+		return candidates[i]
 	}
 	return ""
 }
@@ -70,7 +72,9 @@ func Select(n *document.Node, selector document.Selector) *document.Node {
 	for depth, step := range selector {
 		switch {
 		case step.Match:
-			i := slices.IndexFunc(n.Elements(), func(item *document.Node) bool { return item.Get(step.Name).Scalar() == step.Value })
+			i := slices.IndexFunc(n.Elements(), func(item *document.Node) bool {
+				return item.Get(step.Name).Scalar() == step.Value
+			})
 			n = n.Find(document.Path{}.Index(i))
 		case n.Is(document.List) && !document.IsInteger(step.Name):
 			tags := map[string]string{}

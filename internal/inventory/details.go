@@ -4,7 +4,6 @@ import (
 	"context"
 	"iter"
 	"math"
-	"slices"
 	"strings"
 
 	"golang.org/x/sync/semaphore"
@@ -21,50 +20,57 @@ type Tag struct {
 	AnyValue bool
 }
 
-// detailed is listings with one event for each resource, which has been read.
-func (l *lister) detailed(ctx context.Context) iter.Seq[event] {
+// listWithDetails is listAll with one event for each resource, which has been read.
+func (l *lister) listWithDetails(ctx context.Context) iter.Seq[event] {
 	// Without a filter nearly every read counts, so no more are begun than the
 	// limit has room for.
-	room := semaphore.NewWeighted(math.MaxInt64)
+	readBudget := semaphore.NewWeighted(math.MaxInt64)
 	if l.Limit > 0 && len(l.Tags) == 0 {
-		room = semaphore.NewWeighted(int64(l.Limit))
+		readBudget = semaphore.NewWeighted(int64(l.Limit))
 	}
-	singly := func(ctx context.Context) iter.Seq[event] {
+	onePerResource := func(ctx context.Context) iter.Seq[event] {
 		return func(yield func(event) bool) {
-			for ev := range l.listings(ctx) {
+			for ev := range l.listAll(ctx) {
 				if len(ev.page) == 0 && !yield(ev) {
 					return
 				}
 				for i := range ev.page {
-					if room.Acquire(ctx, 1) != nil || !yield(event{source: ev.source, page: ev.page[i : i+1]}) {
+					if readBudget.Acquire(ctx, 1) != nil {
+						return
+					}
+					if !yield(event{source: ev.source, page: ev.page[i : i+1]}) {
 						return
 					}
 				}
 			}
 		}
 	}
-	return ordered(ctx, lookAhead*l.Concurrency, singly, func(ctx context.Context, ev event, emit func(event) bool) {
+	readOne := func(ctx context.Context, ev event, emit func(event) bool) {
 		if len(ev.page) > 0 {
-			if l.detail(ctx, &ev); ev.dropped {
-				room.Release(1)
+			l.readDetails(ctx, &ev)
+			if ev.dropped {
+				readBudget.Release(1)
 			}
 		}
 		emit(ev)
-	})
+	}
+	return flatMap(ctx, lookAhead*l.Concurrency, onePerResource, readOne)
 }
 
-// detail reads the event's resource. One that cannot be read is still given, as
+// readDetails reads the event's resource. One that cannot be read is still given, as
 // it was listed, unless there is a filter, which it is not known to pass.
-func (l *lister) detail(ctx context.Context, ev *event) {
+func (l *lister) readDetails(ctx context.Context, ev *event) {
 	s := l.Sources[ev.source]
 	properties, err := l.read(ctx, s.API, ev.page[0])
 	switch {
 	case cloud.IsNotFound(err):
 		ev.dropped = true
 	case err != nil:
-		ev.err, ev.dropped = err, len(l.Tags) > 0
+		ev.err = err
+		ev.dropped = len(l.Tags) > 0
 	default:
-		ev.properties, ev.dropped = properties, !hasTags(s.Type, properties, l.Tags)
+		ev.properties = properties
+		ev.dropped = !hasTags(s.Type, properties, l.Tags)
 	}
 }
 
@@ -92,10 +98,14 @@ func hasTags(t *schema.Type, properties *document.Node, wanted []Tag) bool {
 	for _, at := range (schema.PathSet{path}).In(properties) {
 		collectTags(properties.Find(at), tags)
 	}
-	return !slices.ContainsFunc(wanted, func(w Tag) bool {
+	for _, w := range wanted {
 		value, ok := tags[w.Key]
-		return !ok || !w.AnyValue && value != w.Value
-	})
+		matches := ok && (w.AnyValue || value == w.Value)
+		if !matches {
+			return false
+		}
+	}
+	return true
 }
 
 // collectTags reads a map of tags, a list of pairs, or an object around such a list.

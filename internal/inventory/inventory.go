@@ -15,8 +15,8 @@ import (
 	"ccctl/internal/schema"
 )
 
-// lookAhead times the concurrency may be under way or waiting to be printed, so
-// that one slow call does not idle the rest.
+// lookAhead is how many calls, for each unit of concurrency, may be under way or
+// waiting to be printed, so that one slow call does not idle the rest.
 const lookAhead = 8
 
 // API is the part of *cloud.Client that listing uses.
@@ -47,7 +47,7 @@ type Query struct {
 	// Concurrency bounds the list calls in flight, and the reads. It must be positive.
 	Concurrency int
 
-	// Under, if set, hears that a source is being listed under n parents. Like
+	// Under, if set, is told that a source is being listed under n parents. Like
 	// Progress, it is called from Run's goroutine.
 	Under func(s Source, parent *schema.Type, n int)
 	// Progress, if set, gets the number of resources looked at so far.
@@ -81,40 +81,42 @@ type Outcome struct {
 	Errors   []error
 }
 
-const errorsKept = 5
+const maxErrors = 5
 
 // event is what flows through a listing: a page or a single resource of a
-// source, or news of it.
+// source, or a notice about that source.
 type event struct {
-	source int
+	source int // an index into Query.Sources
 	page   []cloud.Resource
 
 	properties *document.Node // of page[0], once it has been read
 	dropped    bool           // page[0] is gone, or does not match
 
-	parent  *schema.Type
-	parents int
+	parent  *schema.Type // the source is listed under resources of this type,
+	parents int          // and there are this many
 	err     error
-	done    bool
+	done    bool // the source has ended
 }
 
+// lister produces the events of a query.
 type lister struct {
 	Query
-	lists, reads *semaphore.Weighted
+	lists, reads *semaphore.Weighted // bound the calls in flight
 }
 
 // Run gives each resource to emit: sources in order, and within one as the
 // service lists them. A failure is put in the report and the rest goes on. The
 // error is emit's, or one that every call would share, such as no credentials.
 func Run(ctx context.Context, q Query, emit func(Item) error) (Report, error) {
-	l := &lister{Query: q, lists: semaphore.NewWeighted(int64(q.Concurrency)), reads: semaphore.NewWeighted(int64(q.Concurrency))}
-	t := tally{Query: q, emit: emit}
+	slots := int64(q.Concurrency)
+	l := &lister{Query: q, lists: semaphore.NewWeighted(slots), reads: semaphore.NewWeighted(slots)}
+	t := collector{Query: q, emit: emit}
 	for _, s := range q.Sources {
 		t.Outcomes = append(t.Outcomes, Outcome{Source: s})
 	}
-	events := l.listings(ctx)
+	events := l.listAll(ctx)
 	if q.Details || len(q.Tags) > 0 {
-		events = l.detailed(ctx)
+		events = l.listWithDetails(ctx)
 	}
 	for ev := range events {
 		if err := t.add(ev); err != nil || t.Limited {
@@ -124,15 +126,15 @@ func Run(ctx context.Context, q Query, emit func(Item) error) (Report, error) {
 	return t.Report, ctx.Err()
 }
 
-// tally turns events into items and a report.
-type tally struct {
+// collector turns events into items and a report.
+type collector struct {
 	Query
 	Report
 	emit       func(Item) error
 	seen, kept int
 }
 
-func (t *tally) add(ev event) error {
+func (t *collector) add(ev event) error {
 	o := &t.Outcomes[ev.source]
 	o.Done = ev.done
 	if ev.parent != nil && t.Under != nil {
@@ -141,10 +143,11 @@ func (t *tally) add(ev event) error {
 	if cloud.IsFatal(ev.err) {
 		return ev.err
 	}
-	o.fail(ev.err)
+	o.addError(ev.err)
 	for _, r := range ev.page {
 		o.Listed++
-		if t.seen++; t.Progress != nil {
+		t.seen++
+		if t.Progress != nil {
 			t.Progress(t.seen)
 		}
 		if ev.dropped {
@@ -154,13 +157,14 @@ func (t *tally) add(ev event) error {
 		if properties == nil {
 			var err error
 			properties, err = parse(r)
-			o.fail(err)
+			o.addError(err)
 		}
 		if err := t.emit(Item{Source: &o.Source, Identifier: r.Identifier, Properties: properties}); err != nil {
 			return err
 		}
 		o.Kept++
-		if t.kept++; t.kept == t.Limit {
+		t.kept++
+		if t.kept == t.Limit {
 			t.Limited = true
 			break
 		}
@@ -168,11 +172,12 @@ func (t *tally) add(ev event) error {
 	return nil
 }
 
-func (o *Outcome) fail(err error) {
+func (o *Outcome) addError(err error) {
 	if err == nil {
 		return
 	}
-	if o.Failures++; o.Failures <= errorsKept {
+	o.Failures++
+	if o.Failures <= maxErrors {
 		o.Errors = append(o.Errors, err)
 	}
 }

@@ -13,72 +13,78 @@ import (
 	"ccctl/internal/schema"
 )
 
-// listings yields the pages of every source, each source ending in a done event.
-func (l *lister) listings(ctx context.Context) iter.Seq[event] {
+// listAll yields the pages of every source, each source ending in a done event.
+func (l *lister) listAll(ctx context.Context) iter.Seq[event] {
 	indexes := make([]int, len(l.Sources))
 	for i := range indexes {
 		indexes[i] = i
 	}
-	return each(ctx, lookAhead*l.Concurrency, indexes, func(ctx context.Context, i int, emit func(event) bool) {
-		for ev := range l.source(ctx, l.Sources[i]) {
-			if ev.source = i; !emit(ev) {
+	listOne := func(ctx context.Context, i int, emit func(event) bool) {
+		for ev := range l.listSource(ctx, l.Sources[i]) {
+			ev.source = i
+			if !emit(ev) {
 				return
 			}
 		}
 		emit(event{source: i, done: true})
-	})
+	}
+	return flatMapSlice(ctx, lookAhead*l.Concurrency, indexes, listOne)
 }
 
-func (l *lister) source(ctx context.Context, s Source) iter.Seq[event] {
+// listSource yields the pages of one source, under its parents if it needs them.
+func (l *lister) listSource(ctx context.Context, s Source) iter.Seq[event] {
 	return func(yield func(event) bool) {
 		given := s.Model.Keys()
 		parent, err := FindParent(s.Type, given, l.Siblings)
 		if parent == nil && err == nil {
-			demanded := l.plain(ctx, s, yield)
-			if demanded == nil {
+			required := l.listDirectly(ctx, s, yield)
+			if required == nil {
 				return
 			}
-			parent, err = findParent(s.Type, [][]string{demanded}, given, l.Siblings, nil)
+			parent, err = findParent(s.Type, [][]string{required}, given, l.Siblings, nil)
 		}
 		if err != nil {
 			yield(event{err: err})
 			return
 		}
-		l.underParents(ctx, s, parent, yield)
+		l.listUnderParents(ctx, s, parent, yield)
 	}
 }
 
-// plain lists a source as it stands. If the service refuses for want of keys
+// listDirectly lists a source as it stands. If the service refuses for want of keys
 // that the schema did not mention, it yields nothing and returns them.
-func (l *lister) plain(ctx context.Context, s Source, yield func(event) bool) (demanded []string) {
+func (l *lister) listDirectly(ctx context.Context, s Source, yield func(event) bool) (required []string) {
 	first := true
 	for page, err := range l.pages(ctx, s.API, s.Type, s.Model) {
 		if err != nil && first {
-			keys := keysDemanded(err.Error())
+			keys := requiredKeysIn(err.Error())
 			if len(keys) > 0 && !slices.ContainsFunc(keys, func(key string) bool { return s.Model.Get(key) != nil }) {
 				return keys
 			}
 		}
-		if first = false; !yield(event{page: page, err: err}) {
+		first = false
+		if !yield(event{page: page, err: err}) {
 			break
 		}
 	}
 	return nil
 }
 
-// underParents lists a source once for each parent.
-func (l *lister) underParents(ctx context.Context, s Source, parent *Parent, yield func(event) bool) {
-	models, failures := l.models(ctx, s, s.Type, parent)
+// listUnderParents lists a source once for each parent.
+func (l *lister) listUnderParents(ctx context.Context, s Source, parent *Parent, yield func(event) bool) {
+	models, failures := l.listModels(ctx, s, s.Type, parent)
 	for _, err := range failures {
 		if !yield(event{err: fmt.Errorf("cannot find every parent of %s: %w", s.Type.Name, err)}) {
 			return
 		}
 	}
-	if (len(models) > 0 || len(failures) == 0) && !yield(event{parent: parent.Type, parents: len(models)}) {
+	if len(models) == 0 && len(failures) > 0 {
 		return
 	}
-	seen := map[string]bool{} // a handler may ignore the model, and list everything each time
-	for ev := range each(ctx, lookAhead*l.Concurrency, models, func(ctx context.Context, model *document.Node, emit func(event) bool) {
+	if !yield(event{parent: parent.Type, parents: len(models)}) {
+		return
+	}
+	listUnder := func(ctx context.Context, model *document.Node, emit func(event) bool) {
 		for page, err := range l.pages(ctx, s.API, s.Type, model) {
 			if cloud.IsNotFound(err) { // the parent was deleted meanwhile
 				return
@@ -90,11 +96,13 @@ func (l *lister) underParents(ctx context.Context, s Source, parent *Parent, yie
 				return
 			}
 		}
-	}) {
+	}
+	seen := map[string]bool{} // a handler may ignore the model, and list everything each time
+	for ev := range flatMapSlice(ctx, lookAhead*l.Concurrency, models, listUnder) {
 		ev.page = slices.DeleteFunc(ev.page, func(r cloud.Resource) bool {
-			again := seen[r.Identifier]
+			duplicate := seen[r.Identifier]
 			seen[r.Identifier] = true
-			return again
+			return duplicate
 		})
 		if !yield(ev) {
 			return
@@ -102,9 +110,15 @@ func (l *lister) underParents(ctx context.Context, s Source, parent *Parent, yie
 	}
 }
 
-// models returns the distinct list models under which t, which is s's type or
+// listedParent is a parent resource, with the model under which it was itself listed.
+type listedParent struct {
+	cloud.Resource
+	under *document.Node
+}
+
+// listModels returns the distinct list models under which t, which is s's type or
 // an ancestor of it, is to be listed.
-func (l *lister) models(ctx context.Context, s Source, t *schema.Type, parent *Parent) (models []*document.Node, failures []error) {
+func (l *lister) listModels(ctx context.Context, s Source, t *schema.Type, parent *Parent) ([]*document.Node, []error) {
 	base := document.NewObject()
 	for _, f := range s.Model.Members() {
 		if t == s.Type || t.ListModel().Requires(f.Key) {
@@ -114,19 +128,16 @@ func (l *lister) models(ctx context.Context, s Source, t *schema.Type, parent *P
 	if parent == nil {
 		return []*document.Node{base}, nil
 	}
-	type listed struct {
-		resource cloud.Resource
-		under    *document.Node
-	}
-	var parents []listed
-	above, failures := l.models(ctx, s, parent.Type, parent.Parent)
+	var parents []listedParent
+	above, failures := l.listModels(ctx, s, parent.Type, parent.Parent)
 	for _, under := range above {
 		for page, err := range l.pages(ctx, s.API, parent.Type, under) {
-			if err != nil && (parent.Parent == nil || !cloud.IsNotFound(err)) {
+			grandparentGone := parent.Parent != nil && cloud.IsNotFound(err)
+			if err != nil && !grandparentGone {
 				failures = append(failures, err)
 			}
 			for _, r := range page {
-				parents = append(parents, listed{r, under})
+				parents = append(parents, listedParent{r, under})
 			}
 		}
 	}
@@ -134,11 +145,14 @@ func (l *lister) models(ctx context.Context, s Source, t *schema.Type, parent *P
 		model *document.Node
 		err   error
 	}
-	seen := map[string]bool{}
-	for r := range each(ctx, lookAhead*l.Concurrency, parents, func(ctx context.Context, p listed, emit func(result) bool) {
+	modelFor := func(ctx context.Context, p listedParent, emit func(result) bool) {
 		model := base.Clone()
-		emit(result{model, l.fill(ctx, s.API, model, t, parent, p.resource, p.under)})
-	}) {
+		err := l.fillModel(ctx, s.API, model, t, parent, p)
+		emit(result{model, err})
+	}
+	var models []*document.Node
+	seen := map[string]bool{}
+	for r := range flatMapSlice(ctx, lookAhead*l.Concurrency, parents, modelFor) {
 		switch text := r.model.JSON(); {
 		case r.err != nil && !cloud.IsNotFound(r.err):
 			failures = append(failures, r.err)
@@ -150,19 +164,22 @@ func (l *lister) models(ctx context.Context, s Source, t *schema.Type, parent *P
 	return models, failures
 }
 
-// fill sets the keys that one parent resource gives to t's model. It reads the
+// fillModel sets the keys that one parent resource gives to t's model. It reads the
 // parent only if its identifier and its listing do not hold them.
-func (l *lister) fill(ctx context.Context, api API, model *document.Node, t *schema.Type, parent *Parent, r cloud.Resource, under *document.Node) error {
-	listed, _ := parse(r) // the identifier may be enough
+func (l *lister) fillModel(
+	ctx context.Context, api API, model *document.Node, t *schema.Type, parent *Parent, r listedParent,
+) error {
+	listed, _ := parse(r.Resource) // the identifier may be enough
 	for _, key := range parent.Keys {
 		part, _ := parent.Type.IdentifierPart(r.Identifier, strings.Split(key.From, "."))
-		value := cmp.Or(part, listed.Get(key.From).Scalar(), under.Get(key.From).Scalar())
+		value := cmp.Or(part, listed.Get(key.From).Scalar(), r.under.Get(key.From).Scalar())
 		if value == "" {
-			full, err := l.read(ctx, api, r)
+			full, err := l.read(ctx, api, r.Resource)
 			if err != nil {
 				return err
 			}
-			if value = full.Get(key.From).Scalar(); value == "" {
+			value = full.Get(key.From).Scalar()
+			if value == "" {
 				return fmt.Errorf("%s %s has no %s", r.Type, r.Identifier, key.From)
 			}
 		}
@@ -174,7 +191,9 @@ func (l *lister) fill(ctx context.Context, api API, model *document.Node, t *sch
 
 // pages is API.List within the bound on list calls. The slot is given up while
 // a page waits for its reader.
-func (l *lister) pages(ctx context.Context, api API, t *schema.Type, model *document.Node) iter.Seq2[[]cloud.Resource, error] {
+func (l *lister) pages(
+	ctx context.Context, api API, t *schema.Type, model *document.Node,
+) iter.Seq2[[]cloud.Resource, error] {
 	return func(yield func([]cloud.Resource, error) bool) {
 		text := ""
 		if len(model.Members()) > 0 {
@@ -185,7 +204,10 @@ func (l *lister) pages(ctx context.Context, api API, t *schema.Type, model *docu
 		}
 		for page, err := range api.List(ctx, t.Name, text) {
 			l.lists.Release(1)
-			if !yield(page, err) || l.lists.Acquire(ctx, 1) != nil {
+			if !yield(page, err) {
+				return
+			}
+			if l.lists.Acquire(ctx, 1) != nil {
 				return
 			}
 		}

@@ -33,7 +33,8 @@ type NeedsModelError struct {
 }
 
 func (e *NeedsModelError) Error() string {
-	return fmt.Sprintf("%s cannot be listed without %s", e.Type.Name, e.join(" and ", " or ", func(key string) string { return key }))
+	keys := e.join(" and ", " or ", func(key string) string { return key })
+	return fmt.Sprintf("%s cannot be listed without %s", e.Type.Name, keys)
 }
 
 // Flags shows the --model flags to give, with the values that the schema allows.
@@ -69,7 +70,11 @@ func FindParent(t *schema.Type, given []string, siblings Siblings) (*Parent, err
 	return findParent(t, missingKeys(t, given), given, siblings, nil)
 }
 
-func findParent(t *schema.Type, choices [][]string, given []string, siblings Siblings, children []string) (*Parent, error) {
+// findParent looks for a parent that supplies one of the choices of keys. The
+// types in children are below t already, so none of them can be its parent.
+func findParent(
+	t *schema.Type, choices [][]string, given []string, siblings Siblings, children []string,
+) (*Parent, error) {
 	if len(choices) == 0 {
 		return nil, nil
 	}
@@ -79,12 +84,13 @@ func findParent(t *schema.Type, choices [][]string, given []string, siblings Sib
 	})
 	for _, keys := range choices {
 		for _, key := range keys {
-			p := supplier(owner(key, others, slices.Concat(keys, given)), key, keys)
+			p := asParent(typeOfKey(key, others, slices.Concat(keys, given)), key, keys)
 			if p == nil {
 				continue
 			}
 			var err error
-			if p.Parent, err = findParent(p.Type, missingKeys(p.Type, given), given, siblings, children); err == nil {
+			p.Parent, err = findParent(p.Type, missingKeys(p.Type, given), given, siblings, children)
+			if err == nil {
 				return p, nil
 			}
 		}
@@ -106,9 +112,10 @@ func missingKeys(t *schema.Type, given []string) [][]string {
 	if len(branches) == 0 {
 		branches = []*schema.Shape{{}}
 	}
+	isGiven := func(key string) bool { return slices.Contains(given, key) }
 	var choices [][]string
 	for _, branch := range branches {
-		keys := slices.DeleteFunc(slices.Concat(always, branch.Required), func(key string) bool { return slices.Contains(given, key) })
+		keys := slices.DeleteFunc(slices.Concat(always, branch.Required), isGiven)
 		if len(keys) == 0 {
 			return nil
 		}
@@ -117,18 +124,18 @@ func missingKeys(t *schema.Type, given []string) [][]string {
 	return choices
 }
 
-// owner is the one type that a key names a resource of, or nil. The key must be
+// typeOfKey is the one type that a key names a resource of, or nil. The key must be
 // that type's identifier (apart from parts that are known anyway), or its name
 // and a suffix, as ClusterName is for a Cluster.
-func owner(key string, types []*schema.Type, known []string) *schema.Type {
+func typeOfKey(key string, types []*schema.Type, known []string) *schema.Type {
 	var identified, named []*schema.Type
 	for _, t := range types {
 		parts := identifierNames(t)
-		if !isSuffix(key) && slices.Contains(parts, key) &&
-			!slices.ContainsFunc(parts, func(part string) bool { return !slices.Contains(known, part) }) {
+		allKnown := !slices.ContainsFunc(parts, func(part string) bool { return !slices.Contains(known, part) })
+		if allKnown && slices.Contains(parts, key) && !isKeySuffix(key) {
 			identified = append(identified, t)
 		}
-		if namedAfter(key, t) != "" {
+		if propertyForKey(key, t) != "" {
 			named = append(named, t)
 		}
 	}
@@ -143,29 +150,32 @@ func owner(key string, types []*schema.Type, known []string) *schema.Type {
 	return nil
 }
 
-// isSuffix reports whether word is one that ends a key, and alone names no type.
-func isSuffix(word string) bool {
+// isKeySuffix reports whether word is one that ends a key, and alone names no type.
+func isKeySuffix(word string) bool {
 	return slices.Contains([]string{"", "id", "identifier", "name", "arn"}, strings.ToLower(word))
 }
 
-// namedAfter returns the property of t that a key such as ClusterName stands
+// propertyForKey returns the property of t that a key such as ClusterName stands
 // for, or "" if the key is not t's name and a suffix.
-func namedAfter(key string, t *schema.Type) string {
+func propertyForKey(key string, t *schema.Type) string {
 	noun := t.Noun()
-	if len(key) < len(noun) || !strings.EqualFold(key[:len(noun)], noun) || !isSuffix(key[len(noun):]) {
+	if len(key) < len(noun) || !strings.EqualFold(key[:len(noun)], noun) || !isKeySuffix(key[len(noun):]) {
 		return ""
 	}
 	suffix := key[len(noun):]
 	candidates := []string{key, suffix}
-	if parts := identifierNames(t); suffix == "Identifier" {
+	parts := identifierNames(t)
+	switch {
+	case suffix == "Identifier" && len(parts) == 1:
+		candidates = parts
+	case suffix == "Identifier" && slices.Contains(parts, key):
+		candidates = []string{key}
+	case suffix == "Identifier":
 		candidates = []string{noun + "Id", "Id"} // such a key is often write-only in its own type
-		if len(parts) == 1 {
-			candidates = parts
-		} else if slices.Contains(parts, key) {
-			candidates = []string{key}
-		}
-	} else if suffix == "" {
-		candidates = slices.DeleteFunc(parts, func(part string) bool { return len(parts) > 1 || part != "Name" })
+	case suffix == "" && slices.Equal(parts, []string{"Name"}):
+		candidates = parts
+	case suffix == "":
+		return ""
 	}
 	for _, candidate := range candidates {
 		for _, name := range t.Document.Get("properties").Keys() {
@@ -177,9 +187,9 @@ func namedAfter(key string, t *schema.Type) string {
 	return ""
 }
 
-// supplier returns t as the parent if its resources give every key. The other
+// asParent returns t as the parent if its resources give every key. The other
 // keys must be ones that t is itself identified or listed by.
-func supplier(t *schema.Type, own string, keys []string) *Parent {
+func asParent(t *schema.Type, ownKey string, keys []string) *Parent {
 	if t == nil {
 		return nil
 	}
@@ -189,8 +199,8 @@ func supplier(t *schema.Type, own string, keys []string) *Parent {
 		from := key
 		switch {
 		case slices.Contains(parts, key):
-		case key == own:
-			from = namedAfter(key, t)
+		case key == ownKey:
+			from = propertyForKey(key, t)
 		case !t.ListModel().Requires(key):
 			return nil
 		}
@@ -207,9 +217,9 @@ func identifierNames(t *schema.Type) []string {
 	return names
 }
 
-// keysDemanded reads the keys out of the service's complaint about a list
+// requiredKeysIn reads the keys out of the service's complaint about a list
 // model. Not every schema declares them, and a snapshot may be out of date.
-func keysDemanded(message string) []string {
+func requiredKeysIn(message string) []string {
 	var keys []string
 	for _, rest := range strings.Split(message, "required key [")[1:] {
 		if key, _, ok := strings.Cut(rest, "] not found"); ok && !slices.Contains(keys, key) {

@@ -10,26 +10,31 @@ import (
 	"ccctl/internal/guard"
 )
 
-// ordered expands up to ahead inputs at once and yields what they emit in the
+// expandFunc turns one input into any number of outputs. It stops once emit returns false.
+type expandFunc[In, Out any] func(ctx context.Context, in In, emit func(Out) bool)
+
+// flatMap expands up to ahead inputs at once and yields what they emit in the
 // order of the inputs. Each may be one output ahead of the reader, which bounds
 // memory. Every goroutine has ended by the time the sequence has, and a panic in
 // one is raised again in the reader's.
-func ordered[In, Out any](ctx context.Context, ahead int, inputs func(context.Context) iter.Seq[In], expand func(context.Context, In, func(Out) bool)) iter.Seq[Out] {
+func flatMap[In, Out any](
+	ctx context.Context, ahead int, inputs func(context.Context) iter.Seq[In], expand expandFunc[In, Out],
+) iter.Seq[Out] {
 	return func(yield func(Out) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		var running sync.WaitGroup
-		var bug atomic.Value
+		var panicked atomic.Value
 		defer func() {
 			cancel()
 			running.Wait()
-			if cause := bug.Load(); cause != nil {
+			if cause := panicked.Load(); cause != nil {
 				panic(cause)
 			}
 		}()
 		start := func(work func()) {
 			running.Go(func() {
 				if err := guard.Run(func() error { work(); return nil }); err != nil {
-					bug.Store(err)
+					panicked.Store(err)
 					cancel()
 				}
 			})
@@ -60,13 +65,13 @@ func ordered[In, Out any](ctx context.Context, ahead int, inputs func(context.Co
 	}
 }
 
-// each is ordered over a slice. A single input is expanded in step with the
+// flatMapSlice is flatMap over a slice. A single input is expanded in step with the
 // reader, so that nothing is fetched that the reader turns out not to want.
-func each[In, Out any](ctx context.Context, ahead int, inputs []In, expand func(context.Context, In, func(Out) bool)) iter.Seq[Out] {
+func flatMapSlice[In, Out any](ctx context.Context, ahead int, inputs []In, expand expandFunc[In, Out]) iter.Seq[Out] {
 	if len(inputs) == 1 {
 		return func(yield func(Out) bool) { expand(ctx, inputs[0], yield) }
 	}
-	return ordered(ctx, ahead, func(context.Context) iter.Seq[In] { return slices.Values(inputs) }, expand)
+	return flatMap(ctx, ahead, func(context.Context) iter.Seq[In] { return slices.Values(inputs) }, expand)
 }
 
 func send[T any](ctx context.Context, to chan<- T, v T) bool {

@@ -44,7 +44,7 @@ func (r Range) String() string {
 	return fmt.Sprintf("%s:%d:%d", r.File(), r.Line, r.Column)
 }
 
-// Finding is one fault in the user's input.
+// Finding is one problem in the user's input.
 type Finding struct {
 	At         Range
 	Path       string // a JSON pointer into the properties

@@ -11,15 +11,16 @@ type Source struct {
 	Text string
 
 	mu     sync.Mutex
-	lines  []string
-	hidden map[int32][]Range
-	last   shownLine // a minified file has all its findings on one line
+	lines  []string          // Text, split on first use
+	hidden map[int32][]Range // by line number
+	last   sourceLine        // cached, as a minified file has all its findings on one line
 }
 
-type shownLine struct {
+// sourceLine is one line, ready to be cut into an excerpt.
+type sourceLine struct {
 	number int32
 	text   []rune
-	secret []bool
+	secret []bool // for each rune of text
 }
 
 // Hide marks a range as secret, so that no excerpt shows it.
@@ -33,7 +34,8 @@ func (r Range) Hide() {
 	if s.hidden == nil {
 		s.hidden = map[int32][]Range{}
 	}
-	s.hidden[r.Line], s.last = append(s.hidden[r.Line], r), shownLine{}
+	s.hidden[r.Line] = append(s.hidden[r.Line], r)
+	s.last = sourceLine{}
 }
 
 // Excerpt returns the range's line cut in three: before, inside and after the
@@ -56,7 +58,7 @@ func (r Range) Excerpt(showSecrets bool) (before, inside, after string, ok bool)
 	return part(max(from-longest, 0), from), part(from, to), part(to, len(line.text)), ok
 }
 
-func (s *Source) line(number int32) (shownLine, bool) {
+func (s *Source) line(number int32) (sourceLine, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.lines == nil {
@@ -64,13 +66,14 @@ func (s *Source) line(number int32) (shownLine, bool) {
 	}
 	const longestLine = 1 << 20
 	if number < 1 || int(number) > len(s.lines) || len(s.lines[number-1]) > longestLine {
-		return shownLine{}, false
+		return sourceLine{}, false
 	}
 	if s.last.number != number {
 		text := []rune(s.lines[number-1])
-		s.last = shownLine{number, text, make([]bool, len(text))}
+		s.last = sourceLine{number, text, make([]bool, len(text))}
 		for _, h := range s.hidden[number] {
-			for i, to := h.bounds(len(text)); i < to; i++ {
+			from, to := h.bounds(len(text))
+			for i := from; i < to; i++ {
 				s.last.secret[i] = true
 			}
 		}
@@ -84,7 +87,7 @@ func (r Range) bounds(length int) (from, to int) {
 }
 
 // masked gives a part of the line, with one mask where each secret starts.
-func (l shownLine) masked(from, to int) string {
+func (l sourceLine) masked(from, to int) string {
 	var b strings.Builder
 	for i := from; i < to; i++ {
 		switch {

@@ -26,7 +26,8 @@ func Some(words []string, most int) string {
 func Shorten(text string, longest int) string {
 	count := 0
 	for i := range text {
-		if count++; count > longest {
+		count++
+		if count > longest {
 			return text[:i] + "..."
 		}
 	}

@@ -182,7 +182,8 @@ func (n *Node) Clone() *Node {
 		return nil
 	}
 	c := *n
-	c.Items, c.Fields = slices.Clone(n.Items), slices.Clone(n.Fields)
+	c.Items = slices.Clone(n.Items)
+	c.Fields = slices.Clone(n.Fields)
 	for i, item := range c.Items {
 		c.Items[i] = item.Clone()
 	}
@@ -225,7 +226,8 @@ func (n *Node) Function() (name string, arg *Node, ok bool) {
 		return "", nil, false
 	}
 	f := n.Fields[0]
-	return f.Key, f.Value, n.Short || f.Key == "Ref" || strings.HasPrefix(f.Key, "Fn::")
+	ok = n.Short || f.Key == "Ref" || strings.HasPrefix(f.Key, "Fn::")
+	return f.Key, f.Value, ok
 }
 
 // Equal compares as JSON does: key order and a number's spelling do not count.

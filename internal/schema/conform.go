@@ -10,22 +10,32 @@ import (
 )
 
 // Conform returns a copy of a user's value, which stands at path at, with each
-// scalar typed by the shape. Its findings are the faults that skipping
-// validation does not excuse: a blank, the mask, a number past the limit, and a
+// scalar typed by the shape. Its findings are the problems that count
+// even without validation: a blank, the mask, a number past the limit, and a
 // CloudFormation function. Null and Unknown nodes pass through.
 func (s *Shape) Conform(n *document.Node, at document.Path) (*document.Node, diag.List) {
 	var c conformer
-	return c.value(s, n, append(make(document.Path, 0, 16), at...), false), c.problems
+	typed := c.value(s, n, append(make(document.Path, 0, 16), at...), inProperties)
+	return typed, c.problems
 }
 
+// conformer gathers the findings of one Conform.
 type conformer struct{ problems diag.List }
+
+// valueContext says what encloses a value.
+type valueContext int
+
+const (
+	inProperties valueContext = iota
+	inTemplate                // a template held as a value, where functions are just data
+)
 
 func (c *conformer) report(p document.Path, f diag.Finding) {
 	c.problems = append(c.problems, f.WithPath(p.Pointer()))
 }
 
-// value types n. Inside a template held as a value, functions are just data.
-func (c *conformer) value(s *Shape, n *document.Node, p document.Path, inTemplate bool) *document.Node {
+// value returns a typed copy of n.
+func (c *conformer) value(s *Shape, n *document.Node, p document.Path, where valueContext) *document.Node {
 	if n == nil {
 		return nil
 	}
@@ -35,18 +45,20 @@ func (c *conformer) value(s *Shape, n *document.Node, p document.Path, inTemplat
 		item := s.Item()
 		out.Items = make([]*document.Node, len(n.Items))
 		for i := range n.Items {
-			out.Items[i] = c.value(item, n.Items[i], append(p, strconv.Itoa(i)), inTemplate)
+			out.Items[i] = c.value(item, n.Items[i], append(p, strconv.Itoa(i)), where)
 		}
 	case document.Object:
-		if name, _, ok := n.Function(); ok && !inTemplate && (n.Short || s.Declared(name) == nil && (name != "Ref" || !s.IsMap())) {
+		if name, _, ok := n.Function(); ok && where == inProperties && (n.Short || !isOrdinaryKey(s, name)) {
 			c.report(p, diag.Errorf(n.At, "%s is a CloudFormation function, which only works in a template", name).
 				WithHint("write the value itself, or put the resource under Resources and use ccctl apply"))
 			return &document.Node{Kind: document.Unknown, At: n.At}
 		}
-		inTemplate = inTemplate || n.Get("Resources").Is(document.Object) && s.IsFreeForm()
+		if n.Get("Resources").Is(document.Object) && s.IsFreeForm() {
+			where = inTemplate
+		}
 		out.Fields = make([]document.Field, len(n.Fields))
 		for i, f := range n.Fields {
-			f.Value = c.value(s.Member(f.Key), f.Value, append(p, f.Key), inTemplate)
+			f.Value = c.value(s.Member(f.Key), f.Value, append(p, f.Key), where)
 			out.Fields[i] = f
 		}
 	case document.Null:
@@ -58,7 +70,7 @@ func (c *conformer) value(s *Shape, n *document.Node, p document.Path, inTemplat
 	case document.Unknown:
 	default:
 		retype(s, &out)
-		if problem, found := scalarFault(&out, p); found {
+		if problem, found := scalarProblem(&out, p); found {
 			c.report(p, problem)
 			out.Kind = document.Unknown
 		}
@@ -66,7 +78,15 @@ func (c *conformer) value(s *Shape, n *document.Node, p document.Path, inTemplat
 	return &out
 }
 
-func scalarFault(n *document.Node, p document.Path) (diag.Finding, bool) {
+// isOrdinaryKey reports whether the shape takes a function's name as the key of a member.
+func isOrdinaryKey(s *Shape, name string) bool {
+	if s.Declared(name) != nil {
+		return true
+	}
+	return name == "Ref" && s.IsMap()
+}
+
+func scalarProblem(n *document.Node, p document.Path) (diag.Finding, bool) {
 	switch {
 	case n.Kind == document.String && n.Text == diag.Mask:
 		return diag.Errorf(n.At, "%s holds %s, the mask that stands for a hidden value", p, diag.Mask).
@@ -79,34 +99,38 @@ func scalarFault(n *document.Node, p document.Path) (diag.Finding, bool) {
 
 // retype converts a scalar, in place, to a type that the shape wants when that loses nothing.
 func retype(s *Shape, n *document.Node) {
-	var text, boolean, integer, fraction bool
-	for _, name := range s.TypeNames() {
-		text, boolean = text || name == "string", boolean || name == "boolean"
-		integer, fraction = integer || name == "integer", fraction || name == "number"
-	}
-	written := n.Text
+	types := s.TypeNames()
+	wantsString := slices.Contains(types, "string")
+	wantsBool := slices.Contains(types, "boolean")
+	wantsInteger := slices.Contains(types, "integer")
+	wantsNumber := slices.Contains(types, "number")
+	spelling := n.Text
 	if n.Raw != "" {
-		written = n.Raw
+		spelling = n.Raw
 	}
 	switch {
-	case n.Kind == document.String && text, n.Kind == document.Bool && boolean:
+	case n.Kind == document.String && wantsString, n.Kind == document.Bool && wantsBool:
 		return
-	case n.Kind == document.Number && text && fraction && written == n.Text:
+	case n.Kind == document.Number && wantsString && wantsNumber && spelling == n.Text:
 		return
-	case n.Kind == document.Number && text && integer && written == document.CanonicalNumber(written) && document.IsInteger(written):
+	case n.Kind == document.Number && wantsString && wantsInteger && isCanonicalInteger(spelling):
 		return
-	case text:
-		n.Kind, n.Text = document.String, written
+	case wantsString:
+		n.Kind, n.Text = document.String, spelling
 		return
 	}
-	if number, ok := document.ParseNumber(written); ok && (integer || fraction) {
-		if !fraction && document.IsInteger(number) {
+	if number, ok := document.ParseNumber(spelling); ok && (wantsInteger || wantsNumber) {
+		if !wantsNumber && document.IsInteger(number) {
 			number = document.CanonicalNumber(number) // the service refuses 7.0 for an integer
 		}
 		n.Kind, n.Text = document.Number, number
-	} else if value, ok := parseBool(n); ok && boolean {
+	} else if value, ok := parseBool(n); ok && wantsBool {
 		n.Kind, n.Text = document.Bool, strconv.FormatBool(value)
 	}
+}
+
+func isCanonicalInteger(s string) bool {
+	return s == document.CanonicalNumber(s) && document.IsInteger(s)
 }
 
 // parseBool also takes YAML 1.1's unquoted words, as CloudFormation does.

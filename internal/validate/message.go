@@ -18,7 +18,8 @@ func (s *subject) explain(violations []Violation) {
 	if extra := len(violations) - diag.MaxFindings; extra > 0 {
 		first := violations[diag.MaxFindings]
 		violations = violations[:diag.MaxFindings]
-		defer s.report(first.Path, diag.Errorf(first.Value.At, "%d more faults from here on are not shown", extra).WithHint("fix those above first"))
+		defer s.report(first.Path, diag.Errorf(first.Value.At, "%d more faults from here on are not shown", extra).
+			WithHint("fix those above first"))
 	}
 	guesses := s.guessAll(violations)
 	supplied := map[string]bool{}
@@ -31,6 +32,7 @@ func (s *subject) explain(violations []Violation) {
 		case v.Keyword == "additionalProperties":
 			s.report(v.Path, s.unknownKey(v, guesses[i]))
 		case v.Key != "" && isSupplied(v.Key), slices.ContainsFunc(slices.Concat(v.choices...), isSupplied):
+			// It is reported as the unknown key that was meant for it.
 		case strings.HasSuffix(v.Value.Raw, ","):
 			s.report(v.Path, s.finding(v).WithHint("remove the trailing comma, which YAML takes as part of the value"))
 		default:
@@ -65,9 +67,11 @@ func (s *subject) finding(v Violation) diag.Finding {
 	case "oneOf", "anyOf":
 		return s.noAlternative(v)
 	case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum":
-		return diag.Errorf(at, "%s must be %s%s", name, numberRange(v.place), s.instead(v)).WithHint("use a number in that range")
+		return diag.Errorf(at, "%s must be %s%s", name, numberRange(v.place), s.instead(v)).
+			WithHint("use a number in that range")
 	case "multipleOf":
-		return diag.Errorf(at, "%s must be a multiple of %s%s", name, bound(v.place, v.Keyword), s.instead(v)).WithHint("round it to one")
+		return diag.Errorf(at, "%s must be a multiple of %s%s", name, bound(v.place, v.Keyword), s.instead(v)).
+			WithHint("round it to one")
 	case "minLength", "maxLength":
 		return s.wrongSize(v, "Length", "character", utf8.RuneCountInString(v.Value.Text))
 	case "minItems", "maxItems":
@@ -75,12 +79,15 @@ func (s *subject) finding(v Violation) diag.Finding {
 	case "minProperties", "maxProperties":
 		return s.wrongSize(v, "Properties", "key", len(v.Value.Fields))
 	case "contains":
-		return diag.Errorf(at, "%s lacks an item that it must have: %s", name, shorten(v.place.Get("contains").JSON())).WithHint("add one")
+		return diag.Errorf(at, "%s lacks an item that it must have: %s", name, shorten(v.place.Get("contains").JSON())).
+			WithHint("add one")
 	}
 	if names := v.place.Get("not").Get("required").Texts(); len(names) > 0 {
-		return diag.Errorf(s.parentAt(v), "%s cannot have %s here", name, diag.Join(names, "together with")).WithHint("remove %s", diag.Join(names, "or"))
+		return diag.Errorf(s.parentAt(v), "%s cannot have %s here", name, diag.Join(names, "together with")).
+			WithHint("remove %s", diag.Join(names, "or"))
 	}
-	return diag.Errorf(at, "%s has a value that the schema rules out", name).WithHint("see: ccctl schema show %s", s.t.Name)
+	return diag.Errorf(at, "%s has a value that the schema rules out", name).
+		WithHint("see: ccctl schema show %s", s.t.Name)
 }
 
 // name is how a message refers to the value at p.
@@ -91,7 +98,7 @@ func (s *subject) name(p document.Path) string {
 	return p.String()
 }
 
-// parentAt is where to point for a fault of a whole object: at its key, if it has one.
+// parentAt is where to point for a problem with a whole object: at its key, if it has one.
 func (s *subject) parentAt(v Violation) diag.Range {
 	switch {
 	case v.field != nil:
@@ -195,7 +202,8 @@ func (s *subject) notAllowed(v Violation) diag.Finding {
 	if !ok {
 		return s.mayBeNewer(f.WithHint("see the values with: %s", s.explainCommand(v.Path)))
 	}
-	if f = f.WithSuggestion(near); diag.Distance(v.Value.Text, near) == 0 {
+	f = f.WithSuggestion(near)
+	if diag.Distance(v.Value.Text, near) == 0 {
 		return f
 	}
 	return s.mayBeNewer(f)
@@ -203,7 +211,7 @@ func (s *subject) notAllowed(v Violation) diag.Finding {
 
 func nearestValue(value *document.Node, allowed []string) (string, bool) {
 	if !value.Is(document.String) {
-		return "", false // 15 is not a slip for 150
+		return "", false // 15 is not a typo for 150
 	}
 	if near, ok := diag.Nearest(value.Text, allowed); ok || len(allowed) != 1 {
 		return near, ok
@@ -213,10 +221,12 @@ func nearestValue(value *document.Node, allowed []string) (string, bool) {
 
 func (s *subject) noMatch(v Violation) diag.Finding {
 	// Some schemas pair each value of an enum with a pattern that takes it in any letter case.
-	if v.allowed = s.shape.At(v.Path).Enum(); len(v.patterns) > 1 && len(v.allowed) == len(v.patterns) {
+	v.allowed = s.shape.At(v.Path).Enum()
+	if len(v.patterns) > 1 && len(v.allowed) == len(v.patterns) {
 		return s.notAllowed(v)
 	}
-	f := diag.Errorf(v.Value.At, "%s must match the pattern %s, and %s does not", s.name(v.Path), diag.Join(v.patterns, "or"), s.shown(v))
+	f := diag.Errorf(v.Value.At, "%s must match the pattern %s, and %s does not",
+		s.name(v.Path), diag.Join(v.patterns, "or"), s.shown(v))
 	if near, ok := diag.Nearest(v.Value.Text, scalars(v.allowed)); ok && near != v.Value.Text {
 		return f.WithSuggestion(near)
 	}
@@ -240,8 +250,8 @@ func (s *subject) duplicate(v Violation) diag.Finding {
 	for i, item := range v.Value.Items {
 		text := item.Canonical()
 		if first, ok := seen[text]; ok && !item.HasUnknown() {
-			return diag.Errorf(item.At, "%s has a duplicate: item [%d] is the same as item [%d]", s.name(v.Path), i, first).
-				WithHint("remove one of the two")
+			return diag.Errorf(item.At, "%s has a duplicate: item [%d] is the same as item [%d]",
+				s.name(v.Path), i, first).WithHint("remove one of the two")
 		}
 		seen[text] = i
 	}
@@ -252,15 +262,18 @@ func (s *subject) noAlternative(v Violation) diag.Finding {
 	name, at := s.name(v.Path), s.parentAt(v)
 	switch {
 	case v.names != nil:
-		return diag.Errorf(at, "%s cannot have %s together", name, diag.Join(v.names, "and")).WithHint("they belong to alternatives: keep only one")
+		return diag.Errorf(at, "%s cannot have %s together", name, diag.Join(v.names, "and")).
+			WithHint("they belong to alternatives: keep only one")
 	case v.choices != nil:
 		choices := make([]string, len(v.choices))
 		for i, names := range v.choices {
-			if choices[i] = diag.Join(names, "and"); len(names) > 1 {
+			choices[i] = diag.Join(names, "and")
+			if len(names) > 1 {
 				choices[i] = "(" + choices[i] + ")"
 			}
 		}
-		return diag.Errorf(at, "%s needs one of %s", name, some(choices)).WithHint("add one; see: %s", s.explainCommand(v.Path))
+		return diag.Errorf(at, "%s needs one of %s", name, some(choices)).
+			WithHint("add one; see: %s", s.explainCommand(v.Path))
 	}
 	return diag.Errorf(at, "%s fits more than one of its alternatives, and must fit exactly one", name).
 		WithHint("see: %s; if the schema itself is wrong, send it with --no-validate", s.explainCommand(v.Path))

@@ -3,6 +3,7 @@ package validate
 import (
 	"maps"
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -27,14 +28,17 @@ func HideByName(findings diag.List, given *schema.Type, lookup func(name string)
 	lines := strings.Split(source.Text, "\n")
 	done := map[int32]bool{}
 	for _, f := range findings {
-		if number := f.At.Line; number > 0 && int(number) <= len(lines) && !done[number] {
-			done[number] = true
-			at, line := diag.Range{Source: source, Line: number}, lines[number-1]
-			if continuesSecret(lines[:number], names) {
-				hideFrom(at, line, strings.TrimLeft(line[len(keyOf(line)):], " \t"))
-			} else if value, found := afterName(line, names); found {
-				hideFrom(at, line, value)
-			}
+		number := f.At.Line
+		if number <= 0 || int(number) > len(lines) || done[number] {
+			continue
+		}
+		done[number] = true
+		at := diag.Range{Source: source, Line: number}
+		line := lines[number-1]
+		if continuesSecret(lines[:number], names) {
+			hideFrom(at, line, strings.TrimLeft(line[len(keyOf(line)):], " \t"))
+		} else if value, found := afterName(line, names); found {
+			hideFrom(at, line, value)
 		}
 	}
 }
@@ -63,7 +67,7 @@ func secretNames(t *schema.Type) map[string]bool {
 	}
 	for _, p := range t.WriteOnly {
 		shape := t.Root().At(p)
-		for _, name := range append(append(shape.Names(), shape.Item().Names()...), p[len(p)-1]) {
+		for _, name := range slices.Concat(shape.Names(), shape.Item().Names(), []string{p[len(p)-1]}) {
 			names[strings.ToLower(name)] = true
 		}
 	}
@@ -76,8 +80,11 @@ func afterName(line string, names map[string]bool) (value string, found bool) {
 		rest = strings.TrimLeftFunc(rest, func(r rune) bool { return !isWordChar(r) })
 		after := strings.TrimLeftFunc(rest, isWordChar)
 		word := rest[:len(rest)-len(after)]
-		if rest = after; names[strings.ToLower(word)] {
-			return strings.TrimLeft(strings.TrimPrefix(strings.TrimLeft(rest, `"'”’ `), ":"), " \t"), true
+		rest = after
+		if names[strings.ToLower(word)] {
+			rest = strings.TrimLeft(rest, `"'”’ `)
+			rest = strings.TrimPrefix(rest, ":")
+			return strings.TrimLeft(rest, " \t"), true
 		}
 	}
 	return "", false
@@ -92,7 +99,8 @@ func continuesSecret(lines []string, names map[string]bool) bool {
 	for i := len(lines) - 1; i >= max(len(lines)-farthest, 0) && depth > 0; i-- {
 		key := keyOf(lines[i])
 		indent := key[:len(key)-len(strings.TrimLeft(key, " \t-"))]
-		if width := len(indent) + 7*strings.Count(indent, "\t"); key != "" && width < depth {
+		width := len(indent) + 7*strings.Count(indent, "\t") // a tab counts as 8
+		if key != "" && width < depth {
 			if _, secret := afterName(key, names); secret && i < len(lines)-1 {
 				return true
 			}
@@ -105,7 +113,8 @@ func continuesSecret(lines []string, names map[string]bool) bool {
 // keyOf is the start of a line as far as the colon after its key, or "".
 func keyOf(line string) string {
 	key, rest, found := strings.Cut(line, ":")
-	if !found || rest != "" && rest[0] != ' ' && !strings.HasSuffix(key, `"`) {
+	endsKey := rest == "" || rest[0] == ' ' || strings.HasSuffix(key, `"`)
+	if !found || !endsKey {
 		return ""
 	}
 	return key + ":"
@@ -113,6 +122,8 @@ func keyOf(line string) string {
 
 // hideFrom hides value, which is the end of the line.
 func hideFrom(at diag.Range, line, value string) {
-	at.Column, at.Width = int32(utf8.RuneCountInString(line[:len(line)-len(value)]))+1, int32(len(value))
+	before := line[:len(line)-len(value)]
+	at.Column = int32(utf8.RuneCountInString(before)) + 1
+	at.Width = int32(len(value))
 	at.Hide()
 }

@@ -52,7 +52,7 @@ type subject struct {
 	shape *schema.Shape
 	opts  Options
 
-	root     *document.Node // what the schema judged
+	root     *document.Node // what is checked against the schema
 	findings diag.List
 }
 
@@ -75,13 +75,14 @@ func (s *subject) check(given *document.Node) Checked {
 	s.t.MarkWriteOnly(typed, nil)
 	request := typed.Clone()
 	s.dropReadOnly(request, make(document.Path, 0, 16))
-	if s.root = request; s.opts.Partial {
+	s.root = request
+	if s.opts.Partial { // the request keeps its nulls
 		s.root = request.Clone()
 	}
-	dropNulls(s.shape, s.root, s.opts.SkipChecks)
+	s.dropNulls(s.shape, s.root)
 	if s.withinLimits() && !s.opts.SkipChecks {
-		faults, notes := checkerOf(s.t).check(s.t.Document, s.root, s.opts.Partial)
-		s.explain(append(faults, notes...))
+		violations, notes := checkerOf(s.t).check(s.t.Document, s.root, s.opts.Partial)
+		s.explain(append(violations, notes...))
 		s.warnDeprecated()
 		s.warnNearMisses(s.shape, s.root, make(document.Path, 0, 16))
 	}
@@ -89,10 +90,11 @@ func (s *subject) check(given *document.Node) Checked {
 	return Checked{Request: request, Typed: typed, Findings: s.findings}
 }
 
+// withinLimits reports a root that is not an object or is too large, and is then false.
 func (s *subject) withinLimits() bool {
 	if !s.root.Is(document.Object) && !s.root.Is(document.Unknown) {
-		s.report(nil, diag.Errorf(s.root.At, "the properties of %s must be an object, not %s", s.t.Name, kindOf(s.root)).
-			WithHint("write one Name: value on each line, with a space after the colon"))
+		f := diag.Errorf(s.root.At, "the properties of %s must be an object, not %s", s.t.Name, kindOf(s.root))
+		s.report(nil, f.WithHint("write one Name: value on each line, with a space after the colon"))
 		return false
 	}
 	if size := utf8.RuneCountInString(s.root.JSON()); size > document.MaxRequest {
@@ -103,8 +105,9 @@ func (s *subject) withinLimits() bool {
 }
 
 func (s *subject) tooLarge(size int, unit string) {
-	s.report(nil, diag.Errorf(s.opts.At, "the request has %d %s, over the service's limit of 262,144 characters", size, unit).
-		WithHint("bring it down to %d by moving large values out, to S3 if the type allows", document.MaxRequest))
+	f := diag.Errorf(s.opts.At, "the request has %d %s, over the service's limit of 262,144 characters", size, unit).
+		WithHint("bring it down to %d by moving large values out, to S3 if the type allows", document.MaxRequest)
+	s.report(nil, f)
 }
 
 func countNodes(n *document.Node) int {
@@ -140,22 +143,27 @@ func (s *subject) dropReadOnly(n *document.Node, p document.Path) {
 }
 
 // dropNulls removes the members that are null, except inside free-form JSON,
-// where null is data. A null under an unknown key stays to be reported.
-func dropNulls(shape *schema.Shape, n *document.Node, unknownToo bool) {
-	if len(n.Items)+len(n.Fields) == 0 || shape == nil || n.Is(document.Object) && shape.IsFreeForm() {
+// where null is data. A null under an unknown key stays to be reported, unless
+// checks are skipped.
+func (s *subject) dropNulls(shape *schema.Shape, n *document.Node) {
+	if len(n.Items)+len(n.Fields) == 0 || shape == nil {
+		return
+	}
+	if n.Is(document.Object) && shape.IsFreeForm() {
 		return
 	}
 	item := shape.Item()
 	for _, value := range n.Items {
-		dropNulls(item, value, unknownToo)
+		s.dropNulls(item, value)
 	}
 	n.Fields = slices.DeleteFunc(n.Fields, func(f document.Field) bool {
 		if f.Value.IsScalar() {
 			return false
 		}
 		member := shape.Member(f.Key)
-		dropNulls(member, f.Value, unknownToo)
-		return f.Value.Is(document.Null) && (member != nil || unknownToo) && !member.Wants("null")
+		s.dropNulls(member, f.Value)
+		toReport := member == nil && !s.opts.SkipChecks
+		return f.Value.Is(document.Null) && !toReport && !member.Wants("null")
 	})
 }
 
@@ -165,9 +173,11 @@ func (s *subject) warnDeprecated() {
 	}
 	for _, p := range s.t.Deprecated.In(s.root) {
 		at := s.root.Find(p).At
-		if f := s.root.Find(p[:len(p)-1]).Field(p[len(p)-1]); f != nil {
+		parent, key := p[:len(p)-1], p[len(p)-1]
+		if f := s.root.Find(parent).Field(key); f != nil {
 			at = f.At
 		}
-		s.report(p, diag.Warningf(at, "%s is deprecated", p).WithHint("see what else there is with: %s", s.explainCommand(p[:len(p)-1])))
+		s.report(p, diag.Warningf(at, "%s is deprecated", p).
+			WithHint("see what else there is with: %s", s.explainCommand(parent)))
 	}
 }

@@ -124,7 +124,8 @@ func TestSigningInFollowsTheEndpoint(t *testing.T) {
 	_, err = connect(t, cloud.Options{Profile: "sso"}).Get(t.Context(), bucket, "b")
 	wantError(t, err, fail.Denied, "SSO login has expired")
 	_, err = connect(t, cloud.Options{Profile: "web"}).Get(t.Context(), bucket, "b")
-	if wantError(t, err, fail.Denied); s.calls("") != 1 || s.calls("AssumeRoleWithWebIdentity") != 1 {
+	wantError(t, err, fail.Denied)
+	if s.calls("") != 1 || s.calls("AssumeRoleWithWebIdentity") != 1 {
 		t.Errorf("calls: %v", s.bodies)
 	}
 }
@@ -237,7 +238,8 @@ func TestErrorsOfARead(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			s := script(map[string][]reply{"GetResource": {tc.reply}})
 			_, err := s.client(t).Get(t.Context(), bucket, "b")
-			if wantError(t, err, tc.kind, tc.want); s.calls("GetResource") != tc.calls {
+			wantError(t, err, tc.kind, tc.want)
+			if s.calls("GetResource") != tc.calls {
 				t.Errorf("%v: %d calls, want %d", err, s.calls("GetResource"), tc.calls)
 			}
 		})
@@ -251,7 +253,8 @@ func TestAnUnreachableEndpointIsNotAnUnknownOutcome(t *testing.T) {
 	t.Setenv("AWS_MAX_ATTEMPTS", "1")
 	attempts := 0
 	_, err := connect(t, cloud.Options{Endpoint: server.URL, Debug: func(string) { attempts++ }}).Do(t.Context(), createBucket)
-	if wantError(t, err, fail.Failed, "cannot reach "+server.URL); attempts != 1 {
+	wantError(t, err, fail.Failed, "cannot reach "+server.URL)
+	if attempts != 1 {
 		t.Errorf("%d attempts under AWS_MAX_ATTEMPTS=1", attempts)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -186,6 +187,10 @@ func TestRecordedListing(t *testing.T) {
 	wantError(t, err, fail.Failed, "cannot be found")
 }
 
+func sameResource(a, b cloud.Resource) bool {
+	return a.Identifier == b.Identifier && a.Properties == b.Properties
+}
+
 // Every Cloud Custodian recording is replayed, and what the client returns must
 // be what was recorded, to the byte.
 func TestRecordedByCloudCustodian(t *testing.T) {
@@ -209,18 +214,19 @@ func TestRecordedByCloudCustodian(t *testing.T) {
 		same := false
 		switch operation {
 		case "GetResource":
-			got, _ := c.Get(t.Context(), bucket, "any")
-			same = got.Identifier == want.Data.ResourceDescription.Identifier && got.Properties == want.Data.ResourceDescription.Properties
+			got, err := c.Get(t.Context(), bucket, "any")
+			same = err == nil && sameResource(got, want.Data.ResourceDescription)
 		case "ListResources":
-			for page := range c.List(t.Context(), bucket, "") {
-				same = len(page) == len(want.Data.ResourceDescriptions) && page[0].Properties == want.Data.ResourceDescriptions[0].Properties
+			for page, err := range c.List(t.Context(), bucket, "") {
+				same = err == nil && slices.EqualFunc(page, want.Data.ResourceDescriptions, sameResource)
 				break
 			}
 		default:
 			w := map[string]cloud.Write{"UpdateResource": updateBucket, "DeleteResource": deleteBucket}[operation]
 			w.NoWait = true
-			got, _ := c.Do(t.Context(), w)
-			same = got.RequestToken == want.Data.ProgressEvent.RequestToken && got.Identifier == want.Data.ProgressEvent.Identifier
+			got, err := c.Do(t.Context(), w)
+			event := want.Data.ProgressEvent
+			same = err == nil && got.RequestToken == event.RequestToken && got.Identifier == event.Identifier
 		}
 		if !same {
 			t.Errorf("%s is not read as it was recorded", file)

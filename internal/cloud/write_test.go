@@ -93,7 +93,7 @@ func (r *rig) want(typeName string, resources, tokens int) {
 	}
 }
 
-func under(token string, w cloud.Write) cloud.Write {
+func withToken(token string, w cloud.Write) cloud.Write {
 	w.ClientToken = token
 	return w
 }
@@ -102,7 +102,8 @@ func TestARetriedSubmissionKeepsItsToken(t *testing.T) {
 	for _, fault := range []string{"lost-reply,count=3", "error,code=Throttling,count=6", "error,code=ServiceInternalError,count=2", "hang,count=1"} {
 		withRig(t, fault, func(t *testing.T, r *rig) {
 			r.must(createVPC)
-			if r.want(vpc, 1, 1); len(r.sent()) < 2 {
+			r.want(vpc, 1, 1)
+			if len(r.sent()) < 2 {
 				t.Errorf("%s: no retry", fault)
 			}
 		})
@@ -115,11 +116,11 @@ func TestAnUnknownOutcomeGivesTheTokenThatSettlesIt(t *testing.T) {
 			start := time.Now()
 			_, err := r.Do(t.Context(), createVPC)
 			e := errorOf(t, err, fail.OutcomeUnknown, "--client-token "+r.sent()[0])
-			if time.Since(start) > 90*time.Second {
+			if time.Since(start) > 71*time.Second { // two attempts of 35 s, and the pause between them
 				t.Errorf("%s: gave up only after %v", faults, time.Since(start))
 			}
 			r.inject()
-			r.must(under(e.ClientToken, createVPC))
+			r.must(withToken(e.ClientToken, createVPC))
 			r.want(vpc, 1, 1)
 		})
 	}
@@ -130,7 +131,8 @@ func TestTimeoutBoundsASubmissionThatIsNeverAnswered(t *testing.T) {
 		w, start := createVPC, time.Now()
 		w.Timeout = 3 * time.Second
 		_, err := r.Do(t.Context(), w)
-		if wantError(t, err, fail.OutcomeUnknown); time.Since(start) > 4*time.Second {
+		wantError(t, err, fail.OutcomeUnknown)
+		if time.Since(start) > 4*time.Second {
 			t.Errorf("took %v", time.Since(start))
 		}
 	})
@@ -141,7 +143,7 @@ func TestATokenConflictResumesOnlyTheSameWrite(t *testing.T) {
 		w.Body, w.Identifier = strings.Replace(w.Body, old, new, 1), strings.Replace(w.Identifier, old, new, 1)
 		return w
 	}
-	judged := func(w cloud.Write, verdict error) cloud.Write {
+	withMade := func(w cloud.Write, verdict error) cloud.Write {
 		w.Made = func(cloud.Resource) error { return verdict }
 		return w
 	}
@@ -150,8 +152,8 @@ func TestATokenConflictResumesOnlyTheSameWrite(t *testing.T) {
 		first, second cloud.Write
 		same          bool
 	}{
-		{"a create that made the same", createLogs, judged(respelt(createLogs, ",", ", "), nil), true},
-		{"a create that made something else", createLogs, judged(respelt(createLogs, "7", "30"), errors.New("it differs")), false},
+		{"a create that made the same", createLogs, withMade(respelt(createLogs, ",", ", "), nil), true},
+		{"a create that made something else", createLogs, withMade(respelt(createLogs, "7", "30"), errors.New("it differs")), false},
 		{"a create that nobody can judge", createLogs, respelt(createLogs, ",", ", "), false},
 		{"another type", createLogs, createVPC, false},
 		{"another operation", createLogs, deleteLogs, false},
@@ -164,11 +166,13 @@ func TestATokenConflictResumesOnlyTheSameWrite(t *testing.T) {
 				r.must(createLogs)
 			}
 			tc.first.NoWait = true
-			first := r.must(under("job", tc.first))
+			first := r.must(withToken("job", tc.first))
 			told := false
 			tc.second.Conflicted = func() { told = true }
-			second, err := r.Do(t.Context(), under("job", tc.second))
-			if resumed := err == nil && second.RequestToken == first.RequestToken; resumed != tc.same || told != tc.same || !tc.same && cloud.CodeOf(err) != cloud.CodeTokenConflict {
+			second, err := r.Do(t.Context(), withToken("job", tc.second))
+			resumed := err == nil && second.RequestToken == first.RequestToken
+			refused := cloud.CodeOf(err) == cloud.CodeTokenConflict
+			if resumed != tc.same || told != tc.same || refused == tc.same {
 				t.Errorf("%s: %+v, %v", tc.name, second, err)
 			}
 		})
@@ -177,8 +181,10 @@ func TestATokenConflictResumesOnlyTheSameWrite(t *testing.T) {
 
 func TestAConflictOverAnotherResourceIsRefusedWithoutWaiting(t *testing.T) {
 	withRig(t, "pending", func(t *testing.T, r *rig) {
-		first, second := under("job", createLogs), under("job", createLogs)
-		first.NoWait, second.Body, second.Expected = true, `{"LogGroupName":"other"}`, "other"
+		first, second := withToken("job", createLogs), withToken("job", createLogs)
+		first.NoWait = true
+		second.Body = `{"LogGroupName":"other"}`
+		second.Expected = "other"
 		r.must(first)
 		_, err := r.Do(t.Context(), second)
 		wantError(t, err, fail.Failed, "a different write")
@@ -188,7 +194,8 @@ func TestAConflictOverAnotherResourceIsRefusedWithoutWaiting(t *testing.T) {
 func TestAFailedPollIsRetriedAndTheWriteIsNot(t *testing.T) {
 	for _, fault := range []string{"error,code=ServiceInternalError,count=20", "error,code=Throttling,count=20", "hang,count=3", "error,code=RequestTokenNotFound,count=3"} {
 		withRig(t, fault+",op=status", func(t *testing.T, r *rig) {
-			if r.must(createVPC); len(r.sent()) != 1 {
+			r.must(createVPC)
+			if len(r.sent()) != 1 {
 				t.Errorf("%s: the write was sent %d times", fault, len(r.sent()))
 			}
 		})
@@ -229,7 +236,8 @@ func TestAnInterruptedSubmissionStillLearnsItsRequest(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		time.AfterFunc(time.Second/2, cancel)
 		r, err := connect(t, cloud.Options{Transport: server.Transport()}).Do(ctx, createVPC)
-		if wantError(t, err, fail.Interrupted); r.RequestToken == "" {
+		wantError(t, err, fail.Interrupted)
+		if r.RequestToken == "" {
 			t.Error("no request token")
 		}
 	})
@@ -256,7 +264,9 @@ func TestResubmission(t *testing.T) {
 		t.Run(tc.fault, func(t *testing.T) {
 			withRig(t, "failed,"+tc.fault, func(t *testing.T, r *rig) {
 				_, err := r.Do(t.Context(), tc.write)
-				if e, _ := errors.AsType[*cloud.Error](err); cloud.KindOf(err) != tc.kind || e != nil && e.Leftover != tc.leftover {
+				e, failed := errors.AsType[*cloud.Error](err)
+				wrongLeftover := failed && e.Leftover != tc.leftover
+				if cloud.KindOf(err) != tc.kind || wrongLeftover {
 					t.Errorf("got %#v", err)
 				}
 				r.want(tc.write.Type, tc.resources, tc.tokens)
@@ -268,8 +278,9 @@ func TestResubmission(t *testing.T) {
 func TestARerunFollowsTheSameResubmissions(t *testing.T) {
 	withRig(t, "failed,code=Throttling,count=2", func(t *testing.T, r *rig) {
 		token := strings.Repeat("t", 128) // no room for a suffix
-		first, second := r.must(under(token, createVPC)), r.must(under(token, createVPC))
-		if r.want(vpc, 1, 3); first.Identifier != second.Identifier {
+		first, second := r.must(withToken(token, createVPC)), r.must(withToken(token, createVPC))
+		r.want(vpc, 1, 3)
+		if first.Identifier != second.Identifier {
 			t.Errorf("%s, then %s", first.Identifier, second.Identifier)
 		}
 	})
@@ -299,7 +310,8 @@ func TestAWriteWaitsItsTurn(t *testing.T) {
 	withRig(t, "slow,for=2m,op=update,count=1", func(t *testing.T, r *rig) {
 		r.must(createLogs)
 		slow, hasty := updateLogs, deleteLogs
-		slow.NoWait, hasty.Timeout = true, 10*time.Second
+		slow.NoWait = true
+		hasty.Timeout = 10 * time.Second
 		r.must(slow)
 		_, err := r.Do(t.Context(), hasty)
 		wantError(t, err, fail.TimedOut, "another operation")
@@ -349,7 +361,7 @@ func TestTokensAreHandedOverBeforeTheyAreNeeded(t *testing.T) {
 			if len(r.sent()) > 0 {
 				return full
 			}
-			saved = under(token, createVPC)
+			saved = withToken(token, createVPC)
 			return nil
 		}
 		if _, err := r.Do(t.Context(), w); !errors.Is(err, full) {
@@ -357,7 +369,8 @@ func TestTokensAreHandedOverBeforeTheyAreNeeded(t *testing.T) {
 		}
 		r.want(vpc, 0, 1)
 		r.must(saved) // the token leads to the failed request, which is then resubmitted
-		if r.want(vpc, 1, 2); len(r.sent()) != 3 {
+		r.want(vpc, 1, 2)
+		if len(r.sent()) != 3 {
 			t.Errorf("writes: %v", r.sent())
 		}
 	})
@@ -366,8 +379,10 @@ func TestTokensAreHandedOverBeforeTheyAreNeeded(t *testing.T) {
 func TestWritesThatMustNotBeSent(t *testing.T) {
 	r := newRig(t, 0)
 	empty, huge, nameless := updateLogs, createLogs, deleteLogs
-	empty.Body, huge.Body, nameless.Identifier = "[ ]", strings.Repeat("é", cloud.MaxDocument+1), ""
-	for _, w := range []cloud.Write{empty, huge, nameless, under("no_underscores", createLogs)} {
+	empty.Body = "[ ]"
+	huge.Body = strings.Repeat("é", cloud.MaxDocument+1)
+	nameless.Identifier = ""
+	for _, w := range []cloud.Write{empty, huge, nameless, withToken("no_underscores", createLogs)} {
 		_, err := r.Do(t.Context(), w)
 		wantError(t, err, fail.Invalid)
 	}
@@ -387,12 +402,14 @@ func TestPollingSchedule(t *testing.T) {
 			if gap := poll.Sub(last); gap > min(max(250*time.Millisecond, last.Sub(start)*15/100), 10*time.Second) {
 				t.Errorf("a gap of %v after %v", gap, last.Sub(start))
 			}
-			if last = poll; poll.Sub(start) <= 5*time.Minute {
+			last = poll
+			if poll.Sub(start) <= 5*time.Minute {
 				early++
 			}
 		}
-		if t.Logf("%d polls in five minutes", early); early > 70 {
-			t.Fail()
+		t.Logf("%d polls in five minutes", early)
+		if early != 65 {
+			t.Error("docs/figures.md says 65")
 		}
 	})
 }
@@ -410,13 +427,15 @@ func TestRetryAfterIsFollowedUpToTheCap(t *testing.T) {
 
 // createThroughFaults makes n VPCs, 16 at a time, while one call in ten is
 // throttled and one write in nine of the rest loses its reply: a fifth in all.
-func createThroughFaults(tb testing.TB, n int) *rig {
+// It checks that exactly n exist, and returns the share of writes that had to be repeated.
+func createThroughFaults(tb testing.TB, n int) (percent float64) {
 	r := newRig(tb, 0, "error,code=Throttling,every=10", "lost-reply,every=9")
 	var group errgroup.Group
 	group.SetLimit(16)
 	for i := range n {
 		group.Go(func() error {
-			_, err := r.Do(tb.Context(), cloud.Write{Operation: cloud.Create, Type: vpc, Body: fmt.Sprintf(`{"CidrBlock":"10.%d.%d.0/24"}`, i/256, i%256)})
+			body := fmt.Sprintf(`{"CidrBlock":"10.%d.%d.0/24"}`, i/256, i%256)
+			_, err := r.Do(tb.Context(), cloud.Write{Operation: cloud.Create, Type: vpc, Body: body})
 			return err
 		})
 	}
@@ -424,19 +443,22 @@ func createThroughFaults(tb testing.TB, n int) *rig {
 		tb.Fatal(err)
 	}
 	r.want(vpc, n, n)
-	return r
+	sent := len(r.sent())
+	return 100 * float64(sent-n) / float64(sent)
 }
 
 func TestManyWritesThroughFaults(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) { createThroughFaults(t, 200) })
+	synctest.Test(t, func(t *testing.T) {
+		percent := createThroughFaults(t, 1000)
+		t.Logf("%.1f%% of replies lost or throttled", percent)
+		if percent < 19 { // it varies a little, as some of the throttles fall on polls
+			t.Error("docs/figures.md says about 20%")
+		}
+	})
 }
 
 func BenchmarkWritesThroughFaults(b *testing.B) {
-	const writes = 1000
 	for b.Loop() {
-		r := createThroughFaults(b, writes)
-		made, _ := r.server.Resources(sandbox.DefaultRegion, vpc)
-		b.ReportMetric(float64(len(made)), "resources")
-		b.ReportMetric(100*float64(len(r.sent())-writes)/float64(len(r.sent())), "%replies-lost-or-throttled")
+		b.ReportMetric(createThroughFaults(b, 1000), "%replies-lost-or-throttled")
 	}
 }

@@ -10,7 +10,7 @@ func TestNearest(t *testing.T) {
 	names := []string{"Name", "Names", "Tags", "RetentionInDays", "KmsKeyId", "Id", "GET", "get"}
 	for name, want := range map[string]string{
 		"name": "Name", "Namess": "Names", "Tgas": "Tags", "RetentionDays": "RetentionInDays", "retention_in_days": "RetentionInDays",
-		"KMSKeyID": "KmsKeyId", "GEt": "GET", "Owner": "", "x": "", "": "", "Nämé": "",
+		"KMSKeyID": "KmsKeyId", "GEt": "GET", "geT": "get", "Owner": "", "x": "", "": "", "Nämé": "",
 	} {
 		if got, found := Nearest(name, names); got != want || found != (want != "") {
 			t.Errorf("Nearest(%q) = %q, want %q", name, got, want)

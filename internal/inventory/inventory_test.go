@@ -267,7 +267,7 @@ func TestAWorkersPanicReachesTheCaller(t *testing.T) {
 		_, _, err := a.list(t, Query{Details: true}, newType(t, "Barn", "Name", ""), newType(t, "Silo", "Name", ""))
 		return err
 	})
-	if bug, ok := errors.AsType[*guard.Panic](err); !ok || !strings.Contains(bug.Stack, "(*account).Get") {
+	if panicked, ok := errors.AsType[*guard.Panic](err); !ok || !strings.Contains(panicked.Stack, "(*account).Get") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -278,7 +278,7 @@ func TestAnInterruptionNeverStrandsTheReader(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())
 			cancel()
-			for range each(ctx, 4, numbered(3), func(_ context.Context, id string, emit func(string) bool) { emit(id) }) {
+			for range flatMapSlice(ctx, 4, numbered(3), func(_ context.Context, id string, emit func(string) bool) { emit(id) }) {
 			}
 		})
 	}

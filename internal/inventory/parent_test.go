@@ -99,8 +99,8 @@ func TestParentsOfAWSTypes(t *testing.T) {
 		}
 	}
 	t.Logf("a parent is found for %d of the %d types that need one", found, need)
-	if need != 311 || found < 240 {
-		t.Error("want at least 240 of 311")
+	if need != 311 || found != 247 {
+		t.Error("docs/figures.md says 247 of 311")
 	}
 }
 

@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"fmt"
+	"math"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -25,8 +26,10 @@ func readAll(tb testing.TB, n, concurrency int, opts sandbox.Options) (took time
 	if err != nil {
 		tb.Fatal(err)
 	}
-	start, next := time.Now(), 0
-	report, err := Run(tb.Context(), Query{Sources: []Source{{API: client, Type: t}}, Details: true, Concurrency: concurrency}, func(item Item) error {
+	q := Query{Sources: []Source{{API: client, Type: t}}, Details: true, Concurrency: concurrency}
+	start := time.Now()
+	next := 0
+	report, err := Run(tb.Context(), q, func(item Item) error {
 		if want := fmt.Sprintf("g%06d", next); item.Identifier != want {
 			return fmt.Errorf("got %s, want %s", item.Identifier, want)
 		}
@@ -59,16 +62,20 @@ func speedUp(tb testing.TB, n int) float64 {
 
 func TestListingUnderARateLimit(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		if used, extra := underALimit(t, 500); used < 75 || extra > 30 {
-			t.Errorf("%.0f%% of the limit used, %.0f%% extra calls", used, extra)
+		used, extra := underALimit(t, 1000)
+		t.Logf("%.0f%% of the limit used, %.0f%% extra calls", used, extra)
+		if math.Round(used) < 103 || math.Round(extra) > 9 {
+			t.Error("docs/figures.md says 103% and 9%")
 		}
 	})
 }
 
 func TestDetailsOverlap(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		if ratio := speedUp(t, 300); ratio < 10 {
-			t.Errorf("only %.1f times faster", ratio)
+		ratio := speedUp(t, 1000)
+		t.Logf("%.1f times faster", ratio)
+		if ratio < 15.6 {
+			t.Error("docs/figures.md says 15.6")
 		}
 	})
 }

@@ -11,12 +11,14 @@ func TestImportsGoOneWay(t *testing.T) {
 	pure := strings.Fields(`schemas/pack schemas guard diag fail shell document javaregex jsonata schema secret quirks manifest template assign
 		validate plan explain schemadiff iampolicy`)
 	order := slices.Concat(pure, strings.Fields(`schemasrc sandbox/store sandbox/invent sandbox cloud event batch catalog resource inventory
-		record source lastapplied deploy engine complete render cmd ccctl gendocs schemas/gen testenv sandbox/sandboxtest`))
+		record source lastapplied deploy engine complete render cmd ccctl gendocs schemas/gen testenv sandbox/sandboxtest engine/enginetest`))
 	onlyImporter := map[string]string{
 		"github.com/aws/":                   "cloud",
 		"github.com/blues/jsonata-go":       "jsonata",
 		"github.com/charmbracelet/lipgloss": "render",
 	}
+	// The sandbox must not hide the planner's mistakes, and cmd leaves every judgement to the engine.
+	forbidden := map[string][]string{"sandbox": {"plan"}, "cmd": {"plan", "validate", "template", "lastapplied"}}
 	short := func(path string) string { return strings.TrimPrefix(strings.TrimPrefix(path, "ccctl/"), "internal/") }
 
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Output()
@@ -32,7 +34,7 @@ func TestImportsGoOneWay(t *testing.T) {
 		for _, path := range paths[1:] {
 			wrong := strings.HasPrefix(path, "ccctl/") && slices.Index(order, short(path)) > slices.Index(order, name) ||
 				slices.Contains(pure, name) && slices.Contains([]string{"os", "os/exec", "net", "net/http", "log"}, path) ||
-				strings.HasPrefix(name, "sandbox") && short(path) == "plan"
+				slices.Contains(forbidden[strings.Split(name, "/")[0]], short(path))
 			for prefix, owner := range onlyImporter {
 				wrong = wrong || strings.HasPrefix(path, prefix) && name != owner
 			}

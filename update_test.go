@@ -25,7 +25,7 @@ func TestUpdateWarnsOfValuesThatDidNotTake(t *testing.T) {
 	}
 	for _, want := range []string{
 		"warning: AWS did not apply RetentionInDays: sent 30, but it still reads 14",
-		`warning: KmsKeyId did not take as written: sent "` + key + `A", but AWS reads "` + key + `a"`,
+		`warning: AWS gives KmsKeyId back as "` + key + `a", not "` + key + `A"`,
 	} {
 		if !strings.Contains(string(out), want) {
 			t.Errorf("no %q in\n%s", want, out)

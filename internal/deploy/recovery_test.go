@@ -1,0 +1,184 @@
+package deploy_test
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"ccctl/internal/cloud"
+	"ccctl/internal/document"
+	"ccctl/internal/engine/enginetest"
+	"ccctl/internal/sandbox"
+)
+
+// loseCreate leaves a create in doubt, as a crash does.
+func loseCreate(w *enginetest.World, text string, arrives bool) {
+	w.Helper()
+	kind := sandbox.Hang
+	if arrives {
+		kind = sandbox.LostReply
+	}
+	w.Server.SetFaults(sandbox.Fault{Kind: kind, Operations: []string{sandbox.OpCreate}})
+	w.Fails(text, "outcome is unknown")
+	w.Server.SetFaults()
+}
+
+func TestCreateInDoubt(t *testing.T) {
+	first := things("A: {Note: a, Size: 1, Password: first, Seed: s}")
+	enginetest.OnFakeClock(t, sandbox.Options{}, func(w *enginetest.World) {
+		loseCreate(w, first, true)
+		w.Apply(things("A: {Note: b, Password: second, Seed: s}"), "A:create")
+		w.WantWrites("CreateResource", "second")
+		if all := w.Resources(enginetest.Thing); len(all) != 1 || all[0].Properties.Get("Note").Text != "b" || all[0].Properties.Get("Size") != nil {
+			t.Errorf("the things are %v", all)
+		}
+	})
+	enginetest.OnFakeClock(t, sandbox.Options{}, func(w *enginetest.World) {
+		loseCreate(w, first, true)
+		w.Fails(things("A: {Seed: other}"), "needs a replacement")
+		w.Apply(first, "A:update")
+	})
+	for _, arrives := range []bool{false, true} {
+		enginetest.OnFakeClock(t, sandbox.Options{}, func(w *enginetest.World) {
+			loseCreate(w, things("A: {Note: a}"), arrives)
+			w.Fails(things(), "no longer in the file")
+			w.Args.AllowDelete = true
+			if w.Apply(things(), "A:delete"); !arrives {
+				w.WantWrites()
+			}
+			if w.Apply(things(), ""); len(w.Resources(enginetest.Thing)) != 0 {
+				t.Errorf("left behind: %v", w.Resources(enginetest.Thing))
+			}
+		})
+	}
+}
+
+func TestCreateInDoubtMayHaveChangedSince(t *testing.T) {
+	enginetest.OnFakeClock(t, upperNote(), func(w *enginetest.World) {
+		text := things("A: {Note: a, Size: 1, Password: p}")
+		loseCreate(w, text, true)
+		w.Drift("Size", document.NewInt(2))
+		w.Apply(text, "A:create")
+		w.WantWrites("CreateResource", `"/Size","value":1`)
+		w.WantNotSaid("Size back as")
+		w.Apply(text, "A:none")
+	})
+	enginetest.OnFakeClock(t, sandbox.Options{}, func(w *enginetest.World) {
+		text := things("A: {}", "B: {Parent: !Ref A}")
+		loseCreate(w, text, true)
+		w.DeleteOutside(enginetest.Thing, w.Resources(enginetest.Thing)[0].Identifier)
+		w.Fails(text, "may have been deleted since")
+		w.WantWrites("CreateResource {}")
+		time.Sleep(2 * time.Minute)
+		w.Apply(text, "A:create B:create")
+	})
+}
+
+func TestCreateInDoubtLeavesAStrangerAlone(t *testing.T) {
+	enginetest.OnFakeClock(t, sandbox.Options{}, func(w *enginetest.World) {
+		loseCreate(w, things("A: {}"), false)
+		stranger, err := w.Cloud.Do(context.Background(), cloud.Write{Operation: cloud.Create, Type: enginetest.Thing, Body: "{}"})
+		w.Args.AllowDelete = true
+		w.Apply(things(), "A:delete")
+		if all := w.Resources(enginetest.Thing); err != nil || len(all) != 1 || all[0].Identifier != stranger.Identifier {
+			t.Errorf("the things are %v (%v)", all, err)
+		}
+	})
+}
+
+func TestCreateInDoubtIsNeverRepeatedWithMadeUpSecrets(t *testing.T) {
+	text := things("A: {Password: real-one, Note: !Ref Secret}")
+	enginetest.OnFakeClock(t, sandbox.Options{}, func(w *enginetest.World) {
+		loseCreate(w, text, true)
+		id := w.Resources(enginetest.Thing)[0].Identifier
+		w.Args.AllowDelete = true
+		w.Fails(things(), "for "+id)
+		w.WantWrites()
+		w.Args.Adopt = map[string]string{"A": id}
+		w.Apply(things(), "A:delete")
+		w.WantWrites("DeleteResource " + id)
+	})
+	enginetest.OnFakeClock(t, sandbox.Options{}, func(w *enginetest.World) {
+		loseCreate(w, text, true)
+		w.Delete(text, "A:delete")
+		w.WantWrites(`{"Password":"real-one","Note":"unset-secret"}`, "DeleteResource")
+	})
+}
+
+func TestCreateInDoubtIsNotRepeatedForARequestThatLeftNothing(t *testing.T) {
+	enginetest.OnFakeClock(t, sandbox.Options{}, func(w *enginetest.World) {
+		w.Apply(things("Gone: {}"), "Gone:create")
+		w.Args.AllowDelete = true
+		w.Apply(things(), "Gone:delete")
+		loseCreate(w, things("A: {}"), false)
+		time.Sleep(2 * time.Minute)
+		w.Apply(things(), "A:delete")
+		w.WantWrites()
+	})
+}
+
+func TestCreateInDoubtThenRenamed(t *testing.T) {
+	const group = ": {Type: AWS::Logs::LogGroup, Properties: {LogGroupName: audit}}}"
+	for want, adopt := range map[string]map[string]string{"New:none": {"New": ""}, "New:create Old:delete": nil} {
+		enginetest.OnFakeClock(t, sandbox.Options{}, func(w *enginetest.World) {
+			loseCreate(w, "Resources: {Old"+group, true)
+			w.Args.Adopt, w.Args.AllowDelete = adopt, true
+			w.Apply("Resources: {New"+group, want)
+			w.Apply("Resources: {New"+group, "New:none")
+		})
+	}
+	enginetest.OnFakeClock(t, sandbox.Options{}, func(w *enginetest.World) {
+		loseCreate(w, things("Old: {}"), true)
+		w.Args.Adopt, w.Args.AllowDelete = map[string]string{"New": w.Resources(enginetest.Thing)[0].Identifier}, true
+		w.Apply(things("New: {}"), "New:none Old:delete")
+		w.Apply(things("New: {}"), "New:none")
+	})
+}
+
+func TestExpiredTokenStops(t *testing.T) {
+	for _, arrives := range []bool{false, true} {
+		enginetest.OnFakeClock(t, sandbox.Options{}, func(w *enginetest.World) {
+			loseCreate(w, things("A: {Note: a}"), arrives)
+			time.Sleep(37 * time.Hour)
+			w.Fails(things("A: {Note: a}"), "its token has expired")
+			if w.WantWrites(); arrives {
+				w.Args.Adopt = map[string]string{"A": w.Resources(enginetest.Thing)[0].Identifier}
+				w.Apply(things("A: {Note: a}"), "A:none")
+			} else {
+				w.Args.Forget = []string{"A"}
+				w.Apply(things("A: {Note: a}"), "A:create")
+			}
+			w.Args.Adopt, w.Args.Forget = nil, nil
+			w.Apply(things("A: {Note: a}"), "A:none")
+		})
+	}
+}
+
+func TestRequestSeenToEndIsNotSentAgainForARespelling(t *testing.T) {
+	opts := upperNote()
+	opts.Delay = time.Minute
+	enginetest.OnFakeClock(t, opts, func(w *enginetest.World) {
+		for _, text := range []string{things("A: {Note: a}"), things("A: {Note: b}")} {
+			w.Args.Timeout = time.Second
+			w.Fails(text, "timed out")
+			w.Args.Timeout = 0
+			w.Apply(text, "A:none")
+			w.WantSaid("Note back as")
+		}
+	})
+}
+
+func TestTimedOutRequestIsFollowedByTheNextRun(t *testing.T) {
+	for wait, want := range map[time.Duration]string{0: "", 8 * 24 * time.Hour: "its token has expired"} {
+		enginetest.OnFakeClock(t, sandbox.Options{Delay: time.Minute}, func(w *enginetest.World) {
+			w.Args.Timeout = time.Second
+			w.Fails(things("A: {}"), "timed out")
+			w.Args.Timeout = 0
+			if time.Sleep(wait); want == "" {
+				w.Apply(things("A: {}"), "A:none")
+			} else {
+				w.Fails(things("A: {}"), want)
+			}
+		})
+	}
+}

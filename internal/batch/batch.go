@@ -43,7 +43,8 @@ func (b *Batch) Run(ctx context.Context, work func(i int) (cloud.Request, error)
 	schedule(ctx, len(b.Items), b.Order, b.keepingRequest(work), func(i int, err error) bool {
 		b.Items[i].Started = true
 		b.end(i, err)
-		return err == nil || !b.Dependent && !isShared(err)
+		stopsTheRest := b.Dependent || isShared(err)
+		return err == nil || !stopsTheRest
 	})
 }
 

@@ -46,8 +46,8 @@ func (s State) Status() Status {
 	return Absent
 }
 
-// Snapshot is the state of each recorded resource, by name.
-type Snapshot map[string]State
+// Refreshed is the state of each recorded resource, by name.
+type Refreshed map[string]State
 
 // ChangeSet is all that a run would do, as plain data. It is what is shown, what
 // is printed as JSON and what is sent, and nothing changes it after Plan.

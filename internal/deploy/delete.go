@@ -57,7 +57,13 @@ func (w *worker) trace(ctx context.Context) error {
 		return w.cannotRepeat(candidates)
 	}
 	// With NoWait, a first request that failed is not submitted again.
-	write := cloud.Write{Operation: cloud.Create, Body: body.JSON(), ClientToken: pending.ClientToken, Replay: true, NoWait: true}
+	write := cloud.Write{
+		Operation:   cloud.Create,
+		Body:        body.JSON(),
+		ClientToken: pending.ClientToken,
+		Replay:      true,
+		NoWait:      true,
+	}
 	sent, err := w.send(ctx, write, record.Pending{Sent: lastapplied.Doubt(w.schema, pending.Sent, record.Sent{})})
 	if sent.RequestToken == "" {
 		return err
@@ -80,7 +86,11 @@ func (w *worker) cannotRepeat(candidates []cloud.Request) error {
 	const mostShown = 5
 	err := w.untraceable("its request cannot be repeated, as the record does not hold its write-only or NoEcho values")
 	for _, r := range candidates[:min(len(candidates), mostShown)] {
-		err.Message += fmt.Sprintf("\nit may be request %s, for %s", r.RequestToken, cmp.Or(r.Identifier, "a resource with no identifier yet"))
+		err.Message += fmt.Sprintf(
+			"\nit may be request %s, for %s",
+			r.RequestToken,
+			cmp.Or(r.Identifier, "a resource with no identifier yet"),
+		)
 	}
 	return err
 }

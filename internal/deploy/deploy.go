@@ -53,7 +53,13 @@ type Deployment struct {
 }
 
 // Open checks a file and opens its record. It connects only once the file is known to be sound.
-func Open(ctx context.Context, loader source.Loader, connect resource.Connector, file source.File, opts Options) (*Deployment, error) {
+func Open(
+	ctx context.Context,
+	loader source.Loader,
+	connect resource.Connector,
+	file source.File,
+	opts Options,
+) (*Deployment, error) {
 	draft, err := loader.Draft(ctx, file, opts.Parameters, opts.Goal)
 	if err != nil {
 		return nil, err
@@ -95,7 +101,12 @@ func openRecord(file source.File, opts Options) (*record.Record, error) {
 	return record.Open(store)
 }
 
-func (d *Deployment) bind(ctx context.Context, connect resource.Connector, file source.File, draft source.Draft) (err error) {
+func (d *Deployment) bind(
+	ctx context.Context,
+	connect resource.Connector,
+	file source.File,
+	draft source.Draft,
+) (err error) {
 	d.client, err = connect()
 	if err != nil {
 		return err
@@ -117,16 +128,28 @@ func (d *Deployment) bind(ctx context.Context, connect resource.Connector, file 
 }
 
 // bindRecord ties a record to this run's account, region and endpoint, and returns them for the template.
-func bindRecord(ctx context.Context, client *resource.Client, rec *record.Record, at record.Location) (template.Inputs, error) {
+func bindRecord(
+	ctx context.Context,
+	client *resource.Client,
+	rec *record.Record,
+	at record.Location,
+) (template.Inputs, error) {
 	identity, err := client.Cloud.Identity(ctx)
 	if err != nil {
 		if rec.Account() != "" || !lacksSTS(client.Cloud, err) {
 			return template.Inputs{}, err
 		}
-		client.Events.Warnf("the endpoint does not say which account this is, so the record is bound only to the endpoint and region")
+		client.Events.Warnf(
+			"the endpoint does not say which account this is, so the record is bound only to the endpoint and region",
+		)
 	}
 	place := record.Place{
-		Name: at.DeploymentName(rec), Account: identity.Account, Region: client.Cloud.Region(), Endpoint: client.Cloud.Endpoint(),
+		Name: at.DeploymentName(
+			rec,
+		),
+		Account:  identity.Account,
+		Region:   client.Cloud.Region(),
+		Endpoint: client.Cloud.Endpoint(),
 	}
 	inputs := template.Inputs{
 		StackName: place.Name, Account: place.Account, Region: place.Region, Partition: cmp.Or(identity.Partition, "aws"),

@@ -130,11 +130,15 @@ func (r *draft) explainClaim() {
 	case r.claim.kind == notOurs:
 		r.note("it already exists, and needs --adopt " + r.name)
 	case r.Status() == OutcomeUnknown:
-		r.note("an earlier run may have sent this create; its token is used again, so there is no duplicate, and what differs is then updated")
+		r.note(
+			"an earlier run may have sent this create; its token is used again, so there is no duplicate, and what differs is then updated",
+		)
 	case r.claim.kind == renamed:
 		r.note("it was " + r.claim.holder.name + " in the record")
 	case r.claim.kind == reusesName:
-		r.note("it has the identifier of " + r.claim.holder.name + ", which is deleted first; --adopt " + r.name + " would keep it")
+		r.note(
+			"it has the identifier of " + r.claim.holder.name + ", which is deleted first; --adopt " + r.name + " would keep it",
+		)
 	case r.claim.kind == adopted && r.d.IsTemplate():
 		r.note("it is adopted into the record")
 	case r.Status() == Gone:
@@ -183,8 +187,11 @@ func (p *planner) duplicates() diag.List {
 			continue
 		}
 		if first := seen[key{r.schema.Name, id}]; first != nil {
-			findings = append(findings, diag.Errorf(r.desired.At, "%s and %s are the same resource, %s %s", first, r, r.schema.Name, id).
-				WithHint("give one of them another name"))
+			findings = append(
+				findings,
+				diag.Errorf(r.desired.At, "%s and %s are the same resource, %s %s", first, r, r.schema.Name, id).
+					WithHint("give one of them another name"),
+			)
 		}
 		seen[key{r.schema.Name, id}] = r
 	}

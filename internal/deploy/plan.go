@@ -37,13 +37,13 @@ type draft struct {
 	refusal     *fail.Error
 }
 
-// Plan works out what the file means for the resources in a snapshot. It reads
+// Plan works out what the file means for the resources that Refresh read. It reads
 // those that the record does not account for, and writes nothing. Faults in the
 // file come back as a diag.List.
-func (d *Deployment) Plan(ctx context.Context, snapshot Snapshot) (*ChangeSet, error) {
+func (d *Deployment) Plan(ctx context.Context, refreshed Refreshed) (*ChangeSet, error) {
 	p := &planner{d: d, byName: map[string]*draft{}}
 	for _, r := range d.instances() {
-		r.State = snapshot[r.name]
+		r.State = refreshed[r.name]
 		r.schema = cmp.Or(d.types[r.Entry.Type], r.desired.Type)
 		p.add(&draft{instance: r})
 	}

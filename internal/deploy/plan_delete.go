@@ -27,10 +27,18 @@ func (r *draft) planDelete() {
 	case status == Gone:
 		events.Notef("%s: %s %s no longer exists", r, r.Entry.Type, r.Entry.Identifier)
 	case r.isRetained() && status == OutcomeUnknown:
-		events.Warnf("%s leaves the record, as its DeletionPolicy is Retain; an earlier run may have created it: see ccctl list %s",
-			r, r.schema.Name)
+		events.Warnf(
+			"%s leaves the record, as its DeletionPolicy is Retain; an earlier run may have created it: see ccctl list %s",
+			r,
+			r.schema.Name,
+		)
 	case r.isRetained():
-		events.Warnf("%s: %s %s is retained, as its DeletionPolicy says, and leaves the record", r, r.schema.Name, r.Identifier)
+		events.Warnf(
+			"%s: %s %s is retained, as its DeletionPolicy says, and leaves the record",
+			r,
+			r.schema.Name,
+			r.Identifier,
+		)
 	default:
 		r.plan = r.deletePlan()
 		r.refusal = r.checkDeleteAllowed()
@@ -49,7 +57,8 @@ func (r *instance) deletePlan() *plan.Plan {
 
 func (r *instance) checkDeleteAllowed() *fail.Error {
 	if missing := r.schema.MissingHandlers(diag.Range{}, schema.Delete); missing.Err() != nil {
-		return fail.Invalidf("%s cannot be deleted: %s", r, missing[0].Message).WithHint("let it go with --forget %s", r.name)
+		return fail.Invalidf("%s cannot be deleted: %s", r, missing[0].Message).
+			WithHint("let it go with --forget %s", r.name)
 	}
 	if r.d.opts.AllowDelete || r.d.tearsDown() {
 		return nil
@@ -59,5 +68,6 @@ func (r *instance) checkDeleteAllowed() *fail.Error {
 		why = "has a condition that is now false"
 	}
 	const hint = "add --allow-delete to delete it, or --forget %s to leave it as it is\nif it was renamed, keep it with --adopt NEWNAME=%s"
-	return fail.Errorf(fail.NotAllowed, "%s %s, and would be deleted", r, why).WithHint(hint, r.name, cmp.Or(r.Identifier, "ID"))
+	return fail.Errorf(fail.NotAllowed, "%s %s, and would be deleted", r, why).
+		WithHint(hint, r.name, cmp.Or(r.Identifier, "ID"))
 }

@@ -147,7 +147,10 @@ func (w *worker) update(ctx context.Context) error {
 		return err // what a failed request did is read by the next run
 	}
 	if w.readBack(ctx, history.Track(in), sent.Request) {
-		w.finish(ctx, finishedWrite{sent: pending.Sent, desired: w.request, before: in.Live, outcome: lastapplied.Succeeded})
+		w.finish(
+			ctx,
+			finishedWrite{sent: pending.Sent, desired: w.request, before: in.Live, outcome: lastapplied.Succeeded},
+		)
 	}
 	return nil
 }
@@ -155,7 +158,10 @@ func (w *worker) update(ctx context.Context) error {
 // keep records a resource that needed no write.
 func (w *worker) keep(entry record.Entry) {
 	if w.Entry.Sent.Properties == nil && len(entry.Sent.Hashes) > 0 {
-		w.d.events.Warnf("%s: its write-only values cannot be read, and are taken to be in place; --resend would send them", w)
+		w.d.events.Warnf(
+			"%s: its write-only values cannot be read, and are taken to be in place; --resend would send them",
+			w,
+		)
 	}
 	entry.Needs = w.desired.Needs
 	w.edit(func(e *record.Entry) { *e = entry })

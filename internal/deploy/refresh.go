@@ -27,7 +27,7 @@ const (
 
 // Refresh reads each recorded resource, after finding out what became of any
 // write that an earlier run left. It sends no write, but saves what it learns.
-func (d *Deployment) Refresh(ctx context.Context) (Snapshot, error) {
+func (d *Deployment) Refresh(ctx context.Context) (Refreshed, error) {
 	resources := d.instances()
 	if err := d.loadTypes(ctx, resources); err != nil {
 		return nil, err
@@ -37,11 +37,11 @@ func (d *Deployment) Refresh(ctx context.Context) (Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	snapshot := Snapshot{}
+	refreshed := Refreshed{}
 	for _, r := range resources {
-		snapshot[r.name] = r.State
+		refreshed[r.name] = r.State
 	}
-	return snapshot, d.record.Save()
+	return refreshed, d.record.Save()
 }
 
 func (d *Deployment) unordered() batch.Order { return batch.Order{Limit: d.client.Concurrency} }
@@ -213,7 +213,11 @@ func (r *instance) adoptPending(ctx context.Context, id string) error {
 		return r.nothingToAdopt()
 	}
 	r.Entry = record.Entry{
-		Type: r.schema.Name, Identifier: r.Identifier, Needs: r.Entry.Needs, Retain: r.Entry.Retain, Sent: r.Entry.Pending.Sent,
+		Type:       r.schema.Name,
+		Identifier: r.Identifier,
+		Needs:      r.Entry.Needs,
+		Retain:     r.Entry.Retain,
+		Sent:       r.Entry.Pending.Sent,
 	}
 	return nil
 }

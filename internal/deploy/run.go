@@ -25,7 +25,13 @@ func (d *Deployment) CheckUnchanged(ctx context.Context, changes *ChangeSet) err
 		if op.Plan.Action != plan.ActionUpdate {
 			return nil
 		}
-		return d.client.CheckUnchanged(ctx, d.types[op.Plan.Type], op.Prior.Identifier, op.Prior.Live, resource.DuringQuestion)
+		return d.client.CheckUnchanged(
+			ctx,
+			d.types[op.Plan.Type],
+			op.Prior.Identifier,
+			op.Prior.Live,
+			resource.DuringQuestion,
+		)
 	})
 }
 
@@ -131,7 +137,10 @@ func (w *worker) nameInError(err error) error {
 	}
 	named := fail.Errorf(fail.KindOf(err), "%s%w", event.Prefix(w.label()), err)
 	if token := batch.UnansweredToken(err); token != "" {
-		return named.WithHint("run the same command again: the record has the client token %s, so it cannot write twice", token)
+		return named.WithHint(
+			"run the same command again: the record has the client token %s, so it cannot write twice",
+			token,
+		)
 	}
 	return named
 }

@@ -24,7 +24,12 @@ func UsesRecord(file source.File, opts Options) (bool, error) {
 }
 
 // RecordedIdentifier is the identifier that apply remembers for a file of one resource, or "".
-func RecordedIdentifier(ctx context.Context, connect resource.Connector, at record.Location, r source.Resource) (string, error) {
+func RecordedIdentifier(
+	ctx context.Context,
+	connect resource.Connector,
+	at record.Location,
+	r source.Resource,
+) (string, error) {
 	rec, err := readRecord(at)
 	if err != nil {
 		return "", err

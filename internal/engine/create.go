@@ -21,7 +21,9 @@ func (e Engine) PlanCreate(ctx context.Context, path string, edits []assign.Edit
 		return Change{}, err
 	}
 	checked := e.Loader.Check(edited.Resource, nil)
-	if err := e.Loader.Events.Report(append(r.Type.MissingHandlers(r.TypeAt, schema.Create), checked.Findings...)); err != nil {
+	if err := e.Loader.Events.Report(
+		append(r.Type.MissingHandlers(r.TypeAt, schema.Create), checked.Findings...),
+	); err != nil {
 		return Change{}, err
 	}
 	e.warnOfOtherRegion(r)
@@ -41,7 +43,10 @@ func (e Engine) warnOfOtherRegion(r source.Resource) {
 		return
 	}
 	if client, err := e.Connect(); err == nil && r.CheckRegion(client.Cloud.Region()) != nil {
-		e.Loader.Events.Warnf("the file's Region is %s, and this command works in %s; add --region %[1]s to create it there",
-			r.Region, client.Cloud.Region())
+		e.Loader.Events.Warnf(
+			"the file's Region is %s, and this command works in %s; add --region %[1]s to create it there",
+			r.Region,
+			client.Cloud.Region(),
+		)
 	}
 }

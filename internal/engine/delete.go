@@ -116,8 +116,11 @@ func (e Engine) deletionsInFile(file source.File) ([]resource.Deletion, error) {
 		findings = append(findings, r.Type.MissingHandlers(r.TypeAt, schema.Delete)...)
 		d := resource.Deletion{Type: r.Type, Identifier: r.NamedIdentifier()}
 		if d.Identifier == "" {
-			findings = append(findings, diag.Errorf(r.At, "the file does not determine the identifier, and apply has no record of it").
-				WithHint("add Identifier to the file, or use: ccctl delete %s ID", r.Type.Name))
+			findings = append(
+				findings,
+				diag.Errorf(r.At, "the file does not determine the identifier, and apply has no record of it").
+					WithHint("add Identifier to the file, or use: ccctl delete %s ID", r.Type.Name),
+			)
 		}
 		if client, err := e.Connect(); err == nil {
 			findings = append(findings, r.CheckRegion(client.Cloud.Region())...)

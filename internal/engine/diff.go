@@ -142,7 +142,10 @@ func (e Engine) compareResource(ctx context.Context, c *comparison, args Diff) e
 	id := cmp.Or(args.Identifier, r.NamedIdentifier())
 	if id == "" {
 		p := e.compareMissing(c, id)
-		p.Notes = append(p.Notes, "the file does not say which resource it is; to compare it with one that exists, give its ID")
+		p.Notes = append(
+			p.Notes,
+			"the file does not say which resource it is; to compare it with one that exists, give its ID",
+		)
 		return nil
 	}
 	client, live, err := e.read(ctx, r, id)

@@ -52,9 +52,9 @@ func (e Engine) planDeployment(ctx context.Context, file source.File, opts deplo
 	}
 	defer e.Loader.Events.Start(&event.Task{Action: "read the resources"})()
 	planned := Planned{Deployment: d}
-	snapshot, err := d.Refresh(ctx)
+	refreshed, err := d.Refresh(ctx)
 	if err == nil {
-		planned.Changes, err = d.Plan(ctx, snapshot)
+		planned.Changes, err = d.Plan(ctx, refreshed)
 	}
 	if err != nil {
 		d.Close()

@@ -83,7 +83,7 @@ func (l *lister) read(ctx context.Context, api API, listed cloud.Resource) (*doc
 	if err != nil {
 		return nil, err
 	}
-	return parse(r)
+	return propertiesOf(r)
 }
 
 func hasTags(t *schema.Type, properties *document.Node, wanted []Tag) bool {

@@ -4,14 +4,13 @@ package inventory
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"iter"
 
 	"golang.org/x/sync/semaphore"
 
 	"ccctl/internal/cloud"
 	"ccctl/internal/document"
+	"ccctl/internal/resource"
 	"ccctl/internal/schema"
 )
 
@@ -156,7 +155,7 @@ func (t *collector) add(ev event) error {
 		properties := ev.properties
 		if properties == nil {
 			var err error
-			properties, err = parse(r)
+			properties, err = propertiesOf(r)
 			o.addError(err)
 		}
 		if err := t.emit(Item{Source: &o.Source, Identifier: r.Identifier, Properties: properties}); err != nil {
@@ -182,14 +181,8 @@ func (o *Outcome) addError(err error) {
 	}
 }
 
-// parse reads a resource's properties, and gives an empty object with an error.
-func parse(r cloud.Resource) (*document.Node, error) {
-	properties, err := document.ParseJSON(r.Properties)
-	if err == nil && !properties.Is(document.Object) {
-		err = errors.New("they are not an object")
-	}
-	if err != nil {
-		return document.NewObject(), fmt.Errorf("cannot read the properties of %s %s: %w", r.Type, r.Identifier, err)
-	}
-	return properties, nil
+// propertiesOf gives a resource's properties, which are empty if there is an error.
+func propertiesOf(r cloud.Resource) (*document.Node, error) {
+	parsed, err := resource.Parse(r)
+	return parsed.Properties, err
 }

@@ -169,7 +169,7 @@ func (l *lister) listModels(ctx context.Context, s Source, t *schema.Type, paren
 func (l *lister) fillModel(
 	ctx context.Context, api API, model *document.Node, t *schema.Type, parent *Parent, r listedParent,
 ) error {
-	listed, _ := parse(r.Resource) // the identifier may be enough
+	listed, _ := propertiesOf(r.Resource) // the identifier may be enough
 	for _, key := range parent.Keys {
 		part, _ := parent.Type.IdentifierPart(r.Identifier, strings.Split(key.From, "."))
 		value := cmp.Or(part, listed.Get(key.From).Scalar(), r.under.Get(key.From).Scalar())

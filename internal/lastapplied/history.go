@@ -37,8 +37,10 @@ func (h History) Plan(in plan.Input) (*plan.Plan, []record.Respelling) {
 	in.Resend = in.Resend || len(dropped) > 0
 	p := plan.Compute(in)
 	for _, path := range dropped {
-		p.Warnings = append(p.Warnings,
-			path.String()+" is no longer given, but it is write-only, so an update can only leave it out; AWS may keep it or reset it")
+		p.Warnings = append(
+			p.Warnings,
+			path.String()+" is no longer given, but it is write-only, so an update can only leave it out; AWS may keep it or reset it",
+		)
 	}
 	return p, used
 }

@@ -94,7 +94,14 @@ func (c *Client) CheckUnchanged(ctx context.Context, t *schema.Type, id string, 
 		return err
 	}
 	if names := plan.Drifted(t, was, now.Properties); len(names) > 0 {
-		return fail.Errorf(fail.Failed, "%s %s changed %s (%s); nothing was sent", t.Name, id, during, strings.Join(names, ", "))
+		return fail.Errorf(
+			fail.Failed,
+			"%s %s changed %s (%s); nothing was sent",
+			t.Name,
+			id,
+			during,
+			strings.Join(names, ", "),
+		)
 	}
 	return nil
 }

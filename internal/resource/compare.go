@@ -22,7 +22,13 @@ type PlanOptions struct {
 }
 
 // Input is what the planner is asked about the way from live to request.
-func (c *Client) Input(ctx context.Context, t *schema.Type, live Resource, request *document.Node, opts PlanOptions) plan.Input {
+func (c *Client) Input(
+	ctx context.Context,
+	t *schema.Type,
+	live Resource,
+	request *document.Node,
+	opts PlanOptions,
+) plan.Input {
 	return plan.Input{
 		Type: t, Name: live.Name, Identifier: live.Identifier,
 		Live: live.Properties, Desired: request,
@@ -71,7 +77,11 @@ func (c *Client) checkMadeBy(ctx context.Context, t *schema.Type, body *document
 	case len(p.Changes) > 0:
 		return fmt.Errorf("%s differs in %s", live.Identifier, p.Changes[0].Label)
 	case len(extra) > 0:
-		return fmt.Errorf("%s has %s, which this create does not give", live.Identifier, diag.Some(plan.Labels(extra), mostNamed))
+		return fmt.Errorf(
+			"%s has %s, which this create does not give",
+			live.Identifier,
+			diag.Some(plan.Labels(extra), mostNamed),
+		)
 	case len(p.NotCompared) > 0:
 		return fmt.Errorf("write-only values cannot be compared (%s)", diag.Some(plan.Labels(p.NotCompared), mostNamed))
 	}

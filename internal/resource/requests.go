@@ -38,7 +38,12 @@ func (c *Client) ListRequests(ctx context.Context, filter cloud.RequestFilter) (
 
 // Wait follows requests to their end, or with no tokens all that are running.
 // With no timeout, each may take as long as its handler in types allows.
-func (c *Client) Wait(ctx context.Context, tokens []string, types *catalog.Catalog, timeout time.Duration) (*batch.Batch, error) {
+func (c *Client) Wait(
+	ctx context.Context,
+	tokens []string,
+	types *catalog.Catalog,
+	timeout time.Duration,
+) (*batch.Batch, error) {
 	limited := ctx
 	if timeout > 0 {
 		var cancel context.CancelFunc
@@ -117,7 +122,11 @@ func (c *Client) Cancel(ctx context.Context, tokens []string, opts WriteOptions)
 		defer c.Events.Start(&event.Task{Action: "cancel " + r.Action()})()
 		r, err := c.Cloud.Wait(ctx, r, nil)
 		if opts.Timeout == 0 && cloud.KindOf(err) == fail.TimedOut {
-			c.Events.Notef("%s is still being cancelled; follow it with: %s", r.Action(), c.Target.Command("wait", r.RequestToken))
+			c.Events.Notef(
+				"%s is still being cancelled; follow it with: %s",
+				r.Action(),
+				c.Target.Command("wait", r.RequestToken),
+			)
 			return r, nil
 		}
 		return r, c.checkCancelled(r, err)

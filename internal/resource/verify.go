@@ -49,7 +49,12 @@ func (c *Client) NotApplied(r plan.Respelling) string {
 	if isAbsent(r.Sent) {
 		return fmt.Sprintf("AWS did not apply the removal of %s: it still reads %s", r.Label, c.quote(r, r.Read))
 	}
-	return fmt.Sprintf("AWS did not apply %s: sent %s, but it still reads %s", r.Label, c.quote(r, r.Sent), c.quote(r, r.Read))
+	return fmt.Sprintf(
+		"AWS did not apply %s: sent %s, but it still reads %s",
+		r.Label,
+		c.quote(r, r.Sent),
+		c.quote(r, r.Read),
+	)
 }
 
 // Respelled words a value that reads back neither as it was sent nor as it was before.

@@ -26,7 +26,14 @@ type WriteOptions struct {
 // Write describes one write under these flags. id is empty for a create, and
 // body, the desired state or the patch as JSON, is empty for a delete.
 func (o WriteOptions) Write(op cloud.Operation, id, body string) cloud.Write {
-	return cloud.Write{Operation: op, Identifier: id, Body: body, ClientToken: o.ClientToken, NoWait: o.NoWait, Timeout: o.Timeout}
+	return cloud.Write{
+		Operation:   op,
+		Identifier:  id,
+		Body:        body,
+		ClientToken: o.ClientToken,
+		NoWait:      o.NoWait,
+		Timeout:     o.Timeout,
+	}
 }
 
 // HandlerTimeout is the longest that a write to the type may run.

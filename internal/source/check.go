@@ -92,7 +92,10 @@ func sensitiveIdentifier(r Resource) diag.List {
 	var findings diag.List
 	for _, p := range r.Type.Identifier {
 		if n := r.Properties.Find(p); n.IsSensitive() {
-			findings = append(findings, diag.Errorf(n.At, message, p).WithPath(p.Pointer()).WithHint("take NoEcho off the parameter"))
+			findings = append(
+				findings,
+				diag.Errorf(n.At, message, p).WithPath(p.Pointer()).WithHint("take NoEcho off the parameter"),
+			)
 		}
 	}
 	return findings

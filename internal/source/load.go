@@ -116,7 +116,10 @@ func (l Loader) ParseOne(ctx context.Context, t *schema.Type, name, text string)
 		return Resource{}, findings
 	case len(docs) > 1 || len(file.Resources) != 1:
 		last := docs[len(docs)-1]
-		return Resource{}, l.hideByName(diag.List{diag.Errorf(last.At, "the file must hold the properties of one resource")}, t)
+		return Resource{}, l.hideByName(
+			diag.List{diag.Errorf(last.At, "the file must hold the properties of one resource")},
+			t,
+		)
 	}
 	return file.Resources[0], nil
 }

@@ -53,18 +53,12 @@ func (e *evaluator) checkUnsupportedAttributes(r *Resource) {
 	if f := r.body.Get("Metadata").Field("AWS::CloudFormation::Init"); f != nil {
 		e.reportUnsupported(notSupported(f.At, f.Key).WithHint("cfn-init reads it from a stack, and there is none"))
 	}
-	lacksHandler := r.Type != nil && (r.Type.Lacks(schema.Create) || r.Type.Lacks(schema.Read))
-	if !lacksHandler {
+	if r.Type == nil {
 		return
 	}
-	problem := diag.Errorf(r.body.Get("Type").At,
-		"%s is not supported by Cloud Control, which cannot both create and read it", r.Type.Name).
-		WithHint("manage it with CloudFormation or the service's own API")
-	if r.Type.Origin == schema.Snapshot {
-		problem.Severity = diag.Warning
-		problem.Hint = "the embedded snapshot says so, and may be out of date"
+	if missing := r.Type.MissingHandlers(r.body.Get("Type").At, schema.Create, schema.Read); len(missing) > 0 {
+		e.reportUnsupported(missing[0])
 	}
-	e.reportUnsupported(problem)
 }
 
 func (e *evaluator) dependsOn(n *document.Node) {

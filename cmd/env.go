@@ -50,7 +50,7 @@ type sharedFlags struct {
 
 	roleARN, typeVersion, account string
 	concurrency                   int
-	patience                      time.Duration
+	callTimeout                   time.Duration
 	yes, noValidate               bool
 }
 
@@ -89,7 +89,7 @@ func (e *env) noValidateFlag(c *cobra.Command) {
 func (e *env) connect() (*cloud.Client, error) {
 	opts := cloud.Options{
 		Region: e.flags.region, Profile: e.flags.profile, Endpoint: e.flags.endpoint,
-		RoleARN: e.flags.roleARN, TypeVersion: e.flags.typeVersion, Account: e.flags.account, Patience: e.flags.patience,
+		RoleARN: e.flags.roleARN, TypeVersion: e.flags.typeVersion, Account: e.flags.account, CallTimeout: e.flags.callTimeout,
 		MFACode: func() (string, error) { return e.ask("MFA code: ") },
 	}
 	if e.flags.debug {

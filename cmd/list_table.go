@@ -113,7 +113,7 @@ func withDetailColumns(columns []column, t *schema.Type, resources []resource.Re
 		return columns
 	}
 	var more []column
-	for _, name := range inventory.TellingProperties(t) {
+	for _, name := range inventory.ColumnCandidates(t) {
 		c := column{header: strings.ToUpper(name), cell: func(r resource.Resource) string { return r.Properties.Get(name).Scalar() }}
 		if len(more) < most && c.adds(resources) && !slices.ContainsFunc(resources, func(r resource.Resource) bool { return len(c.cell(r)) > longest }) {
 			more = append(more, c)

@@ -119,13 +119,13 @@ func (e *env) start(c *cobra.Command) error {
 		return fail.Invalidf("--concurrency must be from 1 to %d", maxConcurrency)
 	}
 	e.started, e.validates = true, c.Name() == "validate" || c.Flags().Lookup("no-validate") != nil
-	e.flags.patience = patienceOf(c)
+	e.flags.callTimeout = callTimeoutOf(c)
 	return nil
 }
 
-// patienceOf is how long a call may take under the command's --timeout, or zero.
+// callTimeoutOf is how long a call may take under the command's --timeout, or zero.
 // The floor lets a very short timeout still get as far as sending the write.
-func patienceOf(c *cobra.Command) time.Duration {
+func callTimeoutOf(c *cobra.Command) time.Duration {
 	if f := c.Flags().Lookup("timeout"); f != nil && f.Changed {
 		if timeout, ok := f.Value.(*positiveDuration); ok {
 			return max(time.Duration(*timeout), time.Second)

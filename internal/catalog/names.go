@@ -128,9 +128,9 @@ func (e *UnknownError) Finding(at diag.Range) diag.Finding {
 		f.Hint += "\nfor a private or third-party type, give its schema with --schema-dir, or use it once in its account"
 	}
 	if !e.Settled {
-		f.Aside = "if it is newer than the built-in schema snapshot, run ccctl schema update"
+		f.SharedHint = "if it is newer than the built-in schema snapshot, run ccctl schema update"
 		if e.Skippable {
-			f.Aside += ", or send it with --no-validate"
+			f.SharedHint += ", or send it with --no-validate"
 		}
 	}
 	return f

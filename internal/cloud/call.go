@@ -99,9 +99,9 @@ func (c *Client) call(ctx context.Context, spec callSpec, send func(context.Cont
 // retry calls send, paced by the region's limiter, until it succeeds or the
 // policy is spent. send must be safe to repeat.
 func (c *Client) retry(ctx context.Context, spec callSpec, send func(context.Context) error) *Error {
-	if c.opts.Patience > 0 {
+	if c.opts.CallTimeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, c.opts.Patience)
+		ctx, cancel = context.WithTimeout(ctx, c.opts.CallTimeout)
 		defer cancel()
 	}
 	var failures attemptCounts

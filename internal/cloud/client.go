@@ -31,9 +31,9 @@ type Options struct {
 	RoleARN, TypeVersion string
 	// Account, when set, is the only account in which any call is made.
 	Account string
-	// Patience, when set, is the most time for one call with all of its retries,
+	// CallTimeout, when set, is the most time for one call with all of its retries,
 	// and for a read to catch up with a write.
-	Patience time.Duration
+	CallTimeout time.Duration
 	// Transport, when set, answers every call, under dummy credentials. The
 	// user's config, credentials and endpoints are then ignored; the region is
 	// Region, AWS_REGION, AWS_DEFAULT_REGION or us-east-1.

@@ -68,7 +68,7 @@ func (c *Client) Get(ctx context.Context, typeName, id string) (Resource, error)
 // ReadBack is Get for a resource that a write has just made: reads can lag, so
 // NotFound is retried for some seconds. If it fails, the write still succeeded.
 func (c *Client) ReadBack(ctx context.Context, typeName, id string) (Resource, error) {
-	return c.getWithRetry(ctx, typeName, id, min(readLag, cmp.Or(c.opts.Patience, readLag)))
+	return c.getWithRetry(ctx, typeName, id, min(readLag, cmp.Or(c.opts.CallTimeout, readLag)))
 }
 
 // getWithRetry is Get with NotFound retried for as long as lag.

@@ -48,8 +48,8 @@ func (c *Client) resolveConflict(ctx context.Context, w *Write, conflict *Error)
 			return cannotVerify(err)
 		}
 	}
-	if w.Conflicted != nil {
-		w.Conflicted()
+	if w.OnTokenConflict != nil {
+		w.OnTokenConflict()
 	}
 	w.note("resuming request %s, which is the same write", token)
 	return r, nil
@@ -72,10 +72,10 @@ func (c *Client) verifyResult(ctx context.Context, w *Write, id string) error {
 	switch {
 	case err != nil:
 		return err
-	case w.Operation == Create && w.Made == nil:
+	case w.Operation == Create && w.VerifyCreated == nil:
 		return errors.New("its result was not compared")
 	case w.Operation == Create:
-		return w.Made(resource)
+		return w.VerifyCreated(resource)
 	}
 	patch, err := jsonpatch.DecodePatch([]byte(w.Body))
 	if err != nil {

@@ -36,10 +36,10 @@ type Write struct {
 	// Expected is the identifier that a create's Body determines, if it does. It
 	// lets a token conflict over another resource be refused without waiting.
 	Expected string
-	// Made, for a create whose ClientToken belongs to a request with another body,
+	// VerifyCreated, for a create whose ClientToken belongs to a request with another body,
 	// gets that request's resource, and says why Body may not be what made it.
 	// Without it such a request is never resumed, except under Replay.
-	Made func(Resource) error
+	VerifyCreated func(Resource) error
 
 	// ClientToken makes the write safe to repeat. A random one is the default.
 	ClientToken string
@@ -55,8 +55,8 @@ type Write struct {
 	// BeforeSend gets each client token before it is first sent. An error stops
 	// the write, and is returned as it is.
 	BeforeSend func(clientToken string) error
-	// Conflicted is called, before Accepted, when ClientToken led to an earlier request with another body.
-	Conflicted func()
+	// OnTokenConflict is called, before Accepted, when ClientToken led to an earlier request with another body.
+	OnTokenConflict func()
 	// Accepted gets each request as soon as its token is known.
 	Accepted func(Request)
 	// Progress gets each state of the request, the first included.

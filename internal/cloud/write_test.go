@@ -144,7 +144,7 @@ func TestATokenConflictResumesOnlyTheSameWrite(t *testing.T) {
 		return w
 	}
 	withMade := func(w cloud.Write, verdict error) cloud.Write {
-		w.Made = func(cloud.Resource) error { return verdict }
+		w.VerifyCreated = func(cloud.Resource) error { return verdict }
 		return w
 	}
 	for _, tc := range []struct {
@@ -168,7 +168,7 @@ func TestATokenConflictResumesOnlyTheSameWrite(t *testing.T) {
 			tc.first.NoWait = true
 			first := r.must(withToken("job", tc.first))
 			told := false
-			tc.second.Conflicted = func() { told = true }
+			tc.second.OnTokenConflict = func() { told = true }
 			second, err := r.Do(t.Context(), withToken("job", tc.second))
 			resumed := err == nil && second.RequestToken == first.RequestToken
 			refused := cloud.CodeOf(err) == cloud.CodeTokenConflict

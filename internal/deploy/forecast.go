@@ -21,7 +21,7 @@ func (r *draft) expected() template.State {
 	}
 	state := r.actual()
 	if r.plan != nil && r.plan.Action != plan.ActionNone {
-		state.Unsettled = func(p document.Path) bool { return r.mayChange(r.plan, p) }
+		state.MayChange = func(p document.Path) bool { return r.mayChange(r.plan, p) }
 	}
 	return state
 }
@@ -73,8 +73,8 @@ func (p *planner) mustReplace(ctx context.Context, r *draft) bool {
 func (r *draft) withStableAttributes() template.State {
 	state := r.expected()
 	state.Identifier = cmp.Or(state.Identifier, r.named)
-	if mayChange := state.Unsettled; mayChange != nil {
-		state.Unsettled = func(p document.Path) bool { return !r.schema.ReadOnly.Covers(p) && mayChange(p) }
+	if mayChange := state.MayChange; mayChange != nil {
+		state.MayChange = func(p document.Path) bool { return !r.schema.ReadOnly.Covers(p) && mayChange(p) }
 	}
 	return state
 }

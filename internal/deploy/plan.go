@@ -56,7 +56,7 @@ func (d *Deployment) Plan(ctx context.Context, refreshed Refreshed) (*ChangeSet,
 	for _, r := range p.inFile {
 		findings = append(findings, r.findings...)
 	}
-	if err := d.events.Report(template.Tidy(append(findings, p.duplicates()...))); err != nil {
+	if err := d.events.Report(template.SortUnique(append(findings, p.duplicates()...))); err != nil {
 		return nil, err
 	}
 	return p.changeSet(), nil

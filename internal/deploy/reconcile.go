@@ -42,7 +42,7 @@ func (w *worker) replan(ctx context.Context) error {
 		return err
 	}
 	p, respellings := w.compute(ctx)
-	if beyond := p.Beyond(w.op.Plan); len(beyond) > 0 {
+	if beyond := p.UnapprovedChanges(w.op.Plan); len(beyond) > 0 {
 		return fail.Errorf(fail.Failed, "%s: the plan now goes beyond what was approved: %s", w, strings.Join(beyond, ", ")).
 			WithHint("run apply again to see the new plan")
 	}
@@ -127,7 +127,7 @@ func (w *worker) updateResumed(ctx context.Context) error {
 	defer func() { w.plan = create }()
 	w.plan, w.respellings = w.compute(ctx)
 	if w.plan.Action == plan.ActionReplace {
-		return w.refuseReplacement("an earlier run created it with another " + strings.Join(w.plan.Replacing(), ", "))
+		return w.refuseReplacement("an earlier run created it with another " + strings.Join(w.plan.ForcingLabels(), ", "))
 	}
 	if err := w.plan.Err(); err != nil {
 		return err

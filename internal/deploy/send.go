@@ -33,7 +33,7 @@ func (w *worker) send(ctx context.Context, write cloud.Write, pending record.Pen
 		}
 		return w.d.record.Save()
 	}
-	write.Conflicted = func() { sent.otherBody = true }
+	write.OnTokenConflict = func() { sent.otherBody = true }
 	write.Accepted = func(r cloud.Request) {
 		w.amend(func(p *record.Pending) {
 			p.RequestToken = r.RequestToken

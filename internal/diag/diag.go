@@ -52,7 +52,7 @@ type Finding struct {
 	Message    string
 	Suggestion string // only the right name, value or pointer
 	Hint       string // the next step, for people
-	Aside      string // a way past an error that many share, so a report gives it once
+	SharedHint string // a way past an error that many share, so a report gives it once
 }
 
 // Hints gives the hint and, while the finding is an error, the aside, one a line.
@@ -60,7 +60,7 @@ func (f Finding) Hints() string {
 	if f.Severity != Error {
 		return f.Hint
 	}
-	return strings.TrimSpace(f.Hint + "\n" + f.Aside)
+	return strings.TrimSpace(f.Hint + "\n" + f.SharedHint)
 }
 
 // Errorf makes an error finding.

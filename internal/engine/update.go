@@ -133,7 +133,7 @@ func (e Engine) PlanPatch(ctx context.Context, id, path string) (Change, error) 
 		return Change{}, err
 	}
 	in := client.Input(ctx, r.Type, live, nil, resource.PlanOptions{})
-	p, patched := plan.Raw(in, operations)
+	p, patched := plan.FromPatch(in, operations)
 	if patched != nil && p.Err() == nil {
 		r.Properties = patched
 		in.Previous = live.Properties

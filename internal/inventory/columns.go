@@ -31,9 +31,9 @@ func StatusProperty(t *schema.Type) string {
 	})
 }
 
-// TellingProperties lists a type's properties in the order in which they are
+// ColumnCandidates lists a type's properties in the order in which they are
 // likely to say something about a resource: choices, required ones, the rest.
-func TellingProperties(t *schema.Type) []string {
+func ColumnCandidates(t *schema.Type) []string {
 	rank := func(name string) int {
 		switch {
 		case len(t.Root().Declared(name).Enum()) > 0:

@@ -15,7 +15,7 @@ func (p *Plan) chooseAction(t *schema.Type) {
 			conditional = append(conditional, c.Label)
 		}
 	}
-	forcing := p.Replacing()
+	forcing := p.ForcingLabels()
 	if len(conditional) > 0 && len(forcing) == 0 {
 		p.warn("the service may refuse to change " + diag.Join(conditional, "and") +
 			" in place (conditionally create-only)")

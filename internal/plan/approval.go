@@ -6,9 +6,9 @@ import (
 	"ccctl/internal/document"
 )
 
-// Beyond names what p would do that approved did not show. A value that
+// UnapprovedChanges names what p would do that approved did not show. A value that
 // approved did not know yet may turn out to be anything.
-func (p *Plan) Beyond(approved *Plan) []string {
+func (p *Plan) UnapprovedChanges(approved *Plan) []string {
 	if p.Action == ActionNone {
 		return nil
 	}

@@ -8,9 +8,9 @@ import (
 	"ccctl/internal/schema"
 )
 
-// Readable copies a live state without the write-only values that some services
+// WithoutWriteOnly copies a live state without the write-only values that some services
 // return, often masked, so that an edit which starts from it cannot send them back as new.
-func Readable(t *schema.Type, live *document.Node) *document.Node {
+func WithoutWriteOnly(t *schema.Type, live *document.Node) *document.Node {
 	return rootOf(t).without(live, func(p *property, _ *document.Node) bool { return p.writeOnly })
 }
 

@@ -46,7 +46,7 @@ func TestMarksSurviveEachOperationOfAUsersPatch(t *testing.T) {
 	in.Live.MarkSensitive()
 	patch := testenv.Doc(t, "[{op: add, path: /Size, value: 1}, {op: move, from: /Note, path: /Role}]")
 	ops, _ := ParsePatch(in.Type, patch)
-	p, state := Raw(in, ops)
+	p, state := FromPatch(in, ops)
 	expectHidden(t, p, "hunter2")
 	expect(t, "state", bare(state.Masked().Canonical()), "{Role:********,Size:1}")
 }

@@ -230,8 +230,8 @@ func (p *Plan) Err() error {
 	return errors.New(strings.Join(p.refusals, "\n"))
 }
 
-// Replacing names the changes that cannot be made in place.
-func (p *Plan) Replacing() []string {
+// ForcingLabels names the changes that cannot be made in place.
+func (p *Plan) ForcingLabels() []string {
 	var labels []string
 	for _, c := range p.Changes {
 		if c.Forces {

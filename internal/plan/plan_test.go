@@ -233,7 +233,7 @@ func TestOnlyAWSsOwnWordPlansAReplacement(t *testing.T) {
 		sends := c.action == "update"
 		hasBody := p.Body() != ""
 		warns := len(p.Warnings) == 1
-		if string(p.Action) != c.action || len(p.Replacing()) != 1 || hasBody != sends || warns != sends {
+		if string(p.Action) != c.action || len(p.ForcingLabels()) != 1 || hasBody != sends || warns != sends {
 			t.Errorf("%s from the %s: %s %q %v", c.desired, c.t.Origin, p.Action, p.Body(), p.Warnings)
 		}
 	}
@@ -305,7 +305,7 @@ func TestBeyond(t *testing.T) {
 		"Note: b, Size: 3, Role: r":          "Size Role",
 		"Zone: z":                            "replace in place of update",
 	} {
-		expect(t, desired, strings.Join(Compute(widgetInput(t, live, desired)).Beyond(approved), " "), want)
+		expect(t, desired, strings.Join(Compute(widgetInput(t, live, desired)).UnapprovedChanges(approved), " "), want)
 	}
 }
 

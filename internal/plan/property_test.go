@@ -171,7 +171,7 @@ func checkPlan(m maker, in Input, p *Plan, after *document.Node) error {
 			return fmt.Errorf("%s changes, and the plan does not show it", leaf)
 		}
 	}
-	in.Live = m.shuffled(Readable(t, after))
+	in.Live = m.shuffled(WithoutWriteOnly(t, after))
 	if again := Compute(in); again.Action != ActionNone {
 		return fmt.Errorf("a second plan has %s", changesOf(again))
 	}

@@ -66,9 +66,9 @@ func parseOperation(t *schema.Type, n *document.Node) (Operation, diag.List) {
 	return op, problems
 }
 
-// Raw plans a user's own patch over in.Live, to be sent as it is. It also
+// FromPatch plans a user's own patch over in.Live, to be sent as it is. It also
 // returns the patched state, or nil if the patch does not fit this read.
-func Raw(in Input, ops []Operation) (*Plan, *document.Node) {
+func FromPatch(in Input, ops []Operation) (*Plan, *document.Node) {
 	pl := newPlanner(in, rootOf(in.Type))
 	p := pl.out
 	p.Patch = slices.Clone(ops)

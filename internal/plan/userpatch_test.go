@@ -28,7 +28,7 @@ func TestRawPatch(t *testing.T) {
 		ops, findings := ParsePatch(in.Type, testenv.Doc(t, patch))
 		if findings != nil {
 			expect(t, patch, findings[0].Message, want)
-		} else if p, _ := Raw(in, ops); p.Err() != nil {
+		} else if p, _ := FromPatch(in, ops); p.Err() != nil {
 			expect(t, patch, p.Err().Error(), want)
 		} else {
 			expect(t, patch, string(p.Action)+" "+changesOf(p), want)

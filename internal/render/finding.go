@@ -35,10 +35,10 @@ func (p *Printer) findings(findings diag.List, palette Palette, width int) strin
 		}
 		b.WriteString(paint(string(f.Severity)+":") + " " + Escape(f.Message) + "\n")
 		b.WriteString(p.excerpt(f.At, palette, paint, width))
-		if said[f.Aside] {
-			f.Aside = ""
+		if said[f.SharedHint] {
+			f.SharedHint = ""
 		}
-		said[f.Aside] = f.Severity == diag.Error
+		said[f.SharedHint] = f.Severity == diag.Error
 		b.WriteString(hintLines(palette, f.Hints()))
 	}
 	return b.String()

@@ -51,7 +51,7 @@ func (c *Client) account(ctx context.Context) string {
 
 // WhyReplace says which changes of a plan cannot be made in place.
 func WhyReplace(t *schema.Type, p *plan.Plan) string {
-	why := cmp.Or(strings.Join(p.Replacing(), ", "), "its properties") + " cannot be changed in place"
+	why := cmp.Or(strings.Join(p.ForcingLabels(), ", "), "its properties") + " cannot be changed in place"
 	if t.Lacks(schema.Update) {
 		why += " (" + t.Name + " has no update handler)"
 	}

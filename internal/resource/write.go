@@ -52,7 +52,7 @@ func (c *Client) Write(ctx context.Context, t *schema.Type, name string, w cloud
 	}
 	if w.Operation == cloud.Create {
 		w.Expected, _ = t.IdentifierOf(body)
-		w.Made = func(described cloud.Resource) error {
+		w.VerifyCreated = func(described cloud.Resource) error {
 			live, err := Parse(described)
 			if err != nil {
 				return err

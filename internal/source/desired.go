@@ -70,7 +70,7 @@ func (l Loader) draftTemplate(ctx context.Context, doc *document.Node, parameter
 	t, findings := template.Read(doc, lookup)
 	draft := Draft{loader: l, goal: goal, template: t, parameters: values}
 	_, unbound := draft.bind(template.Inputs{})
-	if err := template.Tidy(slices.Concat(findings, unbound)).Err(); err != nil {
+	if err := template.SortUnique(slices.Concat(findings, unbound)).Err(); err != nil {
 		return Draft{}, err
 	}
 	if goal == Present {
@@ -85,7 +85,7 @@ func (d Draft) Bind(place template.Inputs) (Desired, error) {
 		return Desired{single: d.single}, d.single.CheckRegion(place.Region).Err()
 	}
 	desired, findings := d.bind(place)
-	return desired, template.Tidy(findings).Err()
+	return desired, template.SortUnique(findings).Err()
 }
 
 func (d Draft) bind(in template.Inputs) (Desired, diag.List) {

@@ -21,7 +21,7 @@ type Edited struct {
 // Edit applies edits to a resource that reads as live, which is nil for a create.
 func Edit(r Resource, live *document.Node, edits []assign.Edit) (Edited, error) {
 	if live != nil {
-		live = plan.Readable(r.Type, live)
+		live = plan.WithoutWriteOnly(r.Type, live)
 	}
 	result, err := assign.Apply(r.Type, r.Properties, live, edits)
 	if err != nil {

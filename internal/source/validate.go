@@ -57,7 +57,7 @@ func (l Loader) validateTemplate(ctx context.Context, doc *document.Node) diag.L
 		findings = append(findings, l.validate(r, validate.Options{}).Findings...)
 		findings = append(findings, sensitiveIdentifier(r).AsWarnings()...) // the file may be for CloudFormation
 	}
-	return template.Tidy(findings)
+	return template.SortUnique(findings)
 }
 
 // TypesUsed lists the types that some files use. bare, if not nil, is the type of bare properties.

@@ -38,8 +38,8 @@ type State struct {
 	Identifier string
 	// Properties is the resource as read, or nil while it is still to be created.
 	Properties *document.Node
-	// Unsettled, if set, reports whether a coming write may change the value at a path.
-	Unsettled func(document.Path) bool
+	// MayChange, if set, reports whether a coming write may change the value at a path.
+	MayChange func(document.Path) bool
 }
 
 // States finds the state of a resource by name. The zero State is one of which nothing is known.
@@ -66,7 +66,7 @@ func (t *Template) Bind(in Inputs) (*Bound, diag.List) {
 		e.resource(r)
 	}
 	e.outputs()
-	return b, Tidy(append(problems, e.findings()...))
+	return b, SortUnique(append(problems, e.findings()...))
 }
 
 func (b *Bound) bindParameters(in Inputs) diag.List {

@@ -43,7 +43,7 @@ func Check(doc *document.Node, lookup Lookup) ([]Resolved, diag.List) {
 			}
 		}
 	}
-	return resolved, Tidy(problems)
+	return resolved, SortUnique(problems)
 }
 
 // Read reads a template that is to be applied, and checks it as Check does. An
@@ -51,7 +51,7 @@ func Check(doc *document.Node, lookup Lookup) ([]Resolved, diag.List) {
 func Read(doc *document.Node, lookup Lookup) (*Template, diag.List) {
 	t, problems := read(doc, lookup)
 	_, found, _ := t.check()
-	return t, Tidy(slices.Concat(problems, found, t.unsupported))
+	return t, SortUnique(slices.Concat(problems, found, t.unsupported))
 }
 
 // check goes through every branch of the template with no parameter known.
@@ -111,8 +111,8 @@ func (t *Template) cycles(needs map[string][]reference) diag.List {
 	return problems
 }
 
-// Tidy sorts findings and drops repeats, which several passes over one template give.
-func Tidy(problems diag.List) diag.List {
+// SortUnique sorts findings and drops repeats, which several passes over one template give.
+func SortUnique(problems diag.List) diag.List {
 	type key struct {
 		at      diag.Range
 		message string

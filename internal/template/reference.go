@@ -209,7 +209,7 @@ func (e *evaluator) attribute(r *Resource, p document.Path, at diag.Range) *docu
 	if part, ok := r.Type.IdentifierPart(state.Identifier, p); n == nil && ok {
 		n = document.NewString(part)
 	}
-	mayChange := state.Unsettled != nil && state.Unsettled(p)
+	mayChange := state.MayChange != nil && state.MayChange(p)
 	switch {
 	case mayChange, n == nil && state.Properties == nil:
 		n = inheritSensitive(e.unknownOfShape(r.Type.Root().At(p)), n)

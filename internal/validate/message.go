@@ -140,7 +140,7 @@ func (s *subject) mayBeNewer(f diag.Finding) diag.Finding {
 	case s.t.Origin == schema.Snapshot:
 		saved = "the built-in schema snapshot"
 	}
-	f.Aside = "if it is newer than " + saved + ", run ccctl schema update, or send it with --no-validate"
+	f.SharedHint = "if it is newer than " + saved + ", run ccctl schema update, or send it with --no-validate"
 	return f
 }
 

@@ -230,14 +230,14 @@ func TestSecretsAreHiddenInFilesThatDoNotParse(t *testing.T) {
 func TestOnlySavedSchemasMayBeOutOfDate(t *testing.T) {
 	for origin, want := range map[schema.Origin]bool{schema.Snapshot: true, schema.Download: true, schema.Described: false, schema.Folder: false} {
 		for _, f := range Properties(widget(t, origin), doc(t, `{Name: a, Brand: 1, Mode: WARP}`), Options{}).Findings {
-			if got := strings.Contains(f.Aside, "schema update") && strings.Contains(f.Aside, "--no-validate"); got != want {
-				t.Errorf("%s: %s: aside %q", origin, f, f.Aside)
+			if got := strings.Contains(f.SharedHint, "schema update") && strings.Contains(f.SharedHint, "--no-validate"); got != want {
+				t.Errorf("%s: %s: aside %q", origin, f, f.SharedHint)
 			}
 		}
 	}
 	for text, want := range map[string]bool{`{Name: a, Brand: 1}`: true, `{Nme: a}`: false, `{name: a}`: false} {
-		if f := Properties(widget(t, schema.Described), doc(t, text), Options{Offline: true}).Findings[0]; (f.Aside != "") != want {
-			t.Errorf("%s, offline: aside %q", text, f.Aside)
+		if f := Properties(widget(t, schema.Described), doc(t, text), Options{Offline: true}).Findings[0]; (f.SharedHint != "") != want {
+			t.Errorf("%s, offline: aside %q", text, f.SharedHint)
 		}
 	}
 }

@@ -67,13 +67,10 @@ func (c *cache) files(pattern string) []string {
 		return nil
 	}
 	matches, _ := fs.Glob(os.DirFS(c.dir), "*/"+pattern) // a type name cannot make a bad pattern
-	var usable []string
-	for _, match := range matches {
-		if owner := path.Dir(match); owner == public || c.account == "" || owner == c.account {
-			usable = append(usable, match)
-		}
-	}
-	return usable
+	return slices.DeleteFunc(matches, func(match string) bool {
+		owner := path.Dir(match)
+		return owner != public && c.account != "" && owner != c.account
+	})
 }
 
 func (c *cache) find(name string) []candidate {
@@ -101,10 +98,11 @@ func (c *cache) entry(owner, name string) (candidate, bool) {
 	}}, true
 }
 
-// fresh returns an entry that is sound and not over MaxAge, or nil.
+// fresh returns an entry that is valid and not older than MaxAge, or nil.
 func (c *cache) fresh(owner, name string) *schema.Type {
 	entry, ok := c.entry(owner, name)
-	if age := time.Since(entry.taken); !ok || age > MaxAge || age < -time.Minute {
+	age := time.Since(entry.fetched)
+	if !ok || age > MaxAge || age < -time.Minute {
 		return nil
 	}
 	t, _ := entry.load() // a damaged entry is a miss
@@ -122,7 +120,7 @@ func (c *cache) names() []string {
 
 // refresh returns a schema fit to plan a live write: the user's own, a cached
 // one under a day old, or the registry's. It asks once for each type. On an
-// error, fallback gives what there is.
+// error, fallback gives the cached schema.
 func (c *Catalog) refresh(ctx context.Context, name string) (*schema.Type, error) {
 	registry := c.opts.Registry
 	exact, err := c.Resolve(name)
@@ -136,11 +134,11 @@ func (c *Catalog) refresh(ctx context.Context, name string) (*schema.Type, error
 		if t, err := c.folder.load(exact); t != nil || err != nil {
 			return t, err
 		}
-		var kept *cache
+		var cached *cache
 		if scope, ok := registry.Scope(); ok && c.opts.CacheDir != "" {
-			kept = newCache(c.opts.CacheDir, scope)
+			cached = newCache(c.opts.CacheDir, scope)
 		}
-		if t := kept.lookup(ctx, exact, registry); t != nil {
+		if t := cached.lookup(ctx, exact, registry); t != nil {
 			return t, nil
 		}
 		text, private, err := registry.Describe(ctx, exact)
@@ -151,29 +149,35 @@ func (c *Catalog) refresh(ctx context.Context, name string) (*schema.Type, error
 		if err != nil {
 			return nil, fmt.Errorf("the registry's schema cannot be used: %w", err)
 		}
-		kept.store(ctx, t.Name, text, private, registry)
+		cached.store(ctx, t.Name, text, private, registry)
 		return t, nil
 	})
 }
 
-// fallback is Load for a live command whose refresh failed. It passes over the
+// fallback is Load for a live command whose refresh failed. It skips the
 // private types of other accounts, when the registry can say whose this one is.
 func (c *Catalog) fallback(ctx context.Context, name string) (*schema.Type, error) {
-	kept := c.cache()
-	if !kept.holdsPrivate(Normalize(name)) {
+	cached := c.cache()
+	if !cached.holdsPrivate(Normalize(name)) {
 		return c.Load(name)
 	}
 	account, err := c.opts.Registry.Account(ctx)
 	if err != nil {
 		return c.Load(name)
 	}
-	own := &Catalog{opts: c.opts, folder: c.folder, snapshot: c.snapshot, download: c.download,
-		cache: func() *cache { return &cache{kept.dir, account} }}
+	own := &Catalog{
+		opts:     c.opts,
+		folder:   c.folder,
+		snapshot: c.snapshot,
+		download: c.download,
+		cache:    func() *cache { return &cache{cached.dir, account} },
+	}
 	return own.Load(name)
 }
 
 func (c *cache) holdsPrivate(name string) bool {
-	return schema.IsTypeName(name) && slices.ContainsFunc(c.files(fileName(name)), func(file string) bool { return path.Dir(file) != public })
+	isPrivate := func(file string) bool { return path.Dir(file) != public }
+	return schema.IsTypeName(name) && slices.ContainsFunc(c.files(fileName(name)), isPrivate)
 }
 
 // lookup asks whose account this is only when some account has the type cached.

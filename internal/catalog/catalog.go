@@ -47,8 +47,8 @@ func Open(opts Options) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	made, _ := time.Parse(time.DateOnly, snapshot.Date) // an undated snapshot is simply the oldest
-	c := &Catalog{opts: opts, snapshot: &packed{snapshot, schema.Snapshot, made}}
+	date, _ := time.Parse(time.DateOnly, snapshot.Date) // an undated snapshot is simply the oldest
+	c := &Catalog{opts: opts, snapshot: &packed{snapshot, schema.Snapshot, date}}
 	c.download = sync.OnceValue(func() *packed { return openDownload(opts.CacheDir) })
 	c.cache = sync.OnceValue(func() *cache { return openCache(opts) })
 	if opts.SchemaDir != "" {
@@ -62,19 +62,19 @@ func Open(opts Options) (*Catalog, error) {
 
 // candidate is one source's copy of a type, not yet read.
 type candidate struct {
-	name  string // as the source spells it
-	taken time.Time
-	load  func() (*schema.Type, error)
+	name    string // as the source spells it
+	fetched time.Time
+	load    func() (*schema.Type, error)
 }
 
 // candidates lists the copies outside the user's folder, newest first.
 func (c *Catalog) candidates(name string) []candidate {
 	found := slices.Concat(c.cache().find(name), c.download().find(name), c.snapshot.find(name))
-	slices.SortStableFunc(found, func(a, b candidate) int { return b.taken.Compare(a.taken) })
+	slices.SortStableFunc(found, func(a, b candidate) int { return b.fetched.Compare(a.fetched) })
 	return found
 }
 
-// Load returns the newest schema at hand for a name as users write it, with no
+// Load returns the newest local schema for a name as users write it, with no
 // network. A type that no source has gives an *UnknownError.
 func (c *Catalog) Load(name string) (*schema.Type, error) {
 	full := Normalize(name)

@@ -24,7 +24,7 @@ const (
 	// warns once and gives the cached schema.
 	Current
 	// CurrentOrBlank is Current, but a type that may be newer than every cached
-	// schema gets a blank one, and is left for the service to judge.
+	// schema gets a blank one, and is left for the service to check.
 	CurrentOrBlank
 )
 
@@ -60,8 +60,10 @@ func (c *Catalog) ExactName(ctx context.Context, name string) (string, error) {
 		return exact, nil
 	}
 	// Someone who may not describe a private type may still be allowed to use it.
-	if unknown, ok := errors.AsType[*UnknownError](err); ok && unknown.Suggestion == "" && schema.IsTypeName(name) {
-		if _, err := c.refresh(ctx, name); cloud.KindOf(err) == fail.Denied && !cloud.IsFatal(err) {
+	unknown, ok := errors.AsType[*UnknownError](err)
+	if ok && unknown.Suggestion == "" && schema.IsTypeName(name) {
+		_, err := c.refresh(ctx, name)
+		if cloud.KindOf(err) == fail.Denied && !cloud.IsFatal(err) {
 			return name, nil
 		}
 	}
@@ -78,15 +80,15 @@ func (c *Catalog) current(ctx context.Context, name string) (*schema.Type, error
 		return t, ctx.Err()
 	}
 	if notAsked, ok := errors.AsType[*UnknownError](refreshErr); ok {
-		return nil, notAsked.settled()
+		return nil, notAsked.asSettled()
 	}
 	t, err := c.fallback(ctx, name)
 	unknown, isUnknown := errors.AsType[*UnknownError](err)
-	denied := isUnknown && cloud.CodeOf(refreshErr) == cloud.CodeTypeNotFound
+	notInRegistry := isUnknown && cloud.CodeOf(refreshErr) == cloud.CodeTypeNotFound
 	switch {
-	case denied && !c.opts.Sandbox: // whose registry knows only the cached types
-		return nil, unknown.settled()
-	case denied:
+	case notInRegistry && !c.opts.Sandbox:
+		return nil, unknown.asSettled()
+	case notInRegistry: // which proves nothing, as the sandbox knows only the cached types
 	case isUnknown || err == nil:
 		c.warnOnce.Do(func() { c.warnNotRefreshed(t, refreshErr) })
 	}

@@ -18,11 +18,11 @@ type Info struct {
 	Operations []schema.Operation
 }
 
-// Types lists every type at hand, by name, each as Load would give it.
+// Types lists every locally known type, by name, each as Load would give it.
 func (c *Catalog) Types() []Info {
 	all := map[string]Info{}
 	packs := []*packed{c.snapshot, c.download()}
-	if packs[1] != nil && packs[1].taken.Before(c.snapshot.taken) {
+	if packs[1] != nil && packs[1].fetched.Before(c.snapshot.fetched) {
 		slices.Reverse(packs)
 	}
 	for _, p := range packs {
@@ -42,19 +42,18 @@ func (c *Catalog) Types() []Info {
 	return infos
 }
 
-// Names lists the name of every type at hand, reading as few schemas as it can.
+// Names lists the name of every locally known type, reading as few schemas as it can.
 func (c *Catalog) Names() []string {
 	names := make([]string, len(c.snapshot.Entries))
 	for i, e := range c.snapshot.Entries {
 		names[i] = e.Name
 	}
-	others := slices.Concat(c.cache().names(), c.folder.names())
 	for _, info := range c.download().types() {
 		if c.snapshot.find(info.Type) == nil {
 			names = append(names, info.Type)
 		}
 	}
-	for _, other := range others {
+	for _, other := range slices.Concat(c.cache().names(), c.folder.names()) {
 		if c.snapshot.find(other) == nil && c.download().find(other) == nil {
 			if t, _ := c.newest(other); t != nil && !slices.Contains(names, t.Name) {
 				names = append(names, t.Name)
@@ -81,7 +80,7 @@ type UnknownError struct {
 	Name       string // as the user wrote it
 	Suggestion string // the nearest type, or ""
 	// Settled is set when no newer schemas would know it: the account's registry
-	// has said so too, or it is a slip for a type at hand.
+	// has said so too, or it is a typo of a known type.
 	Settled bool
 	// Skippable is set when --no-validate would leave the type to the service.
 	Skippable bool
@@ -98,7 +97,7 @@ func (e *UnknownError) As(target any) bool {
 	return ok
 }
 
-func (e *UnknownError) settled() *UnknownError {
+func (e *UnknownError) asSettled() *UnknownError {
 	settled := *e
 	settled.Settled = true
 	return &settled
@@ -107,7 +106,8 @@ func (e *UnknownError) settled() *UnknownError {
 // Finding words the error for the place where the name was written.
 func (e *UnknownError) Finding(at diag.Range) diag.Finding {
 	f := diag.Errorf(at, "%s", e.Error()).WithHint("find it with ccctl types PATTERN")
-	if ext := path.Ext(e.Name); ext == ".yaml" || ext == ".yml" || ext == ".json" {
+	switch path.Ext(e.Name) {
+	case ".yaml", ".yml", ".json":
 		return f.WithHint("give a file with -f")
 	}
 	full := Normalize(e.Name)
@@ -117,15 +117,16 @@ func (e *UnknownError) Finding(at diag.Range) diag.Finding {
 	if !schema.IsTypeName(full) {
 		return f
 	}
-	if !e.isSlip() && !isCapitalised(full) {
+	if !e.isTypo() && !isCapitalised(full) {
 		f.Hint += "\nwrite a private or brand-new type in its exact letter case, like Acme::Shop::Widget"
 	}
 	switch {
-	case isAWS(full), e.isSlip():
+	case isAWS(full), e.isTypo():
 	case e.Settled:
 		f.Hint += "\na private or third-party type must be registered or activated in this account and region"
 	default:
-		f.Hint += "\nfor a private or third-party type, give its schema with --schema-dir, or use it once in its account"
+		f.Hint += "\nfor a private or third-party type, give its schema with --schema-dir, " +
+			"or use it once in its account"
 	}
 	if !e.Settled {
 		f.SharedHint = "if it is newer than the built-in schema snapshot, run ccctl schema update"
@@ -136,7 +137,7 @@ func (e *UnknownError) Finding(at diag.Range) diag.Finding {
 	return f
 }
 
-func (e *UnknownError) isSlip() bool {
+func (e *UnknownError) isTypo() bool {
 	return e.Suggestion != "" && diag.Distance(Normalize(e.Name), e.Suggestion) <= 2
 }
 
@@ -147,9 +148,9 @@ func isCapitalised(name string) bool {
 	return !slices.ContainsFunc(strings.Split(name, "::"), func(part string) bool { return part[0] >= 'a' })
 }
 
-// registryName is the best spelling of a type that is not at hand, since the
+// registryName is the best spelling of a type that no local source has, since the
 // registry is not known to forgive letter case. It is "" for a name that is not
-// worth asking about: one that is no type's, or a loosely written slip.
+// worth asking about: one that is no type's, or a loosely written typo.
 func (c *Catalog) registryName(unknown *UnknownError) string {
 	full := Normalize(unknown.Name)
 	switch {
@@ -157,7 +158,7 @@ func (c *Catalog) registryName(unknown *UnknownError) string {
 		return ""
 	case !isAWS(full):
 		return full
-	case unknown.isSlip() && !isCapitalised(full):
+	case unknown.isTypo() && !isCapitalised(full):
 		return ""
 	}
 	parts := strings.Split(full, "::")
@@ -181,12 +182,14 @@ func (c *Catalog) unknown(name string) *UnknownError {
 // prefix does not make two unrelated types look close.
 func suggest(name string, names []string) string {
 	parts := strings.Split(name, "::")
-	resource, service := parts[len(parts)-1], ""
+	resource := parts[len(parts)-1]
+	var service string
 	if len(parts) > 1 {
 		service = parts[len(parts)-2]
 	}
-	// aws_s3_bucket and AWS:S3:Bucket come from other tools and from slips.
-	squashed := strings.TrimPrefix(strings.NewReplacer(":", "", "-", "", "_", "").Replace(strings.ToLower(name)), "aws")
+	// aws_s3_bucket and AWS:S3:Bucket come from other tools and from typos.
+	squashed := strings.NewReplacer(":", "", "-", "", "_", "").Replace(strings.ToLower(name))
+	squashed = strings.TrimPrefix(squashed, "aws")
 	var near, sameResource []string
 	for _, other := range names {
 		otherParts := strings.Split(other, "::")

@@ -18,8 +18,8 @@ import (
 // packed is the snapshot, or what schema update saved. A nil packed holds nothing.
 type packed struct {
 	*pack.Pack
-	origin schema.Origin
-	taken  time.Time
+	origin  schema.Origin
+	fetched time.Time
 }
 
 const downloadFile = "schemas.pack"
@@ -72,7 +72,7 @@ func (p *packed) find(name string) []candidate {
 	if !ok {
 		return nil
 	}
-	return []candidate{{entry.Name, p.taken, func() (*schema.Type, error) { return p.load(entry) }}}
+	return []candidate{{entry.Name, p.fetched, func() (*schema.Type, error) { return p.load(entry) }}}
 }
 
 func (p *packed) load(entry pack.Entry) (*schema.Type, error) {
@@ -112,10 +112,11 @@ func (p *packed) all() ([]*schema.Type, error) {
 	}
 	types := make([]*schema.Type, len(p.Entries))
 	for i, entry := range p.Entries {
-		var err error
-		if types[i], err = p.load(entry); err != nil {
+		t, err := p.load(entry)
+		if err != nil {
 			return nil, err
 		}
+		types[i] = t
 	}
 	return types, nil
 }

@@ -14,7 +14,7 @@ type Source struct {
 	Date   string `json:",omitempty"` // of the schemas, as YYYY-MM-DD
 	Types  int
 
-	taken time.Time
+	fetched time.Time
 }
 
 // Sources lists the places that hold schemas, the one that wins first.
@@ -24,8 +24,9 @@ func (c *Catalog) Sources() []Source {
 		s := Source{Origin: schema.Described, From: c.cache().dir, Types: len(names)}
 		for _, name := range names {
 			for _, entry := range c.cache().find(name) {
-				if entry.taken.After(s.taken) {
-					s.taken, s.Date = entry.taken, entry.taken.UTC().Format(time.DateOnly)
+				if entry.fetched.After(s.fetched) {
+					s.fetched = entry.fetched
+					s.Date = entry.fetched.UTC().Format(time.DateOnly)
 				}
 			}
 		}
@@ -33,12 +34,13 @@ func (c *Catalog) Sources() []Source {
 	}
 	for _, p := range []*packed{c.download(), c.snapshot} {
 		if p != nil {
-			sources = append(sources, Source{p.origin, p.Source, p.Date, len(p.Entries), p.taken})
+			sources = append(sources, Source{p.origin, p.Source, p.Date, len(p.Entries), p.fetched})
 		}
 	}
-	slices.SortStableFunc(sources, func(a, b Source) int { return b.taken.Compare(a.taken) })
+	slices.SortStableFunc(sources, func(a, b Source) int { return b.fetched.Compare(a.fetched) })
 	if c.folder != nil {
-		sources = slices.Insert(sources, 0, Source{Origin: schema.Folder, From: c.folder.dir, Types: len(c.folder.names())})
+		own := Source{Origin: schema.Folder, From: c.folder.dir, Types: len(c.folder.names())}
+		sources = slices.Insert(sources, 0, own)
 	}
 	return sources
 }

@@ -45,16 +45,17 @@ func (s *fileStore) Lock() error {
 			return fail.Invalidf("cannot keep the record at %s: %v", s.path, err).
 				WithHint("name a file in a folder that you can write to with --state")
 		case !locked:
-			return fail.Invalidf("the record %s is locked by another run of ccctl", s.path).WithHint("wait for that run to end")
-		case s.holdsNamedFile():
+			return fail.Invalidf("the record %s is locked by another run of ccctl", s.path).
+				WithHint("wait for that run to end")
+		case s.lockFileIsCurrent():
 			return nil
 		}
 		s.lock.Close()
 	}
 }
 
-// holdsNamedFile is false if the run before removed the lock file between our opening and locking it.
-func (s *fileStore) holdsNamedFile() bool {
+// lockFileIsCurrent is false if the run before removed the lock file between our opening and locking it.
+func (s *fileStore) lockFileIsCurrent() bool {
 	held, _ := s.lock.Stat()
 	if held == nil {
 		return true

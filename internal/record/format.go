@@ -64,7 +64,8 @@ type Pending struct {
 	RequestToken string `json:",omitempty"`
 	Started      time.Time
 	Sent         Sent `json:",omitzero"`
-	// Before is what an update found, masked as Sent is. A value that still reads so afterwards did not take.
+	// Before is what an update found, masked as Sent is.
+	// A value that still reads so afterwards was not applied.
 	Before *document.Node `json:",omitempty"`
 }
 
@@ -127,7 +128,10 @@ func (e Entry) valid() bool {
 		return false
 	case p.Operation == "DELETE":
 		return e.Identifier != ""
+	case !p.Sent.Properties.Is(document.Object):
+		return false
+	case p.Operation == "UPDATE":
+		return e.Identifier != "" && p.Before.Is(document.Object)
 	}
-	return p.Sent.Properties.Is(document.Object) &&
-		(p.Operation == "CREATE" || p.Operation == "UPDATE" && e.Identifier != "" && p.Before.Is(document.Object))
+	return p.Operation == "CREATE"
 }

@@ -30,11 +30,11 @@ func (h hashing) valid() bool {
 	return h.Method == hashMethod && h.Iterations > 0 && h.Iterations <= maxIterations && len(h.Salt) >= 16
 }
 
-// hasher works each hash out once, and only as many at a time as there are
+// hasher computes each hash once, and only as many at a time as there are
 // processors, so that polls and writes are not starved.
 type hasher struct {
-	known sync.Map // text to func() string
-	slots chan struct{}
+	hashes sync.Map // text to func() string
+	slots  chan struct{}
 }
 
 func newHasher() *hasher { return &hasher{slots: make(chan struct{}, runtime.GOMAXPROCS(0))} }
@@ -42,7 +42,7 @@ func newHasher() *hasher { return &hasher{slots: make(chan struct{}, runtime.GOM
 // Hash is the record's salted, slow hash of a secret.
 func (r *Record) Hash(secret string) string {
 	h := r.contents.Hashing
-	hash, _ := r.hasher.known.LoadOrStore(secret, sync.OnceValue(func() string {
+	hash, _ := r.hasher.hashes.LoadOrStore(secret, sync.OnceValue(func() string {
 		r.hasher.slots <- struct{}{}
 		defer func() { <-r.hasher.slots }()
 		// The only errors are for a short salt or key, which valid rules out.

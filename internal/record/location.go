@@ -14,7 +14,7 @@ import (
 const (
 	suffix        = ".ccctl.json"
 	sandboxSuffix = ".ccctl-sandbox.json"
-	longestName   = 128
+	maxNameLength = 128
 )
 
 // Location says which deployment of a file is meant, and so where its record is.
@@ -30,7 +30,8 @@ type Location struct {
 func (l Location) Store() (Store, error) {
 	switch {
 	case l.Name != stackName(l.Name):
-		return nil, fail.Invalidf("--name %q may hold only letters, digits, - and _, and at most %d of them", l.Name, longestName)
+		return nil, fail.Invalidf("--name %q may hold only letters, digits, - and _, and at most %d of them",
+			l.Name, maxNameLength)
 	case l.State == "-":
 		return nil, fail.Invalidf("--state needs a file, not standard input")
 	case l.State != "":
@@ -62,7 +63,7 @@ func IsFileName(path string) bool {
 	return strings.HasSuffix(path, suffix) || strings.HasSuffix(path, sandboxSuffix)
 }
 
-// isStream reports whether there is no "beside" a file: standard input, or a shell's <(...).
+// isStream reports whether a file has no folder to hold a record: standard input, or a shell's <(...).
 func isStream(path string) bool {
 	if path == "-" || path == "/dev/stdin" || strings.HasPrefix(path, "/dev/fd/") {
 		return true
@@ -84,5 +85,5 @@ func stackName(text string) string {
 		}
 		return '-'
 	}, text)
-	return name[:min(len(name), longestName)]
+	return name[:min(len(name), maxNameLength)]
 }

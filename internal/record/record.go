@@ -108,18 +108,20 @@ func (r *Record) Bind(p Place) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	p.Endpoint = strings.TrimRight(p.Endpoint, "/")
-	was := r.contents.Place
-	sandboxOverReal := r.Found && p.Endpoint == "sandbox" && was.Endpoint != p.Endpoint
-	binding := len(r.contents.Resources) > 0 || sandboxOverReal
-	for _, part := range []struct{ name, was, now string }{
-		{"endpoint", cmp.Or(was.Endpoint, "AWS"), cmp.Or(p.Endpoint, "AWS")},
-		{"account", cmp.Or(was.Account, p.Account), p.Account},
-		{"region", was.Region, p.Region},
-		{"name", was.Name, p.Name},
+	recorded := r.contents.Place
+	sandboxOverReal := r.Found && p.Endpoint == "sandbox" && recorded.Endpoint != p.Endpoint
+	mustMatch := len(r.contents.Resources) > 0 || sandboxOverReal
+	for _, part := range []struct{ name, recorded, current string }{
+		{"endpoint", cmp.Or(recorded.Endpoint, "AWS"), cmp.Or(p.Endpoint, "AWS")},
+		{"account", cmp.Or(recorded.Account, p.Account), p.Account},
+		{"region", recorded.Region, p.Region},
+		{"name", recorded.Name, p.Name},
 	} {
-		if binding && part.was != part.now {
-			return fail.Invalidf("the record %s belongs to the %s %s, and this run is for %s", r.Location(), part.name, part.was, part.now).
-				WithHint("run with the same settings as before, or keep another deployment apart with --name or --state")
+		if mustMatch && part.recorded != part.current {
+			return fail.Invalidf("the record %s belongs to the %s %s, and this run is for %s",
+				r.Location(), part.name, part.recorded, part.current).
+				WithHint("run with the same settings as before, " +
+					"or keep another deployment apart with --name or --state")
 		}
 	}
 	r.contents.Place = p
@@ -144,16 +146,17 @@ func (r *Record) Entry(name string) Entry {
 func (r *Record) Put(name string, e Entry) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	before, had := r.contents.Resources[name]
+	before, exists := r.contents.Resources[name]
 	keep := e.Identifier != "" || e.Pending != nil
 	switch {
 	case keep && !reflect.DeepEqual(e, before):
 		r.contents.Resources[name] = e
-		r.changes++
-	case !keep && had:
+	case !keep && exists:
 		delete(r.contents.Resources, name)
-		r.changes++
+	default:
+		return
 	}
+	r.changes++
 }
 
 // Remove takes a resource out of the record in memory.

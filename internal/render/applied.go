@@ -16,10 +16,10 @@ type applied struct {
 
 // Applied prints a deployment's resources and outputs. People see the outputs, if there are any.
 func (p *Printer) Applied(resources []resource.Resource, outputs *document.Node) error {
-	value := applied{Resources: []resource.Resource{}, Outputs: p.shown(outputs)}
+	value := applied{Resources: []resource.Resource{}, Outputs: p.mask(outputs)}
 	table := Table{Headers: []string{"NAME", "TYPE", "IDENTIFIER"}, Whole: []int{2}}
 	for _, r := range resources {
-		r.Properties = p.shown(r.Properties)
+		r.Properties = p.mask(r.Properties)
 		value.Resources = append(value.Resources, r)
 		table.Rows = append(table.Rows, []string{cmp.Or(r.Name, source.SingleName), r.Type, r.Identifier})
 	}

@@ -35,7 +35,7 @@ func (p *Printer) Handle(e event.Event) {
 	case event.Sending:
 		p.redactor.Add(e.Body.Secrets()...)
 		if p.opts.Debug {
-			p.Debug(e.Action + " with " + p.shown(e.Body).JSON())
+			p.Debug(e.Action + " with " + p.mask(e.Body).JSON())
 		}
 	case event.Started:
 		p.tasks.Store(e.Task, p.Activity(event.Prefix(e.Task.Name)+e.Task.Action))
@@ -79,12 +79,14 @@ func (p *Printer) Report(err error) {
 		p.Findings(findings)
 		return
 	}
-	message, hint := err.Error(), fail.HintOf(err)
+	message := err.Error()
+	hint := fail.HintOf(err)
 	if cloud.KindOf(err) == fail.None && errors.Is(err, context.Canceled) {
 		message = "interrupted"
 	}
 	if bug, ok := errors.AsType[*guard.Panic](err); ok {
-		hint = "this is a bug in ccctl; ccctl requests shows any write that was sent, and --debug says where it happened"
+		hint = "this is a bug in ccctl; ccctl requests shows any write that was sent, " +
+			"and --debug says where it happened"
 		p.Debug(bug.Stack)
 	}
 	if message != "" {

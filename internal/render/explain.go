@@ -11,10 +11,8 @@ import (
 
 // Explanation prints a type or a property for people. A tree gives each field one line.
 func (p *Printer) Explanation(e explain.Explanation, tree bool) error {
-	w := explainWriter{palette: p.Out, width: 100}
-	if p.Width() > 0 {
-		w.width = min(w.width, p.Width())
-	}
+	const maxWidth = 100
+	w := explainWriter{palette: p.Out, width: min(cmp.Or(p.Width(), maxWidth), maxWidth)}
 	if e.Path == "" {
 		w.WriteString(w.palette.Title(e.Type) + "\n")
 	} else {
@@ -83,10 +81,10 @@ func (w *explainWriter) paragraph(text, indent string) {
 	w.WriteString(Wrap(EscapeLines(text), indent, w.width))
 }
 
-func (w *explainWriter) facts(f explain.Field, indent string, mostValues int) {
+func (w *explainWriter) facts(f explain.Field, indent string, maxValues int) {
 	var facts []string
 	if len(f.Enum) > 0 {
-		facts = append(facts, "one of: "+f.Values(mostValues))
+		facts = append(facts, "one of: "+f.Values(maxValues))
 	}
 	if len(f.Alternatives) > 1 {
 		facts = append(facts, "give "+explain.Choice(f.Alternatives))
@@ -97,21 +95,19 @@ func (w *explainWriter) facts(f explain.Field, indent string, mostValues int) {
 	}
 	for _, fact := range facts {
 		text := indent + Escape(fact) + "\n"
-		if !strings.Contains(fact, "pattern ") { // whose spaces count
+		if !strings.Contains(fact, "pattern ") { // wrapping would change the spaces in a pattern
 			text = Wrap(Escape(fact), indent, w.width)
 		}
-		for line := range strings.Lines(text) {
-			w.WriteString(w.palette.Faint(strings.TrimSuffix(line, "\n")) + "\n")
-		}
+		w.WriteString(paintLines(w.palette.Faint, text))
 	}
 }
 
 func (w *explainWriter) details(fields []explain.Field) {
-	const mostValues = 30
+	const maxValues = 30
 	for _, f := range fields {
 		w.heading(f.Name, f, "  ")
 		w.paragraph(f.Summary(), "      ")
-		w.facts(f, "      ", mostValues)
+		w.facts(f, "      ", maxValues)
 	}
 }
 

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -24,7 +25,7 @@ func (p *Printer) FindingsAsData(findings diag.List) error {
 
 func (p *Printer) findings(findings diag.List, palette Palette, width int) string {
 	var b strings.Builder
-	said := map[string]bool{}
+	hintShown := map[string]bool{}
 	for _, f := range findings {
 		paint := palette.Error
 		if f.Severity == diag.Warning {
@@ -35,10 +36,10 @@ func (p *Printer) findings(findings diag.List, palette Palette, width int) strin
 		}
 		b.WriteString(paint(string(f.Severity)+":") + " " + Escape(f.Message) + "\n")
 		b.WriteString(p.excerpt(f.At, palette, paint, width))
-		if said[f.SharedHint] {
+		if hintShown[f.SharedHint] {
 			f.SharedHint = ""
 		}
-		said[f.SharedHint] = f.Severity == diag.Error
+		hintShown[f.SharedHint] = f.Severity == diag.Error
 		b.WriteString(hintLines(palette, f.Hints()))
 	}
 	return b.String()
@@ -51,17 +52,16 @@ func (p *Printer) excerpt(at diag.Range, palette Palette, paint Paint, width int
 		return ""
 	}
 	gutter := fmt.Sprintf("  %d | ", at.Line)
-	if width == 0 {
-		width = 160
-	}
-	room := max(width-len(gutter), 20)
+	const defaultWidth = 160
+	room := max(cmp.Or(width, defaultWidth)-len(gutter), 20)
 	clean := func(text string) string { return Escape(strings.ReplaceAll(text, "\t", "  ")) }
 	before, inside, after = clean(before), clean(inside), clean(after)
-	if size := TextWidth(before); size > room/2 && size+TextWidth(inside) > room {
+	size := TextWidth(before)
+	if size > room/2 && size+TextWidth(inside) > room {
 		before = ansi.TruncateLeft(before, size-room/2+1, "…")
 	}
-	lead := TextWidth(before)
-	carets := strings.Repeat("^", max(min(TextWidth(inside), room-lead), 1))
+	column := TextWidth(before)
+	carets := strings.Repeat("^", max(min(TextWidth(inside), room-column), 1))
 	return palette.Faint(gutter) + Truncate(before+inside+after, room) + "\n" +
-		palette.Faint(strings.Repeat(" ", len(gutter)-2)+"| ") + strings.Repeat(" ", lead) + paint(carets) + "\n"
+		palette.Faint(strings.Repeat(" ", len(gutter)-2)+"| ") + strings.Repeat(" ", column) + paint(carets) + "\n"
 }

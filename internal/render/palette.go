@@ -2,6 +2,7 @@ package render
 
 import (
 	"os"
+	"strings"
 	"sync"
 
 	"github.com/charmbracelet/lipgloss"
@@ -19,10 +20,30 @@ type Palette struct {
 	Key, Text, Literal, Title Paint
 }
 
+func plain(text string) string { return text }
+
+// paintLines paints each line apart, since lipgloss pads the lines of a block to one width.
+func paintLines(paint Paint, text string) string {
+	var b strings.Builder
+	for line := range strings.Lines(text) {
+		b.WriteString(paint(strings.TrimSuffix(line, "\n")) + "\n")
+	}
+	return b.String()
+}
+
+type weight int
+
+const (
+	normal weight = iota
+	bold
+	faint
+)
+
 func newPalette(s stream, mode string) Palette {
-	on := mode == "always" || mode != "never" && s.capable() && os.Getenv("NO_COLOR") == ""
-	if s.capable() {
-		// Windows consoles need asking. The mode is left on, as shells expect.
+	byDefault := mode != "never" && s.supportsANSI() && os.Getenv("NO_COLOR") == ""
+	colored := mode == "always" || byDefault
+	if s.supportsANSI() {
+		// Windows consoles need escape sequences turned on. The mode is left on, as shells expect.
 		_, _ = termenv.EnableVirtualTerminalProcessing(termenv.NewOutput(s.Writer, termenv.WithProfile(termenv.ANSI)))
 	}
 	// Only the terminal's own 16 colours: they suit its background, and
@@ -32,11 +53,11 @@ func newPalette(s stream, mode string) Palette {
 		r.SetColorProfile(termenv.ANSI)
 		return r
 	})
-	paint := func(color string, bold, faint bool) Paint {
-		if !on {
-			return func(text string) string { return text }
+	paint := func(color string, w weight) Paint {
+		if !colored {
+			return plain
 		}
-		style := renderer().NewStyle().Bold(bold).Faint(faint).TabWidth(lipgloss.NoTabConversion)
+		style := renderer().NewStyle().Bold(w == bold).Faint(w == faint).TabWidth(lipgloss.NoTabConversion)
 		if color != "" {
 			style = style.Foreground(lipgloss.Color(color))
 		}
@@ -44,10 +65,17 @@ func newPalette(s stream, mode string) Palette {
 	}
 	const red, green, yellow, blue, magenta, cyan = "1", "2", "3", "4", "5", "6"
 	return Palette{
-		Bold: paint("", true, false), Faint: paint("", false, true),
-		Error: paint(red, true, false), Warning: paint(yellow, true, false), Hint: paint(cyan, false, false),
-		Added: paint(green, false, false), Removed: paint(red, false, false), Changed: paint(yellow, false, false),
-		Key: paint(cyan, false, false), Text: paint(green, false, false), Literal: paint(magenta, false, false),
-		Title: paint(blue, true, false),
+		Bold:    paint("", bold),
+		Faint:   paint("", faint),
+		Error:   paint(red, bold),
+		Warning: paint(yellow, bold),
+		Hint:    paint(cyan, normal),
+		Added:   paint(green, normal),
+		Removed: paint(red, normal),
+		Changed: paint(yellow, normal),
+		Key:     paint(cyan, normal),
+		Text:    paint(green, normal),
+		Literal: paint(magenta, normal),
+		Title:   paint(blue, bold),
 	}
 }

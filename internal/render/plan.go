@@ -38,7 +38,8 @@ func (p *Printer) PlanWarnings(plans []*plan.Plan) {
 			p.Warnf("%s%s", subject, text)
 		}
 		if len(one.MayReset) > 0 {
-			p.Warnf("%sAWS may reset write-only values that this update does not supply: %s", subject, strings.Join(plan.Labels(one.MayReset), ", "))
+			p.Warnf("%sAWS may reset write-only values that this update does not supply: %s",
+				subject, strings.Join(plan.Labels(one.MayReset), ", "))
 		}
 	}
 }
@@ -46,12 +47,11 @@ func (p *Printer) PlanWarnings(plans []*plan.Plan) {
 // PlansText writes plans for people. A width of 0 means that lines may be any length.
 func PlansText(plans []*plan.Plan, palette Palette, width int) string {
 	w := planWriter{palette: palette, width: width}
-	spaced := false
 	for i, one := range plans {
-		if i > 0 && (spaced || one.Action != plan.ActionNone) {
+		// Only unchanged resources follow each other with no blank line.
+		if i > 0 && (plans[i-1].Action != plan.ActionNone || one.Action != plan.ActionNone) {
 			w.WriteByte('\n')
 		}
-		spaced = one.Action != plan.ActionNone
 		w.plan(one)
 	}
 	if len(plans) > 1 {
@@ -81,22 +81,24 @@ func (w *planWriter) plan(p *plan.Plan) {
 	for _, c := range shownChanges(p) {
 		w.change(c)
 	}
-	resent, notSent := plan.Labels(p.Resent), plan.Labels(p.NotSent)
-	w.names("not compared (write-only)", slices.DeleteFunc(plan.Labels(p.NotCompared), func(label string) bool {
+	resent := plan.Labels(p.Resent)
+	notSent := plan.Labels(p.NotSent)
+	notCompared := slices.DeleteFunc(plan.Labels(p.NotCompared), func(label string) bool {
 		return slices.Contains(resent, label) || slices.Contains(notSent, label)
-	}), 0)
-	w.names("not compared, but sent again (write-only)", resent, 0)
-	w.names("not compared and not sent (write-only and create-only)", notSent, 0)
-	const mostKept = 8
+	})
+	w.labelNote("not compared (write-only)", notCompared)
+	w.labelNote("not compared, but sent again (write-only)", resent)
+	w.labelNote("not compared and not sent (write-only and create-only)", notSent)
 	if !p.Targeted {
-		w.names("kept (not mentioned)", plan.Labels(p.Kept), mostKept)
+		w.labelNote("kept (not mentioned)", abbreviate(plan.Labels(p.Kept)))
 	}
 	for _, note := range p.Notes {
 		w.note(note)
 	}
 }
 
-// shownChanges gives a create one change a property, although the plan splits those that hold an unknown value.
+// shownChanges gives a create one change for each property, although the plan splits
+// those that hold an unknown value.
 func shownChanges(p *plan.Plan) []plan.Change {
 	if p.Action != plan.ActionCreate {
 		return p.Changes
@@ -124,11 +126,16 @@ func (w *planWriter) actionStyle(action plan.Action) (sign string, paint Paint) 
 	return "~", w.palette.Changed
 }
 
-// names writes one note that lists labels, at most limit of them unless that is 0.
-func (w *planWriter) names(title string, labels []string, limit int) {
-	if limit > 0 && len(labels) > limit+1 {
-		labels = append(labels[:limit:limit], fmt.Sprintf("and %d more (-o json lists all)", len(labels)-limit))
+// abbreviate replaces the end of a long list with a count.
+func abbreviate(labels []string) []string {
+	const limit = 8
+	if len(labels) <= limit+1 {
+		return labels
 	}
+	return append(labels[:limit:limit], fmt.Sprintf("and %d more (-o json lists all)", len(labels)-limit))
+}
+
+func (w *planWriter) labelNote(title string, labels []string) {
 	if len(labels) > 0 {
 		w.note(title + ": " + strings.Join(labels, ", "))
 	}
@@ -139,9 +146,7 @@ func (w *planWriter) note(text string) {
 	if w.width > 0 {
 		text = Wrap(text, "    ", w.width)
 	}
-	for line := range strings.Lines(text) {
-		w.WriteString(w.palette.Faint(strings.TrimSuffix(line, "\n")) + "\n")
-	}
+	w.WriteString(paintLines(w.palette.Faint, text))
 }
 
 func planSummary(plans []*plan.Plan) string {
@@ -162,7 +167,8 @@ func planTable(plans []*plan.Plan) Table {
 	t := Table{Headers: []string{"ACTION", "TYPE", "IDENTIFIER", "CHANGES"}, Whole: []int{2}}
 	named := slices.ContainsFunc(plans, func(p *plan.Plan) bool { return p.Name != "" })
 	if named {
-		t.Headers, t.Whole = slices.Insert(t.Headers, 1, "NAME"), []int{1, 3}
+		t.Headers = slices.Insert(t.Headers, 1, "NAME")
+		t.Whole = []int{1, 3}
 	}
 	for _, p := range plans {
 		labels := make([]string, len(p.Changes))

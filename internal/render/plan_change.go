@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -21,19 +22,20 @@ func (w *planWriter) change(c plan.Change) {
 		sign, paint = "-", w.palette.Removed
 	}
 	head := w.label(sign, paint, Escape(c.Label)+":")
-	was, becomes := valueLines(before), valueLines(after)
+	oldText := valueLines(before)
+	newText := valueLines(after)
 	remarks := w.remarks(c)
 
-	if short, ok := w.inline(before, after, was, becomes); ok && w.fits(head+" "+short) {
+	if short, ok := w.inline(before, after, oldText, newText); ok && w.fits(head+" "+short) {
 		w.endLine(head+" "+short, remarks)
 		return
 	}
 	w.endLine(head, remarks)
 	if before != nil && after != nil {
-		w.lineDiff(was, becomes)
+		w.lineDiff(oldText, newText)
 		return
 	}
-	for line := range strings.Lines(was + becomes) {
+	for line := range strings.Lines(oldText + newText) {
 		w.diffLine(sign, paint, line)
 	}
 }
@@ -79,22 +81,19 @@ func (w *planWriter) endLine(line, remarks string) {
 }
 
 func (w *planWriter) fits(line string) bool {
-	const longestLine = 120
-	if w.width == 0 {
-		return TextWidth(line) <= longestLine
-	}
-	return TextWidth(line) <= w.width
+	const defaultWidth = 120
+	return TextWidth(line) <= cmp.Or(w.width, defaultWidth)
 }
 
 // inline gives "old → new" for values of one line that are not lists or objects with content.
-func (w *planWriter) inline(before, after *document.Node, was, becomes string) (string, bool) {
+func (w *planWriter) inline(before, after *document.Node, oldText, newText string) (string, bool) {
 	var sides []string
 	for _, side := range []struct {
 		n     *document.Node
 		text  string
 		paint Paint
-	}{{before, was, w.palette.Removed}, {after, becomes, w.palette.Added}} {
-		if len(side.n.Members())+len(side.n.Elements()) > 0 || strings.Count(side.text, "\n") > 1 {
+	}{{before, oldText, w.palette.Removed}, {after, newText, w.palette.Added}} {
+		if hasChildren(side.n) || strings.Count(side.text, "\n") > 1 {
 			return "", false
 		}
 		if side.n != nil {
@@ -105,9 +104,10 @@ func (w *planWriter) inline(before, after *document.Node, was, becomes string) (
 }
 
 // lineDiff writes the lines that differ, with a little around them.
-func (w *planWriter) lineDiff(was, becomes string) {
+func (w *planWriter) lineDiff(oldText, newText string) {
 	const context = 2
-	diff, _ := udiff.ToUnifiedDiff("", "", was, udiff.Lines(was, becomes), context) // its own edits always apply
+	// The library's own edits always apply.
+	diff, _ := udiff.ToUnifiedDiff("", "", oldText, udiff.Lines(oldText, newText), context)
 	for i, hunk := range diff.Hunks {
 		if i > 0 || hunk.FromLine > 1 {
 			w.diffLine(" ", w.palette.Faint, "…")
@@ -151,6 +151,5 @@ func valueLines(n *document.Node) string {
 
 // PlainYAML is YAMLText with no colour.
 func PlainYAML(n *document.Node) string {
-	plain := func(text string) string { return text }
 	return YAMLText(n, Palette{Key: plain, Text: plain, Literal: plain})
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -40,17 +41,18 @@ type Printer struct {
 	tasks          sync.Map // *event.Task to its *Line
 
 	mu       sync.Mutex
-	board    board
+	live     liveLines
 	writeErr error
 }
 
 // New checks the options and makes a printer.
 func New(stdout, stderr io.Writer, opts Options) (*Printer, error) {
-	if opts.Color != "" && opts.Color != "auto" && opts.Color != "always" && opts.Color != "never" {
+	if !slices.Contains([]string{"", "auto", "always", "never"}, opts.Color) {
 		return nil, fmt.Errorf("--color takes auto, always or never, not %q", opts.Color)
 	}
 	p := &Printer{opts: opts, stdout: newStream(stdout), stderr: newStream(stderr)}
-	p.Out, p.Err = newPalette(p.stdout, opts.Color), newPalette(p.stderr, opts.Color)
+	p.Out = newPalette(p.stdout, opts.Color)
+	p.Err = newPalette(p.stderr, opts.Color)
 	var err error
 	p.query, err = compileQuery(opts.Query)
 	return p, err
@@ -92,7 +94,7 @@ func newStream(w io.Writer) stream {
 	if !ok || !term.IsTerminal(int(f.Fd())) {
 		return stream{Writer: w}
 	}
-	return stream{w, true, int(f.Fd())}
+	return stream{Writer: w, terminal: true, fd: int(f.Fd())}
 }
 
 func (s stream) size() (width, height int) {
@@ -106,31 +108,33 @@ func (s stream) size() (width, height int) {
 	return width, height
 }
 
-// capable reports whether the stream understands escape sequences.
-func (s stream) capable() bool { return s.terminal && os.Getenv("TERM") != "dumb" }
+// supportsANSI reports whether the stream understands escape sequences.
+func (s stream) supportsANSI() bool { return s.terminal && os.Getenv("TERM") != "dumb" }
 
 // ErrClosedPipe means that nobody reads the data any more, which is no failure.
 var ErrClosedPipe = errors.New("the output pipe is closed")
 
 // Data writes finished text to the data stream. The caller has escaped it. A
-// closed pipe is passed over, so that the command still gives its exit code.
+// closed pipe is ignored, so that the command still gives its exit code.
 func (p *Printer) Data(text string) error {
-	if err := p.data(text); !errors.Is(err, ErrClosedPipe) {
+	if err := p.writeData(text); !errors.Is(err, ErrClosedPipe) {
 		return err
 	}
 	return nil
 }
 
-func (p *Printer) data(text string) error {
+func (p *Printer) writeData(text string) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.writeErr != nil {
 		return p.writeErr
 	}
 	if p.stdout.terminal {
-		defer p.clearOf()()
+		redraw := p.eraseLines()
+		defer redraw()
 	}
-	if _, err := io.WriteString(p.stdout, text); errors.Is(err, syscall.EPIPE) {
+	_, err := io.WriteString(p.stdout, text)
+	if errors.Is(err, syscall.EPIPE) {
 		p.writeErr = ErrClosedPipe
 	} else if err != nil {
 		p.writeErr = fmt.Errorf("cannot write the output: %w", err)
@@ -140,10 +144,9 @@ func (p *Printer) data(text string) error {
 
 // Message writes finished text to the message stream, even under --quiet. The caller has escaped it.
 func (p *Printer) Message(text string) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	defer p.clearOf()()
-	_, _ = io.WriteString(p.stderr, text) // there is nowhere left to report a failure
+	p.changeLines(func() {
+		_, _ = io.WriteString(p.stderr, text) // there is nowhere left to report a failure
+	})
 }
 
 // Notef tells the user something that --quiet silences.

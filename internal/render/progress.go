@@ -21,9 +21,9 @@ type Line struct {
 	started time.Time
 }
 
-// board is the live lines at the foot of the terminal. The cursor is never
-// hidden, so no way of dying leaves the terminal in a bad state.
-type board struct {
+// liveLines is the animated lines at the bottom of the terminal. The cursor
+// is never hidden, so a killed process cannot leave the terminal in a bad state.
+type liveLines struct {
 	lines  []*Line
 	drawn  int
 	frame  int
@@ -46,19 +46,20 @@ func (p *Printer) Activity(text string) *Line {
 	if p.animates() {
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		p.board.lines = append(p.board.lines, l)
-		if p.board.timer == nil {
-			p.board.timer = time.AfterFunc(frameTime/4, p.tick)
+		p.live.lines = append(p.live.lines, l)
+		if p.live.timer == nil {
+			p.live.timer = time.AfterFunc(frameTime/4, p.tick)
 		}
 	}
 	return l
 }
 
-func (p *Printer) animates() bool { return p.stderr.capable() && !p.opts.Quiet }
+func (p *Printer) animates() bool { return p.stderr.supportsANSI() && !p.opts.Quiet }
 
 // Set changes the line's text, which is printed off a terminal if it is new.
 func (l *Line) Set(text string) {
-	if changed := l.swap(text); changed && !l.p.animates() && !l.p.opts.Quiet {
+	changed := l.swap(text)
+	if changed && !l.p.animates() && !l.p.opts.Quiet {
 		l.p.Message(Escape(text) + "\n")
 	}
 }
@@ -69,7 +70,8 @@ func (l *Line) Update(text string) { l.swap(text) }
 func (l *Line) swap(text string) (changed bool) {
 	l.p.mu.Lock()
 	defer l.p.mu.Unlock()
-	changed, l.text = l.text != text, text
+	changed = l.text != text
+	l.text = text
 	return changed
 }
 
@@ -86,73 +88,84 @@ func (l *Line) Done(text string) {
 
 // Clear removes the line and leaves nothing. It may be called again.
 func (l *Line) Clear() {
-	l.p.mu.Lock()
-	defer l.p.mu.Unlock()
-	defer l.p.clearOf()()
-	l.p.board.lines = slices.DeleteFunc(l.p.board.lines, func(other *Line) bool { return other == l })
+	l.p.changeLines(func() {
+		l.p.live.lines = slices.DeleteFunc(l.p.live.lines, func(other *Line) bool { return other == l })
+	})
 }
 
 // Pause takes the live lines off the screen until resume is called, for a question.
 func (p *Printer) Pause() (resume func()) {
-	set := func(paused bool) {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		defer p.clearOf()()
-		p.board.paused = paused
+	p.changeLines(func() { p.live.paused = true })
+	return func() {
+		p.changeLines(func() { p.live.paused = false })
 	}
-	set(true)
-	return func() { set(false) }
+}
+
+// changeLines calls change with the lock held and the live lines off the screen.
+func (p *Printer) changeLines(change func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	redraw := p.eraseLines()
+	defer redraw()
+	change()
 }
 
 func (p *Printer) tick() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if len(p.board.lines) == 0 {
-		p.board.timer = nil
+	if len(p.live.lines) == 0 {
+		p.live.timer = nil
 		return
 	}
-	p.board.frame++
-	// The animation is not worth the process: after a panic it stands still.
-	if guard.Run(func() error { p.draw(); return nil }) == nil {
-		p.board.timer.Reset(frameTime)
+	p.live.frame++
+	// A panic stops the animation, and not the process.
+	err := guard.Run(func() error {
+		p.draw()
+		return nil
+	})
+	if err == nil {
+		p.live.timer.Reset(frameTime)
 	}
 }
 
-// clearOf erases the live lines, and returns what draws them again. The caller holds the lock.
-func (p *Printer) clearOf() (redraw func()) {
-	if p.board.drawn == 0 {
+// eraseLines erases the live lines, and returns a function that draws them again. The caller holds the lock.
+func (p *Printer) eraseLines() (redraw func()) {
+	if p.live.drawn == 0 {
 		return func() {}
 	}
 	_, _ = io.WriteString(p.stderr, p.rewind()+ansi.EraseScreenBelow)
 	return p.draw
 }
 
+// rewind returns the sequence that moves the cursor to the first live line, and counts them as erased.
 func (p *Printer) rewind() string {
-	drawn := p.board.drawn
-	if p.board.drawn = 0; drawn == 0 {
+	drawn := p.live.drawn
+	p.live.drawn = 0
+	if drawn == 0 {
 		return ""
 	}
 	return "\r" + ansi.CursorUp(drawn)
 }
 
 func (p *Printer) draw() {
-	if p.board.paused || len(p.board.lines) == 0 {
+	if p.live.paused || len(p.live.lines) == 0 {
 		return
 	}
 	width, height := p.stderr.size()
 	spinner := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
-	mark := p.Err.Hint(string(spinner[p.board.frame%len(spinner)]))
+	mark := p.Err.Hint(string(spinner[p.live.frame%len(spinner)]))
 	var rows []string
-	for i, l := range p.board.lines {
+	for i, l := range p.live.lines {
 		if i >= max(height-3, 1) {
-			rows = append(rows, p.Err.Faint(Truncate(fmt.Sprintf("  and %d more", len(p.board.lines)-i), width-1)))
+			rows = append(rows, p.Err.Faint(Truncate(fmt.Sprintf("  and %d more", len(p.live.lines)-i), width-1)))
 			break
 		}
 		elapsed := Elapsed(time.Since(l.started))
 		rows = append(rows, mark+" "+cutMiddle(Escape(l.text), width-len(elapsed)-4)+" "+p.Err.Faint(elapsed))
 	}
-	_, _ = io.WriteString(p.stderr, p.rewind()+strings.Join(rows, ansi.EraseLineRight+"\n")+ansi.EraseLineRight+"\n"+ansi.EraseScreenBelow)
-	p.board.drawn = len(rows)
+	const lineEnd = ansi.EraseLineRight + "\n"
+	_, _ = io.WriteString(p.stderr, p.rewind()+strings.Join(rows, lineEnd)+lineEnd+ansi.EraseScreenBelow)
+	p.live.drawn = len(rows)
 }
 
 // cutMiddle keeps both ends, since an ARN's name comes last.

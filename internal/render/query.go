@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -60,8 +61,8 @@ func withFloats(value any) any {
 	case json.Number:
 		f, err := v.Float64()
 		const exactIntegers = 1 << 53
-		if err == nil && f <= exactIntegers && f >= -exactIntegers &&
-			strconv.FormatFloat(f, 'f', -1, 64) == document.CanonicalNumber(string(v)) {
+		inRange := err == nil && math.Abs(f) <= exactIntegers
+		if inRange && strconv.FormatFloat(f, 'f', -1, 64) == document.CanonicalNumber(string(v)) {
 			return f
 		}
 	case []any:

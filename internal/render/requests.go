@@ -12,7 +12,8 @@ import (
 // are the ones that survive a narrow terminal.
 func OutcomesView(requests []cloud.Request) View {
 	headers := []string{"IDENTIFIER", "OPERATION", "STATUS", "TYPE"}
-	if slices.ContainsFunc(requests, func(r cloud.Request) bool { return r.RequestToken != "" && !r.Status.Final() }) {
+	running := func(r cloud.Request) bool { return r.RequestToken != "" && !r.Status.Final() }
+	if slices.ContainsFunc(requests, running) {
 		headers = []string{"TOKEN", "OPERATION", "STATUS", "IDENTIFIER", "TYPE"}
 	}
 	return View{Table: func() Table { return requestTable(requests, headers) }}

@@ -15,7 +15,7 @@ func (p *Printer) SchemaChanges(changes []schemadiff.Change) error {
 		return nil
 	}
 	var b strings.Builder
-	types, breaking := 0, 0
+	var types, breaking int
 	for i, c := range changes {
 		if i == 0 || changes[i-1].Type != c.Type {
 			types++

@@ -7,10 +7,10 @@ import (
 	"ccctl/internal/document"
 )
 
-// A secret leaves in one of two forms. A value has its mark, and shown masks it.
+// A secret can be printed in two forms. A value is marked as secret, and mask hides it.
 // Text, such as the service's messages, may quote one, and redact looks for it.
 
-func (p *Printer) shown(value *document.Node) *document.Node {
+func (p *Printer) mask(value *document.Node) *document.Node {
 	if p.opts.ShowSecrets || !value.HasMark() {
 		return value
 	}

@@ -74,15 +74,17 @@ func (t Table) render(palette Palette, limit int) string {
 
 // fit narrows the widest columns, and gives a width of 0 to those left out.
 func (t Table) fit(natural []int, limit int) []int {
-	const narrowest = 12
+	const minWidth = 12
 	for {
-		widths, total, last := slices.Clone(natural), -gap, -1
+		widths := slices.Clone(natural)
+		total := -gap
+		lastOptional := -1
 		for column, width := range widths {
 			widths[column] = min(width, limit)
 			if slices.Contains(t.Whole, column) {
 				widths[column] = width
 			} else if width > 0 && column > 0 {
-				last = column
+				lastOptional = column
 			}
 			if width > 0 {
 				total += widths[column] + gap
@@ -91,7 +93,8 @@ func (t Table) fit(natural []int, limit int) []int {
 		for ; total > limit; total-- {
 			widest := -1
 			for column, width := range widths {
-				if width > narrowest && !slices.Contains(t.Whole, column) && (widest < 0 || width >= widths[widest]) {
+				canShrink := width > minWidth && !slices.Contains(t.Whole, column)
+				if canShrink && (widest < 0 || width >= widths[widest]) {
 					widest = column
 				}
 			}
@@ -100,10 +103,10 @@ func (t Table) fit(natural []int, limit int) []int {
 			}
 			widths[widest]--
 		}
-		if total <= limit || last < 0 {
+		if total <= limit || lastOptional < 0 {
 			return widths
 		}
-		natural[last] = 0
+		natural[lastOptional] = 0
 	}
 }
 
@@ -115,12 +118,12 @@ func Cell(n *document.Node) string {
 	return n.JSON()
 }
 
-// tableOf lays out any value: a list as a row an item, an object as a row a leaf.
+// tableOf lays out any value: a list with a row for each item, an object with one for each leaf.
 func tableOf(n *document.Node) Table {
 	if n.Is(document.Object) {
 		t := Table{Headers: []string{"FIELD", "VALUE"}, Whole: []int{0}}
 		n.Walk(func(p document.Path, value *document.Node) bool {
-			if len(p) > 0 && len(value.Members())+len(value.Elements()) == 0 {
+			if len(p) > 0 && !hasChildren(value) {
 				t.Rows = append(t.Rows, []string{p.String(), Cell(value)})
 			}
 			return true
@@ -132,7 +135,8 @@ func tableOf(n *document.Node) Table {
 	for _, item := range items(n) {
 		for _, key := range item.Keys() {
 			if !slices.Contains(keys, key) {
-				keys, t.Headers = append(keys, key), append(t.Headers, strings.ToUpper(key))
+				keys = append(keys, key)
+				t.Headers = append(t.Headers, strings.ToUpper(key))
 			}
 		}
 	}

@@ -9,9 +9,11 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// unsafe reports whether a character could move a terminal's cursor or reorder its text.
-func unsafe(r rune) bool {
-	return unicode.IsControl(r) || r >= 0x2028 && (r <= 0x202e || r >= 0x2066 && r <= 0x2069 || r == 0xfeff || r == 0xfffe || r == 0xffff)
+// needsEscape reports whether a character could move a terminal's cursor or reorder its text.
+func needsEscape(r rune) bool {
+	separatorOrBidi := r >= 0x2028 && r <= 0x202e
+	bidiIsolate := r >= 0x2066 && r <= 0x2069
+	return unicode.IsControl(r) || separatorOrBidi || bidiIsolate || r == 0xfeff || r == 0xfffe || r == 0xffff
 }
 
 // Escape makes text from a file or from AWS safe to print as one line.
@@ -22,13 +24,13 @@ func EscapeLines(text string) string { return escape(text, "\n\t") }
 
 // escape spells characters as JSON does, so that escaped JSON is still the same JSON.
 func escape(text, keep string) string {
-	if !strings.ContainsFunc(text, unsafe) && utf8.ValidString(text) {
+	if !strings.ContainsFunc(text, needsEscape) && utf8.ValidString(text) {
 		return text
 	}
 	var b strings.Builder
 	for _, r := range text {
 		switch i := strings.IndexRune("\n\r\t", r); {
-		case !unsafe(r) || strings.ContainsRune(keep, r):
+		case !needsEscape(r) || strings.ContainsRune(keep, r):
 			b.WriteRune(r)
 		case i >= 0:
 			b.WriteString(`\` + "nrt"[i:i+1])

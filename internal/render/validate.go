@@ -24,7 +24,8 @@ func (p *Printer) PrintFindings(findings diag.List) error {
 
 // FindingsSummary tells people how a check of some files ended.
 func (p *Printer) FindingsSummary(findings diag.List, files int) {
-	if p.opts.Quiet || !p.ForPeople() && p.opts.Format != GitHub {
+	readByPeople := p.ForPeople() || p.opts.Format == GitHub
+	if p.opts.Quiet || !readByPeople {
 		return
 	}
 	var counts []string
@@ -40,10 +41,10 @@ func (p *Printer) FindingsSummary(findings diag.List, files int) {
 // is escaped, so that it cannot start a command of its own.
 func annotations(findings diag.List) string {
 	data := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
-	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+	separators := strings.NewReplacer(":", "%3A", ",", "%2C")
 	var b strings.Builder
 	for _, f := range findings {
-		fmt.Fprintf(&b, "::%s file=%s", f.Severity, Escape(property.Replace(f.At.File())))
+		fmt.Fprintf(&b, "::%s file=%s", f.Severity, Escape(separators.Replace(data.Replace(f.At.File()))))
 		if f.At.Line > 0 {
 			fmt.Fprintf(&b, ",line=%d,col=%d", f.At.Line, f.At.Column)
 		}

@@ -15,7 +15,7 @@ import (
 // Format is a value of --output.
 type Format string
 
-// The output formats. Default is whatever suits people for the value at hand.
+// The output formats. Default is whatever suits people for the value being printed.
 const (
 	Default Format = ""
 	JSON    Format = "json"
@@ -41,10 +41,11 @@ type View struct {
 
 // Print writes a value in the chosen format, after the query. A nil slice is an empty list.
 func (p *Printer) Print(value any, view View) error {
+	wantsTable := p.query == nil && (p.opts.Format == Default || p.opts.Format == Tabular)
 	switch {
 	case p.ForPeople() && view.Human != nil:
 		return view.Human()
-	case p.query == nil && view.Table != nil && (p.opts.Format == Default || p.opts.Format == Tabular):
+	case wantsTable && view.Table != nil:
 		return p.Table(view.Table())
 	}
 	n, err := p.toNode(value)
@@ -60,7 +61,8 @@ func (p *Printer) Print(value any, view View) error {
 
 // Streams reports whether the format prints a list one item at a time, so that Item may be used.
 func (p *Printer) Streams() bool {
-	return p.opts.Format == JSONL || p.opts.Format == ID && p.query == nil
+	bareIDs := p.opts.Format == ID && p.query == nil
+	return p.opts.Format == JSONL || bareIDs
 }
 
 // Item prints one item of a list at once, when Streams is true. It returns
@@ -74,7 +76,7 @@ func (p *Printer) Item(value any, view View) error {
 	if err != nil {
 		return err
 	}
-	return p.data(text)
+	return p.writeData(text)
 }
 
 // toNode gives a value's JSON form, with its secrets masked.
@@ -93,12 +95,14 @@ func (p *Printer) toNode(value any) (*document.Node, error) {
 // resourceNode is built by hand, so that a long listing does not write and parse each resource again.
 func (p *Printer) resourceNode(r resource.Resource) *document.Node {
 	n := document.NewObject()
-	for _, f := range [][2]string{{"Name", r.Name}, {"Type", r.Type}, {"Identifier", r.Identifier}, {"Region", r.Region}} {
+	for _, f := range [][2]string{
+		{"Name", r.Name}, {"Type", r.Type}, {"Identifier", r.Identifier}, {"Region", r.Region},
+	} {
 		if f[1] != "" {
 			n.Set(f[0], document.NewString(f[1]))
 		}
 	}
-	n.Fields = append(n.Fields, document.Field{Key: "Properties", Value: p.shown(r.Properties)})
+	n.Fields = append(n.Fields, document.Field{Key: "Properties", Value: p.mask(r.Properties)})
 	return n
 }
 
@@ -148,6 +152,9 @@ func items(n *document.Node) []*document.Node {
 	return []*document.Node{n}
 }
 
+// hasChildren reports whether n is a list or an object that is not empty.
+func hasChildren(n *document.Node) bool { return len(n.Members())+len(n.Elements()) > 0 }
+
 func (p *Printer) jsonLines(n *document.Node) (string, error) {
 	var b strings.Builder
 	for _, item := range items(n) {
@@ -163,7 +170,7 @@ func (p *Printer) jsonLines(n *document.Node) (string, error) {
 // IndentedJSON writes a value as -o json does.
 func IndentedJSON(n *document.Node) string {
 	var b bytes.Buffer
-	_ = json.Indent(&b, []byte(n.JSON()), "", "  ") // a Node is always sound JSON
+	_ = json.Indent(&b, []byte(n.JSON()), "", "  ") // a Node is always valid JSON
 	return EscapeLines(b.String()) + "\n"
 }
 

@@ -3,6 +3,7 @@ package render
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"ccctl/internal/document"
 )
@@ -39,7 +40,11 @@ func (w *yamlWriter) value(n *document.Node, indent string) {
 		}
 	case n.Is(document.String) && indent != "" && fitsBlock(n.Text):
 		body, endsLine := strings.CutSuffix(n.Text, "\n")
-		w.WriteString(map[bool]string{true: "|\n", false: "|-\n"}[endsLine])
+		header := "|-\n"
+		if endsLine {
+			header = "|\n"
+		}
+		w.WriteString(header)
 		for line := range strings.SplitSeq(body, "\n") {
 			if line != "" {
 				w.WriteString(indent + w.palette.Text(line))
@@ -54,14 +59,14 @@ func (w *yamlWriter) value(n *document.Node, indent string) {
 }
 
 func (w *yamlWriter) member(f document.Field, indent string) {
-	const longestSimpleKey = 1000
+	const maxSimpleKey = 1000
 	key := YAMLString(f.Key)
-	if len(key) > longestSimpleKey {
+	if len(key) > maxSimpleKey {
 		w.WriteString("? " + w.palette.Key(key) + "\n" + indent + ":")
 	} else {
 		w.WriteString(w.palette.Key(key) + ":")
 	}
-	if len(f.Value.Members())+len(f.Value.Elements()) > 0 {
+	if hasChildren(f.Value) {
 		w.WriteString("\n" + indent + "  ")
 	} else {
 		w.WriteByte(' ')
@@ -89,15 +94,16 @@ func isPlainSafe(text string) bool {
 	case "", "null", "true", "false", "yes", "no", "on", "off", "y", "n":
 		return false
 	}
-	for i, r := range text {
-		if i == 0 && !unicode.IsLetter(r) && r != '/' && r != '_' && r != '$' && !startsLikeAnID(text) {
-			return false
-		}
-		if !unicode.IsPrint(r) {
-			return false
-		}
-	}
-	return !strings.HasSuffix(text, " ") && !strings.HasSuffix(text, ":") && !strings.Contains(text, ": ") && !strings.Contains(text, " #")
+	first, _ := utf8.DecodeRuneInString(text)
+	safeStart := unicode.IsLetter(first) || strings.ContainsRune("/_$", first) || startsLikeAnID(text)
+	return safeStart && !hasYAMLSyntax(text) && !strings.ContainsFunc(text, isUnprintable)
+}
+
+func isUnprintable(r rune) bool { return !unicode.IsPrint(r) }
+
+// hasYAMLSyntax reports whether YAML would trim text, or read part of it as a key or a comment.
+func hasYAMLSyntax(text string) bool {
+	return strings.HasSuffix(text, " ") || strings.Contains(text+" ", ": ") || strings.Contains(text, " #")
 }
 
 // startsLikeAnID accepts text that begins with a digit but that no YAML reads

@@ -90,7 +90,8 @@ func Rows[T any](tb testing.TB, name string) []T {
 }
 
 var awsTypes = sync.OnceValues(func() (map[string]*schema.Type, error) {
-	set, err := schemasrc.Read(context.Background(), filepath.Join(os.Getenv("CCCTL_CORPUS"), "CloudformationSchema.zip"), nil)
+	set, err := schemasrc.Read(context.Background(),
+		filepath.Join(os.Getenv("CCCTL_CORPUS"), "CloudformationSchema.zip"), nil)
 	if err != nil {
 		return nil, err
 	}

@@ -11,7 +11,6 @@ import (
 	"ccctl/internal/engine"
 	"ccctl/internal/fail"
 	"ccctl/internal/render"
-	"ccctl/internal/resource"
 )
 
 type applyOptions struct {
@@ -41,8 +40,9 @@ It never replaces a resource, and deletes one only with --allow-delete.`,
 		Args: takes(0, 1),
 		RunE: func(_ *cobra.Command, args []string) error { return runApply(e, strings.Join(args, ""), opts) },
 	}
-	c.Flags().VarP((*oneValue)(&opts.file), "file", "f", "`file` of the template or resource, or - for standard input")
-	c.Flags().BoolVar(&opts.allowDelete, "allow-delete", false, "delete the resources that were dropped from the template")
+	fileFlag(c, &opts.file, "`file` of the template or resource, or - for standard input")
+	c.Flags().BoolVar(&opts.allowDelete, "allow-delete", false,
+		"delete the resources that were dropped from the template")
 	opts.deployment.add(c)
 	c.Flags().BoolVar(&opts.resend, "resend", false, "send write-only values even if they have not changed")
 	opts.addPlanFlags(c)
@@ -57,13 +57,12 @@ func runApply(e *env, typeArg string, opts applyOptions) error {
 	if opts.file == "" {
 		return fail.Invalidf("apply needs a file").WithHint("usage: ccctl apply -f FILE")
 	}
-	args := engine.Apply{IgnorePaths: opts.ignore}
-	var err error
-	args.Options, err = opts.deployment.options(e, opts.file)
+	args, err := opts.deployment.options(e, opts.file)
 	if err != nil {
 		return err
 	}
-	args.PlanOptions = resource.PlanOptions{Prune: opts.prune, Resend: opts.resend}
+	args.Prune = opts.prune
+	args.Resend = opts.resend
 	args.AllowDelete = opts.allowDelete
 	args.Preview = opts.dryRun
 	args.Timeout = time.Duration(opts.timeout)
@@ -71,7 +70,7 @@ func runApply(e *env, typeArg string, opts applyOptions) error {
 	if err != nil {
 		return err
 	}
-	planned, err := eng.PlanApply(e.ctx, args)
+	planned, err := eng.PlanApply(e.ctx, engine.Apply{Options: args, IgnorePaths: opts.ignore})
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package cmd
 import (
 	"bufio"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"runtime"
@@ -10,9 +11,11 @@ import (
 
 	"golang.org/x/term"
 
+	"ccctl/internal/cloud"
 	"ccctl/internal/fail"
 	"ccctl/internal/guard"
 	"ccctl/internal/render"
+	"ccctl/internal/sandbox"
 )
 
 var errNoTerminal = errors.New("there is no terminal to ask at")
@@ -77,4 +80,29 @@ func (e *env) ask(prompt string) (string, error) {
 func isTerminal(stream any) bool {
 	f, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(f.Fd()))
+}
+
+// where names the account and region that a write would go to. It fails when no
+// write could go there, so that nobody is asked a question in vain.
+func (e *env) where() (string, error) {
+	client, err := e.client()
+	if err != nil {
+		return "", err
+	}
+	identity, err := client.Identity(e.ctx)
+	place := "account " + identity.Account
+	switch {
+	case cloud.IsFatal(err):
+		return "", err
+	case e.flags.sandbox:
+		return "sandbox, " + client.Region(), nil
+	case err != nil:
+		place = "an account that could not be identified"
+	case identity.Account == sandbox.DefaultAccount && strings.HasSuffix(identity.ARN, ":user/sandbox"):
+		place = "sandbox"
+	}
+	if client.Endpoint() != "" {
+		return fmt.Sprintf("%s, %s, at %s", place, client.Region(), client.Endpoint()), nil
+	}
+	return place + ", " + client.Region(), nil
 }

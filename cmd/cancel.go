@@ -1,21 +1,13 @@
 package cmd
 
 import (
-	"time"
+	"github.com/spf13/cobra"
 
 	"ccctl/internal/diag"
-	"ccctl/internal/resource"
-
-	"github.com/spf13/cobra"
 )
 
-type cancelOptions struct {
-	noWait  bool
-	timeout positiveDuration
-}
-
 func newCancel(e *env) *cobra.Command {
-	var opts cancelOptions
+	var opts writeFlags
 	c := &cobra.Command{
 		Use:   "cancel TOKEN...",
 		Short: "Cancel running requests",
@@ -32,11 +24,10 @@ Cancelling undoes nothing: a resource may be left half made or half changed.`,
 	return c
 }
 
-func runCancel(e *env, opts cancelOptions, tokens []string) error {
+func runCancel(e *env, opts writeFlags, tokens []string) error {
 	client, err := connectForTokens(e, tokens)
 	if err != nil {
 		return err
 	}
-	watch := resource.WriteOptions{NoWait: opts.noWait, Timeout: time.Duration(opts.timeout)}
-	return printBatch(e, client, client.Cancel(e.ctx, diag.Distinct(tokens), watch), "Identifier")
+	return printBatch(e, client, client.Cancel(e.ctx, diag.Distinct(tokens), opts.options()), "Identifier")
 }

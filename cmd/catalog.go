@@ -28,13 +28,6 @@ func (e *env) openCatalog(registry catalog.Registry) (*catalog.Catalog, error) {
 	})
 }
 
-func (e *env) registry() catalog.Registry {
-	return catalog.CloudRegistry{
-		Connect: e.client, OnlyAccount: e.flags.account,
-		Uncached: e.flags.sandbox || e.flags.typeVersion != "",
-	}
-}
-
 // schema finds the schema of a TYPE as users write it.
 func (e *env) schema(name string, freshness catalog.Freshness) (*schema.Type, error) {
 	types, err := e.catalog()

@@ -11,14 +11,15 @@ import (
 // reviewAndSend shows an update, asks if it needs approval, and sends it unless it must not be sent.
 func reviewAndSend(e *env, eng engine.Engine, change engine.Change, flags writeFlags) error {
 	refusal := change.Refusal()
+	plans := change.Plans()
 	if flags.dryRun {
-		return cmp.Or(e.out.Plans(change.Plans()), refusal)
+		return cmp.Or(e.out.Plans(plans), refusal)
 	}
 	asking := change.NeedsApproval && change.Writes() && refusal == nil && !e.flags.yes
 	if asking || !e.flags.output.Quiet {
-		e.out.Preview(change.Plans())
+		e.out.Preview(plans)
 	} else {
-		e.out.PlanWarnings(change.Plans())
+		e.out.PlanWarnings(plans)
 	}
 	if refusal != nil {
 		return refusal

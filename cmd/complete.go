@@ -21,7 +21,8 @@ type completer func(c *cobra.Command, args []string, typed string) []string
 func offer(words completer) cobra.CompletionFunc {
 	return func(c *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 		found := words(c, args, typed)
-		if slices.ContainsFunc(found, func(w string) bool { return strings.HasSuffix(w, ".") || strings.HasSuffix(w, "=") }) {
+		needsMore := func(word string) bool { return strings.HasSuffix(word, ".") || strings.HasSuffix(word, "=") }
+		if slices.ContainsFunc(found, needsMore) {
 			return found, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 		}
 		return found, cobra.ShellCompDirectiveNoFileComp
@@ -39,7 +40,7 @@ func (e *env) addCompletion(c *cobra.Command, flags map[string]completer) {
 	}
 	for name, words := range flags {
 		if c.Flags().Lookup(name) != nil || c.PersistentFlags().Lookup(name) != nil {
-			_ = c.RegisterFlagCompletionFunc(name, offer(words)) // it fails only for a flag that a parent has registered
+			_ = c.RegisterFlagCompletionFunc(name, offer(words)) // fails only if a parent has registered it
 		}
 	}
 	if !c.HasParent() {
@@ -72,7 +73,7 @@ func (e *env) completeArgument(c *cobra.Command, args []string, typed string) ([
 			return nil
 		}
 	case "PATH":
-		words = e.ofType(func(t *schema.Type, typed string) []string { return complete.Paths(t, typed, false) })
+		words = e.ofType(complete.Paths)
 	case "ID":
 		words = e.completeIdentifiers
 	case "TOKEN":
@@ -87,7 +88,6 @@ func (e *env) completeArgument(c *cobra.Command, args []string, typed string) ([
 }
 
 func (e *env) flagCompleters() map[string]completer {
-	inputs := e.ofType(func(t *schema.Type, typed string) []string { return complete.Paths(t, typed, true) })
 	return map[string]completer{
 		"region":  fixed(complete.Regions()...),
 		"regions": listOf(complete.Regions()...),
@@ -96,10 +96,14 @@ func (e *env) flagCompleters() map[string]completer {
 		"profile": func(_ *cobra.Command, _ []string, typed string) []string {
 			return complete.Words(complete.Profiles(), typed)
 		},
-		"output": func(c *cobra.Command, _ []string, typed string) []string { return complete.Words(formatsOf(c), typed) },
-		"set":    e.ofType(complete.Assignments), "set-file": e.ofType(complete.Assignments),
-		"unset": inputs, "ignore": inputs,
-		"model": e.ofType(complete.Model),
+		"output": func(c *cobra.Command, _ []string, typed string) []string {
+			return complete.Words(formatsOf(c), typed)
+		},
+		"set":      e.ofType(complete.Assignments),
+		"set-file": e.ofType(complete.Assignments),
+		"unset":    e.ofType(complete.InputPaths),
+		"ignore":   e.ofType(complete.InputPaths),
+		"model":    e.ofType(complete.Model),
 		"columns": e.ofType(func(t *schema.Type, typed string) []string {
 			return complete.Last(append([]string{"Identifier"}, t.Root().Names()...), typed)
 		}),
@@ -121,7 +125,7 @@ func (e *env) ofType(words func(*schema.Type, string) []string) completer {
 		if len(args) > 0 {
 			name = args[0]
 		} else {
-			name = e.typeNamedByFile(c)
+			name = typeNamedByFile(e, c)
 		}
 		t, err := e.schema(name, catalog.Cached)
 		if err != nil {
@@ -131,7 +135,7 @@ func (e *env) ofType(words func(*schema.Type, string) []string) completer {
 	}
 }
 
-func (e *env) typeNamedByFile(c *cobra.Command) string {
+func typeNamedByFile(e *env, c *cobra.Command) string {
 	path, err := c.Flags().GetString("file")
 	if err != nil || path == "" || path == "-" {
 		return ""

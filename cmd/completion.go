@@ -4,9 +4,9 @@ import (
 	"io"
 	"strings"
 
-	"ccctl/internal/fail"
-
 	"github.com/spf13/cobra"
+
+	"ccctl/internal/fail"
 )
 
 // Shells lists the shells that ccctl has completion for.
@@ -31,15 +31,17 @@ for 30 seconds, and given up on after 2. bash needs the bash-completion package.
 
 // WriteCompletion writes a shell's completion script.
 func WriteCompletion(root *cobra.Command, shell string, w io.Writer) error {
+	const withDescriptions = true
 	switch shell {
 	case "bash":
-		return root.GenBashCompletionV2(w, true)
+		return root.GenBashCompletionV2(w, withDescriptions)
 	case "zsh":
 		return root.GenZshCompletion(w)
 	case "fish":
-		return root.GenFishCompletion(w, true)
+		return root.GenFishCompletion(w, withDescriptions)
 	case "powershell", "pwsh":
 		return root.GenPowerShellCompletionWithDesc(w)
 	}
-	return fail.Invalidf("there is no completion for %q", shell).WithHint("choose among %s", strings.Join(Shells(), ", "))
+	return fail.Invalidf("there is no completion for %q", shell).
+		WithHint("choose among %s", strings.Join(Shells(), ", "))
 }

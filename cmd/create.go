@@ -1,14 +1,16 @@
 package cmd
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"ccctl/internal/fail"
 )
 
 type createOptions struct {
-	typeArg, file string
-	sets          setFlags
+	file string
+	sets setFlags
 	writeFlags
 }
 
@@ -24,14 +26,9 @@ out when the file names it. --set changes the file's values, or stands alone.`,
   ccctl create logs/loggroup --set LogGroupName=audit --set Tags.env=prod
   ccctl get sqs/queue "$url" --export | ccctl create -f - --set QueueName=copy`,
 		Args: takes(0, 1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			if len(args) > 0 {
-				opts.typeArg = args[0]
-			}
-			return runCreate(e, opts)
-		},
+		RunE: func(_ *cobra.Command, args []string) error { return runCreate(e, strings.Join(args, ""), opts) },
 	}
-	c.Flags().VarP((*oneValue)(&opts.file), "file", "f", "YAML or JSON `file`, or - for standard input")
+	fileFlag(c, &opts.file, "YAML or JSON `file`, or - for standard input")
 	e.noValidateFlag(c)
 	opts.sets.add(c)
 	opts.addAll(c)
@@ -40,15 +37,15 @@ out when the file names it. --set changes the file's values, or stands alone.`,
 	return c
 }
 
-func runCreate(e *env, opts createOptions) error {
+func runCreate(e *env, typeArg string, opts createOptions) error {
 	edits, err := opts.sets.edits(e)
 	if err != nil {
 		return err
 	}
-	if opts.file == "" && opts.typeArg == "" {
+	if opts.file == "" && typeArg == "" {
 		return fail.Invalidf("create needs a TYPE or -f FILE").WithHint("see ccctl create --help")
 	}
-	eng, err := e.engine(opts.typeArg)
+	eng, err := e.engine(typeArg)
 	if err != nil {
 		return err
 	}

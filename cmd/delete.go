@@ -35,7 +35,7 @@ what the file describes: one resource, or all that a template made.`,
   ccctl list logs/loggroup --tag env=test -o id | ccctl delete logs/loggroup - --yes
   ccctl delete -f stack.yaml --dry-run`,
 	}
-	c.Flags().VarP((*oneValue)(&opts.file), "file", "f", "delete what this `FILE` describes")
+	fileFlag(c, &opts.file, "delete what this `FILE` describes")
 	c.Flags().BoolVar(&opts.ignoreNotFound, "ignore-not-found", false, "count a missing resource as deleted")
 	opts.addAll(c)
 	e.serviceFlags(c)

@@ -35,16 +35,19 @@ The exit code is 0 when nothing differs and 3 when something does.`,
   ccctl diff -f app.yaml -o json --query '[].Changes[].Path'`,
 		Args: takes(0, 2),
 		RunE: func(_ *cobra.Command, args []string) (err error) {
-			if opts.typeArg, opts.id, err = typeAndID(args); err != nil {
+			opts.typeArg, opts.id, err = typeAndID(args)
+			if err != nil {
 				return err
 			}
 			if len(opts.files) == 0 || slices.Contains(opts.files, "") {
-				return fail.Invalidf("diff needs -f with a file or a folder").WithHint("to preview --set, use ccctl update --dry-run")
+				return fail.Invalidf("diff needs -f with a file or a folder").
+					WithHint("to preview --set, use ccctl update --dry-run")
 			}
 			return runDiff(e, opts)
 		},
 	}
-	c.Flags().StringArrayVarP(&opts.files, "file", "f", nil, "YAML or JSON `file`, a folder of them, or - for standard input")
+	c.Flags().StringArrayVarP(&opts.files, "file", "f", nil,
+		"YAML or JSON `file`, a folder of them, or - for standard input")
 	opts.addPlanFlags(c)
 	e.noValidateFlag(c)
 	opts.deployment.add(c)
@@ -64,14 +67,15 @@ func typeAndID(args []string) (typeArg, id string, err error) {
 
 func runDiff(e *env, opts diffOptions) error {
 	if opts.id != "" && opts.deployment.given() {
-		return fail.Invalidf("an ID names the resource, so the flags about templates and records do not apply").WithHint("leave the ID out")
+		return fail.Invalidf("an ID names the resource, so the flags about templates and records do not apply").
+			WithHint("leave the ID out")
 	}
-	args := engine.Diff{Paths: opts.files, Identifier: opts.id}
-	var err error
-	args.Options, err = opts.deployment.options(e, "")
+	options, err := opts.deployment.options(e, "")
 	if err != nil {
 		return err
 	}
+	args := engine.Diff{Paths: opts.files, Identifier: opts.id}
+	args.Options = options
 	args.Prune = opts.prune
 	args.IgnorePaths = opts.ignore
 	eng, err := e.engine(opts.typeArg)

@@ -1,13 +1,11 @@
 package cmd
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/engine"
 	"ccctl/internal/fail"
@@ -38,7 +36,7 @@ after any failure your edit is kept in a private file.`,
 }
 
 func runEdit(e *env, opts writeFlags, typeArg, id string) error {
-	editor, err := e.findEditor()
+	editor, err := findEditor(e)
 	if err != nil {
 		return err
 	}
@@ -54,7 +52,7 @@ func runEdit(e *env, opts writeFlags, typeArg, id string) error {
 	if err != nil {
 		return err
 	}
-	change, err := editUntilSound(e, editor, d, func(text string) (engine.Change, error) {
+	change, err := editUntilValid(e, editor, d, func(text string) (engine.Change, error) {
 		return eng.PlanEdit(e.ctx, original, d.path, text)
 	})
 	if err == nil && change.Plan != nil {
@@ -78,7 +76,8 @@ func editText(original engine.Editable) string {
 	head := original.Live.Type + " " + render.Escape(original.Live.Identifier) +
 		"\nA line that you delete is removed from the resource. An empty file cancels the edit."
 	if len(original.Resettable) > 0 {
-		head += "\nWrite-only, so not shown; AWS may reset those that you do not add: " + document.JoinPaths(original.Resettable, ", ")
+		head += "\nWrite-only, so not shown; AWS may reset those that you do not add: " +
+			document.JoinPaths(original.Resettable, ", ")
 	}
 	text := render.Wrap(head, "# ", width)
 	if len(original.Properties.Fields) > 0 {
@@ -87,12 +86,14 @@ func editText(original engine.Editable) string {
 	return text
 }
 
-// editUntilSound opens the editor until the file can be planned or the user gives up. A cancelled edit has no plan.
-func editUntilSound(e *env, editor []string, d *draft, plan func(text string) (engine.Change, error)) (engine.Change, error) {
+// editUntilValid opens the editor until the file can be planned or the user gives up. A cancelled edit has no plan.
+func editUntilValid(e *env, editor []string, d *draft,
+	plan func(text string) (engine.Change, error),
+) (engine.Change, error) {
 	const mostTriesUnattended = 5
 	var fault error
 	for try := 1; ; try++ {
-		text, changed, err := e.runEditor(editor, d)
+		text, changed, err := runEditor(e, editor, d)
 		switch {
 		case err != nil:
 			return engine.Change{}, err
@@ -120,29 +121,6 @@ func offerDraft(e *env, d *draft, live resource.Resource) {
 	client, _ := e.resources() // it has read the resource
 	update := client.Target.Command("update", live.Type, live.Identifier)
 	retry := strings.Replace(update, "update", "update --prune -f "+shell.Quote(d.path), 1)
-	e.out.Message(render.EscapeLines(fmt.Sprintf("your edit is kept in %s; to see its plan and send it:\n  %s\n", d.path, retry)))
-}
-
-// faultLines words a fault for the head of the file. The new head takes the place
-// of one with oldLines lines, which moves the lines that it points at.
-func faultLines(fault error, oldLines int) []string {
-	findings, ok := errors.AsType[diag.List](fault)
-	if !ok {
-		return strings.Split(fault.Error(), "\n")
-	}
-	var lines []string
-	for _, f := range findings {
-		if f.Severity != diag.Error {
-			continue
-		}
-		line := f.Message
-		if f.At.Line > 0 {
-			line = fmt.Sprintf("line %d: %s", int(f.At.Line)+findings.Count(diag.Error)-oldLines, line)
-		}
-		if f.Hint != "" {
-			line += "; " + f.Hint
-		}
-		lines = append(lines, line)
-	}
-	return lines
+	message := fmt.Sprintf("your edit is kept in %s; to see its plan and send it:\n  %s\n", d.path, retry)
+	e.out.Message(render.EscapeLines(message))
 }

@@ -36,7 +36,8 @@ func runExplain(e *env, typeArg string, paths []string, recursive bool) error {
 	}
 	var selector document.Selector
 	if len(paths) > 0 && paths[0] != "" {
-		if selector, err = document.ParseSelector(paths[0]); err != nil {
+		selector, err = document.ParseSelector(paths[0])
+		if err != nil {
 			return fail.Invalidf("%w", err)
 		}
 	}

@@ -11,6 +11,11 @@ import (
 	"ccctl/internal/resource"
 )
 
+// fileFlag adds -f to a command that takes one file.
+func fileFlag(c *cobra.Command, file *string, usage string) {
+	c.Flags().VarP((*oneValue)(file), "file", "f", usage)
+}
+
 func timeoutFlag(c *cobra.Command, timeout *positiveDuration) {
 	c.Flags().Var(timeout, "timeout", "stop waiting after this long (default: the handler's own limit)")
 }
@@ -100,5 +105,7 @@ func (f *writeFlags) addAll(c *cobra.Command) {
 }
 
 func (f *writeFlags) options() resource.WriteOptions {
-	return resource.WriteOptions{ClientToken: string(f.clientToken), NoWait: f.noWait, Timeout: time.Duration(f.timeout)}
+	return resource.WriteOptions{
+		ClientToken: string(f.clientToken), NoWait: f.noWait, Timeout: time.Duration(f.timeout),
+	}
 }

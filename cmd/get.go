@@ -9,8 +9,7 @@ import (
 )
 
 type getOptions struct {
-	typeArg, id string
-	export      bool
+	export bool
 }
 
 func newGet(e *env) *cobra.Command {
@@ -25,22 +24,20 @@ composite one joined by |, or its JSON form.`,
   ccctl get s3/bucket my-data --query Properties.Arn -o text
   ccctl get apigateway/stage 'a1b2c3d4e5|prod' --export > stage.yaml`,
 		Args: takes(2, 2),
-		RunE: func(_ *cobra.Command, args []string) error {
-			opts.typeArg, opts.id = args[0], args[1]
-			return runGet(e, opts)
-		},
+		RunE: func(_ *cobra.Command, args []string) error { return runGet(e, opts, args[0], args[1]) },
 	}
-	c.Flags().BoolVar(&opts.export, "export", false, "leave out the identifier, read-only values and system tags, ready for create")
+	c.Flags().BoolVar(&opts.export, "export", false,
+		"leave out the identifier, read-only values and system tags, ready for create")
 	e.serviceFlags(c)
 	return c
 }
 
-func runGet(e *env, opts getOptions) error {
+func runGet(e *env, opts getOptions, typeArg, id string) error {
 	types, err := e.catalog()
 	if err != nil {
 		return err
 	}
-	typeName, err := types.ExactName(e.ctx, opts.typeArg)
+	typeName, err := types.ExactName(e.ctx, typeArg)
 	if err != nil {
 		return err
 	}
@@ -48,10 +45,10 @@ func runGet(e *env, opts getOptions) error {
 	if err != nil {
 		return err
 	}
-	live, err := client.Get(e.ctx, typeName, opts.id)
+	live, err := client.Get(e.ctx, typeName, id)
 	if err != nil {
 		if t, _ := types.Load(typeName); t != nil { // read only now, to word the hint
-			return resource.ExplainIdentifier(err, t, opts.id)
+			return resource.ExplainIdentifier(err, t, id)
 		}
 		return err
 	}

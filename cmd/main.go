@@ -1,4 +1,4 @@
-// Package cmd is the command line: flags, files, questions, signals, wiring and exit codes.
+// Package cmd is the command line: flags, questions, signals and exit codes.
 package cmd
 
 import (

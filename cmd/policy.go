@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccctl/internal/catalog"
-	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/fail"
 	"ccctl/internal/iampolicy"
@@ -16,7 +15,7 @@ import (
 )
 
 type policyOptions struct {
-	types, files, operations []string
+	files, operations []string
 }
 
 func newPolicy(e *env) *cobra.Command {
@@ -31,25 +30,23 @@ needs the handlers' statements and the caller needs iam:PassRole on it. No
 network is used.`,
 		Example: `  ccctl policy logs/loggroup --ops read,list
   ccctl policy -f examples/flink-stack.yaml > policy.json`,
-		RunE: func(_ *cobra.Command, args []string) error {
-			opts.types = args
-			return runPolicy(e, opts)
-		},
+		RunE: func(_ *cobra.Command, args []string) error { return runPolicy(e, opts, args) },
 	}
 	c.Flags().StringArrayVarP(&opts.files, "file", "f", nil, "take the types from this `file` or folder")
-	c.Flags().StringSliceVar(&opts.operations, "ops", nil, "`operations` among create, read, update, delete and list (default all)")
+	c.Flags().StringSliceVar(&opts.operations, "ops", nil,
+		"`operations` among create, read, update, delete and list (default all)")
 	return c
 }
 
-func runPolicy(e *env, opts policyOptions) error {
-	if len(opts.types)+len(opts.files) == 0 {
+func runPolicy(e *env, opts policyOptions, typeArgs []string) error {
+	if len(typeArgs)+len(opts.files) == 0 {
 		return fail.Invalidf("policy needs a TYPE or -f FILE")
 	}
 	operations, err := parseOperations(opts.operations)
 	if err != nil {
 		return err
 	}
-	types, err := e.policyTypes(opts.types)
+	types, err := policyTypes(e, typeArgs)
 	if err != nil {
 		return err
 	}
@@ -58,8 +55,11 @@ func runPolicy(e *env, opts policyOptions) error {
 		return err
 	}
 	types = append(types, inFiles...)
-	if err := e.events().Report(policyGaps(types, operations, opts.operations != nil)); err != nil {
+	if err := e.events().Report(iampolicy.Gaps(types, operations)); err != nil {
 		return err
+	}
+	if operations == nil {
+		operations = schema.AllOperations()
 	}
 	doc, err := document.FromValue(iampolicy.For(types, operations))
 	if err != nil {
@@ -69,20 +69,20 @@ func runPolicy(e *env, opts policyOptions) error {
 		return err
 	}
 	if size := len(doc.JSON()); size > iampolicy.MaxManagedSize {
-		e.out.Warnf("the policy has %d characters, and a managed policy takes %d; split it by statement", size, iampolicy.MaxManagedSize)
+		e.out.Warnf("the policy has %d characters, and a managed policy takes %d; split it by statement",
+			size, iampolicy.MaxManagedSize)
 	}
-	if slices.ContainsFunc(types, func(t *schema.Type) bool { return t.Origin == schema.Snapshot && t.HandlersKnown() }) {
+	fromSnapshot := func(t *schema.Type) bool { return t.Origin == schema.Snapshot && t.HandlersKnown() }
+	if slices.ContainsFunc(types, fromSnapshot) {
 		e.out.Notef("handlers may need more than the snapshot says; ccctl schema update brings today's permissions")
 	}
 	e.out.Notef(`this narrows actions, not resources: replace "Resource": "*" where you can`)
 	return nil
 }
 
+// parseOperations gives nil when --ops was left out.
 func parseOperations(names []string) ([]schema.Operation, error) {
-	if names == nil {
-		return schema.AllOperations(), nil
-	}
-	if len(names) == 0 {
+	if names != nil && len(names) == 0 {
 		return nil, fail.Invalidf("--ops is empty")
 	}
 	var operations []schema.Operation
@@ -99,30 +99,8 @@ func parseOperations(names []string) ([]schema.Operation, error) {
 	return operations, nil
 }
 
-// policyGaps says where the policy cannot be whole.
-func policyGaps(types []*schema.Type, operations []schema.Operation, asked bool) diag.List {
-	var findings diag.List
-	for i, t := range types {
-		switch {
-		case slices.Contains(types[:i], t):
-		case !t.HandlersKnown():
-			findings = append(findings, diag.Warningf(diag.Range{}, "the snapshot does not know the permissions of %s, so they are missing", t.Name).
-				WithHint("ccctl schema update brings them"))
-		case t.Unsupported():
-			findings = append(findings, t.MissingHandlers(diag.Range{})...)
-		case asked:
-			for _, op := range operations {
-				if t.Lacks(op) {
-					findings = append(findings, diag.Warningf(diag.Range{}, "%s has no %s handler", t.Name, op))
-				}
-			}
-		}
-	}
-	return findings
-}
-
 // policyTypes loads each TYPE, and every supported type that a glob covers.
-func (e *env) policyTypes(args []string) ([]*schema.Type, error) {
+func policyTypes(e *env, args []string) ([]*schema.Type, error) {
 	var types []*schema.Type
 	for _, arg := range args {
 		if !catalog.IsGlob(arg) {

@@ -38,7 +38,8 @@ whoever made them. -o id prints their tokens, for wait and cancel.`,
 		},
 	}
 	f := c.Flags()
-	f.StringSliceVar(&opts.statuses, "status", nil, "only these `statuses`: running, success, failed, cancelled, or the service's own")
+	f.StringSliceVar(&opts.statuses, "status", nil,
+		"only these `statuses`: running, success, failed, cancelled, or the service's own")
 	f.StringSliceVar(&opts.operations, "operation", nil, "only these `operations`: create, update or delete")
 	f.StringVar(&opts.typePattern, "type", "", "only this `TYPE`, which may be a glob")
 	f.IntVar(&opts.limit, "limit", 0, "print only the newest `N`")
@@ -61,7 +62,9 @@ func runRequests(e *env, opts requestsOptions) error {
 		return err
 	}
 	if opts.typePattern != "" {
-		requests = slices.DeleteFunc(requests, func(r cloud.Request) bool { return !catalog.Match(opts.typePattern, r.Type) })
+		requests = slices.DeleteFunc(requests, func(r cloud.Request) bool {
+			return !catalog.Match(opts.typePattern, r.Type)
+		})
 	}
 	if opts.limit > 0 {
 		requests = requests[:min(opts.limit, len(requests))]
@@ -73,7 +76,8 @@ func runRequests(e *env, opts requestsOptions) error {
 	if opts.noHeaders {
 		view = withoutHeaders(view)
 	}
-	if printErr := e.out.Print(requests, view); err == nil {
+	printErr := e.out.Print(requests, view)
+	if err == nil {
 		return printErr
 	}
 	if cloud.IsFatal(err) {
@@ -100,7 +104,8 @@ func (opts requestsOptions) filter() (filter cloud.RequestFilter, err error) {
 		case status.Final() || slices.Contains(running, status):
 			filter.Statuses = append(filter.Statuses, status)
 		default:
-			return filter, fail.Invalidf("--status takes running, success, failed, cancelled or a status such as IN_PROGRESS, not %q", word)
+			return filter, fail.Invalidf(
+				"--status takes running, success, failed, cancelled or a status such as IN_PROGRESS, not %q", word)
 		}
 	}
 	return filter, nil

@@ -3,18 +3,12 @@ package cmd
 import (
 	"cmp"
 	"context"
-	"errors"
 	"os"
-	"slices"
-	"strconv"
-	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"ccctl/internal/diag"
 	"ccctl/internal/fail"
-	"ccctl/internal/render"
 )
 
 // extraFormat is the annotation by which a command takes one more -o value.
@@ -85,99 +79,57 @@ func group(name, short string) *cobra.Command {
 // takes checks the number of arguments, and says what the command expects. A most below 0 is no limit.
 func takes(least, most int) cobra.PositionalArgs {
 	return func(c *cobra.Command, args []string) error {
-		usage := "usage: " + c.UseLine()
 		switch {
 		case len(args) < least:
-			return fail.Invalidf("%s needs %s", c.Name(), diag.Count(least-len(args), "more argument")).WithHint("%s", usage)
+			return fail.Invalidf("%s needs %s", c.Name(), diag.Count(least-len(args), "more argument")).
+				WithHint("usage: %s", c.UseLine())
 		case most >= 0 && len(args) > most:
-			return fail.Invalidf("unexpected argument %q", args[most]).WithHint("%s", usage)
+			return fail.Invalidf("unexpected argument %q", args[most]).WithHint("usage: %s", c.UseLine())
 		}
 		return nil
 	}
 }
 
-// start checks the flags that every command has, before anything is read or sent.
-func (e *env) start(c *cobra.Command) error {
-	if c.Name() == cobra.ShellCompRequestCmd {
-		e.startCompleting(c.Root())
-		return e.readVariables(c)
-	}
-	if err := errors.Join(c.ValidateRequiredFlags(), c.ValidateFlagGroups(), refuseEmpty(c), e.checkFormat(c), e.readVariables(c)); err != nil {
-		return err
-	}
-	e.flags.output.Debug = e.flags.debug
-	e.flags.output.Unattended = e.flags.yes
-	out, err := render.New(e.stdout, e.stderr, e.flags.output)
-	if err != nil {
-		return err
-	}
-	e.out = out
-	switch {
-	case e.flags.sandbox && e.flags.endpoint != "":
-		return fail.Invalidf("the sandbox and --endpoint-url cannot be used together").WithHint("drop one of them; CCCTL_SANDBOX counts as --sandbox")
-	case e.flags.concurrency < 1 || e.flags.concurrency > maxConcurrency:
-		return fail.Invalidf("--concurrency must be from 1 to %d", maxConcurrency)
-	}
-	e.started, e.validates = true, c.Name() == "validate" || c.Flags().Lookup("no-validate") != nil
-	e.flags.callTimeout = callTimeoutOf(c)
-	return nil
-}
-
-// callTimeoutOf is how long a call may take under the command's --timeout, or zero.
-// The floor lets a very short timeout still get as far as sending the write.
-func callTimeoutOf(c *cobra.Command) time.Duration {
-	if f := c.Flags().Lookup("timeout"); f != nil && f.Changed {
-		if timeout, ok := f.Value.(*positiveDuration); ok {
-			return max(time.Duration(*timeout), time.Second)
+// addCommands lists every command, under its heading in --help.
+func addCommands(root *cobra.Command, e *env) {
+	cobra.EnableCommandSorting = false
+	add := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, c := range commands {
+			c.GroupID = title
+			root.AddCommand(c)
 		}
 	}
-	return 0
-}
+	add("Resources",
+		newCreate(e),
+		newGet(e),
+		newList(e),
+		newDiff(e),
+		newUpdate(e),
+		newEdit(e),
+		newApply(e),
+		newDelete(e),
+	)
 
-// refuseEmpty catches an unset variable in a flag that says where calls go or as
-// whom. Going on would drop the guard, or reach the default account and region.
-func refuseEmpty(c *cobra.Command) error {
-	for _, name := range []string{"account", "profile", "region", "endpoint-url", "role-arn"} {
-		if f := c.Flags().Lookup(name); f != nil && f.Changed && f.Value.String() == "" {
-			return fail.Invalidf("--%s is empty", name).WithHint("give it a value, or leave the flag out")
-		}
-	}
-	return nil
-}
+	add("Requests",
+		newRequests(e),
+		newWait(e),
+		newCancel(e),
+	)
 
-func formatsOf(c *cobra.Command) []string {
-	var formats []string
-	for _, format := range render.Formats() {
-		formats = append(formats, string(format))
-	}
-	return append(formats, strings.Fields(c.Annotations[extraFormat])...)
-}
+	add("Types and files",
+		newValidate(e),
+		newTypes(e),
+		newExplain(e),
+		newInit(e),
+		newPolicy(e),
+		newSchema(e),
+	)
 
-func (e *env) checkFormat(c *cobra.Command) error {
-	format, formats := string(e.flags.output.Format), formatsOf(c)
-	if format == "" || slices.Contains(formats, format) {
-		return nil
-	}
-	err := fail.Invalidf("-o takes %s, not %q", strings.Join(formats, ", "), format)
-	if near, ok := diag.Nearest(format, formats); ok {
-		return err.WithHint("did you mean %q?", near)
-	}
-	return err
-}
-
-// readVariables fills in the flags that were not given.
-func (e *env) readVariables(c *cobra.Command) error {
-	if e.flags.schemaDir == "" {
-		e.flags.schemaDir = os.Getenv("CCCTL_SCHEMA_DIR")
-	}
-	value := os.Getenv("CCCTL_SANDBOX")
-	if value == "" || c.Flags().Changed("sandbox") {
-		return nil
-	}
-	// A value that is not understood must not send a trial run to AWS.
-	var err error
-	if e.flags.sandbox, err = strconv.ParseBool(value); err != nil {
-		return fail.Invalidf("CCCTL_SANDBOX must be 1 or 0, not %q", value)
-	}
-	return nil
+	add("Other",
+		newSandbox(e),
+		newCompletion(e),
+		newVersion(e),
+	)
+	root.SetHelpCommandGroupID("Other")
 }

@@ -75,7 +75,8 @@ func (e *env) localSandbox() (*sandbox.Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	if opts.Dir, err = sandboxDir(); err != nil {
+	opts.Dir, err = sandboxDir()
+	if err != nil {
 		return nil, err
 	}
 	return sandbox.New(opts), nil
@@ -89,7 +90,8 @@ func (e *env) sandboxOptions() (sandbox.Options, error) {
 	}
 	opts := sandbox.Options{Schemas: types.Load, Delay: defaultSandboxDelay}
 	if text := os.Getenv("CCCTL_SANDBOX_DELAY"); text != "" {
-		if opts.Delay, err = time.ParseDuration(text); err != nil || opts.Delay < 0 {
+		opts.Delay, err = time.ParseDuration(text)
+		if err != nil || opts.Delay < 0 {
 			return opts, fail.Invalidf("CCCTL_SANDBOX_DELAY must be a duration such as 0s or 2s, not %q", text)
 		}
 	}
@@ -115,7 +117,8 @@ func sandboxDir() (string, error) {
 	}
 	home, err := os.UserHomeDir()
 	if err != nil {
-		return "", fail.Invalidf("the sandbox has nowhere to keep its state: %w", err).WithHint("set CCCTL_SANDBOX_DIR to a folder")
+		return "", fail.Invalidf("the sandbox has nowhere to keep its state: %w", err).
+			WithHint("set CCCTL_SANDBOX_DIR to a folder")
 	}
 	return filepath.Join(home, ".local", "state", "ccctl", "sandbox"), nil
 }

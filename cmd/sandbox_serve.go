@@ -65,7 +65,8 @@ those, pass skip=N, then hit every=N, at most count=N times. message comes last.
 		},
 	}
 	f := c.Flags()
-	f.StringVar(&opts.listen, "listen", "127.0.0.1:0", "`address` to bind; port 0 is any free one, and no host is loopback")
+	f.StringVar(&opts.listen, "listen", "127.0.0.1:0",
+		"`address` to bind; port 0 is any free one, and no host is loopback")
 	f.BoolVar(&opts.memory, "memory", false, "start empty and keep nothing on disk")
 	f.DurationVar(&opts.delay, "delay", defaultSandboxDelay, "how long a write runs")
 	f.DurationVar(&opts.latency, "latency", 0, "time added to every call")
@@ -76,7 +77,7 @@ those, pass skip=N, then hit every=N, at most count=N times. message comes last.
 }
 
 func runSandboxServe(e *env, opts serveOptions) error {
-	settings, err := e.serveSettings(opts)
+	settings, err := serveSettings(e, opts)
 	if err != nil {
 		return err
 	}
@@ -94,7 +95,8 @@ func runSandboxServe(e *env, opts serveOptions) error {
 		return err
 	}
 	if exposed {
-		e.out.Warnf("the sandbox checks no credentials, so anyone who can reach %s can read and change it", listener.Addr())
+		e.out.Warnf("the sandbox checks no credentials, so anyone who can reach %s can read and change it",
+			listener.Addr())
 	}
 	e.out.Notef("the sandbox is serving; point AWS_ENDPOINT_URL at it, and stop it with Ctrl-C")
 	server := &http.Server{Handler: sandbox.New(settings), ReadHeaderTimeout: time.Minute}
@@ -106,7 +108,7 @@ func runSandboxServe(e *env, opts serveOptions) error {
 }
 
 // serveSettings puts the flags over the environment's settings.
-func (e *env) serveSettings(opts serveOptions) (sandbox.Options, error) {
+func serveSettings(e *env, opts serveOptions) (sandbox.Options, error) {
 	settings, err := e.sandboxOptions()
 	switch {
 	case err != nil:
@@ -118,7 +120,9 @@ func (e *env) serveSettings(opts serveOptions) (sandbox.Options, error) {
 	case opts.pageSize < 1:
 		return settings, fail.Invalidf("--page-size must be at least 1")
 	}
-	settings.Latency, settings.RateLimit, settings.PageSize = opts.latency, opts.rateLimit, opts.pageSize
+	settings.Latency = opts.latency
+	settings.RateLimit = opts.rateLimit
+	settings.PageSize = opts.pageSize
 	if opts.delayGiven {
 		settings.Delay = opts.delay
 	}
@@ -131,7 +135,8 @@ func (e *env) serveSettings(opts serveOptions) (sandbox.Options, error) {
 	}
 	if e.flags.debug {
 		settings.OnCall = func(c sandbox.Call) {
-			e.out.Debug(strings.Join(strings.Fields(fmt.Sprintln(c.Region, c.Operation, c.TypeName, c.Identifier, c.RequestToken)), " "))
+			line := fmt.Sprintln(c.Region, c.Operation, c.TypeName, c.Identifier, c.RequestToken)
+			e.out.Debug(strings.Join(strings.Fields(line), " "))
 		}
 	}
 	if !opts.memory {
@@ -150,7 +155,8 @@ func listenOn(address string) (net.Listener, error) {
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
 	if err != nil {
-		return nil, fail.Errorf(fail.Failed, "%w", err).WithHint("choose another address, or 127.0.0.1:0 for any free port")
+		return nil, fail.Errorf(fail.Failed, "%w", err).
+			WithHint("choose another address, or 127.0.0.1:0 for any free port")
 	}
 	return listener, nil
 }

@@ -28,32 +28,36 @@ code is 3 when there are differences.`,
 }
 
 func runSchemaDiff(e *env, oldSource, newSource string, patterns []string) error {
-	old, err := e.release(oldSource)
+	old, err := readRelease(e, oldSource)
 	if err != nil {
 		return err
 	}
-	current, err := e.release(newSource)
+	current, err := readRelease(e, newSource)
 	if err != nil {
 		return err
 	}
+	both := slices.Concat(old, current)
 	for _, pattern := range patterns {
-		if !slices.ContainsFunc(slices.Concat(old, current), func(t *schema.Type) bool { return catalog.Match(pattern, t.Name) }) {
+		if !slices.ContainsFunc(both, func(t *schema.Type) bool { return catalog.Match(pattern, t.Name) }) {
 			return fail.Invalidf("neither %s nor %s has a type %q", oldSource, newSource, pattern)
 		}
 	}
 	unwanted := func(t *schema.Type) bool {
-		return len(patterns) > 0 && !slices.ContainsFunc(patterns, func(pattern string) bool { return catalog.Match(pattern, t.Name) })
+		matches := func(pattern string) bool { return catalog.Match(pattern, t.Name) }
+		return len(patterns) > 0 && !slices.ContainsFunc(patterns, matches)
 	}
 	changes := schemadiff.Compare(slices.DeleteFunc(old, unwanted), slices.DeleteFunc(current, unwanted))
-	err = e.out.Print(changes, render.View{IDField: "Type", Human: func() error { return e.out.SchemaChanges(changes) }})
+	err = e.out.Print(changes, render.View{IDField: "Type", Human: func() error {
+		return e.out.SchemaChanges(changes)
+	}})
 	if err != nil || len(changes) == 0 {
 		return err
 	}
 	return fail.Reported(fail.Different)
 }
 
-// release reads one side of a comparison.
-func (e *env) release(source string) ([]*schema.Type, error) {
+// readRelease reads one side of a comparison.
+func readRelease(e *env, source string) ([]*schema.Type, error) {
 	c, err := e.catalog()
 	if err != nil {
 		return nil, err

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/url"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -48,7 +46,8 @@ func runSchemaUpdate(e *env, source string) error {
 		return err
 	}
 	if source == "" {
-		if source, err = e.publishedSchemas(); err != nil {
+		source, err = publishedSchemas(e)
+		if err != nil {
 			return err
 		}
 	}
@@ -59,7 +58,10 @@ func runSchemaUpdate(e *env, source string) error {
 	if set.Date.Year() < 2000 { // a zip made with no dates
 		set.Date = time.Now()
 	}
-	saved := catalog.Source{Origin: schema.Download, From: publicName(source), Date: set.Date.UTC().Format(time.DateOnly), Types: len(set.Types)}
+	saved := catalog.Source{
+		Origin: schema.Download, From: schemasrc.PublicName(source),
+		Date: set.Date.UTC().Format(time.DateOnly), Types: len(set.Types),
+	}
 	if err := c.Save(set, saved.From); err != nil {
 		return fmt.Errorf("cannot save the schemas: %w", err)
 	}
@@ -69,7 +71,7 @@ func runSchemaUpdate(e *env, source string) error {
 	}})
 }
 
-func (e *env) publishedSchemas() (string, error) {
+func publishedSchemas(e *env) (string, error) {
 	region, err := cloud.ConfiguredRegion(e.ctx, cloud.Options{Region: e.flags.region, Profile: e.flags.profile})
 	if err != nil {
 		return "", err
@@ -81,12 +83,13 @@ func (e *env) publishedSchemas() (string, error) {
 func (e *env) readSchemas(source string) (*schemasrc.Set, error) {
 	var progress func(done, total int64)
 	if schemasrc.IsURL(source) {
-		line := e.out.Progress("downloading " + publicName(source))
+		line := e.out.Progress("downloading " + schemasrc.PublicName(source))
 		defer line.Clear()
+		const mib = 1 << 20
 		progress = func(done, total int64) {
-			text := fmt.Sprintf("%.1f MiB", float64(done)/(1<<20))
+			text := fmt.Sprintf("%.1f MiB", float64(done)/mib)
 			if total > 0 {
-				text = fmt.Sprintf("%s %3d%% of %.1f MiB", render.Bar(done, total), done*100/total, float64(total)/(1<<20))
+				text = fmt.Sprintf("%s %3d%% of %.1f MiB", render.Bar(done, total), done*100/total, float64(total)/mib)
 			}
 			line.Update("downloading schemas " + text)
 		}
@@ -98,20 +101,7 @@ func (e *env) readSchemas(source string) (*schemasrc.Set, error) {
 	case err == nil:
 		return set, nil
 	case schemasrc.IsURL(source):
-		return nil, errors.New(strings.ReplaceAll(err.Error(), source, publicName(source)))
+		return nil, errors.New(strings.ReplaceAll(err.Error(), source, schemasrc.PublicName(source)))
 	}
 	return nil, fail.Invalidf("%w", err)
-}
-
-// publicName is a source without the password or signature that a URL may carry.
-func publicName(source string) string {
-	if !schemasrc.IsURL(source) {
-		if absolute, err := filepath.Abs(source); err == nil {
-			return absolute
-		}
-	} else if u, err := url.Parse(source); err == nil {
-		u.User, u.RawQuery = nil, ""
-		return u.String()
-	}
-	return source
 }

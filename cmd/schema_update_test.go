@@ -16,7 +16,7 @@ func TestThePublishedSchemasNeedNoCredentialsOrRegion(t *testing.T) {
 			t.Setenv(name, "")
 		}
 		t.Setenv("AWS_REGION", region)
-		got, err := newEnv(t.Context(), nil, io.Discard, io.Discard).publishedSchemas()
+		got, err := publishedSchemas(newEnv(t.Context(), nil, io.Discard, io.Discard))
 		if err != nil || got != schemasrc.PublishedURL(want) {
 			t.Errorf("region %q gave %q, %v", region, got, err)
 		}

@@ -8,27 +8,29 @@ import (
 )
 
 // setFlags are --set, --set-file and --unset, in the order they were given.
-type setFlags struct{ given [][2]string }
+type setFlags struct{ given []setFlag }
 
 // setFlag only notes its value. A fault is told later, by assign, since the
 // flag parser would repeat a secret in its message.
 type setFlag struct {
-	name  string
-	flags *setFlags
+	name, arg string
+	flags     *setFlags
 }
 
 func (f setFlag) String() string { return "" }
 func (f setFlag) Type() string   { return "stringArray" }
 
 func (f setFlag) Set(arg string) error {
-	f.flags.given = append(f.flags.given, [2]string{f.name, arg})
+	f.arg = arg
+	f.flags.given = append(f.flags.given, f)
 	return nil
 }
 
 func (s *setFlags) add(c *cobra.Command) {
-	c.Flags().Var(setFlag{"set", s}, "set", "set `PATH=VALUE`, typed by the schema; JSON for a list or object")
-	c.Flags().Var(setFlag{"set-file", s}, "set-file", "set `PATH=FILE` to the file's text")
-	c.Flags().Var(setFlag{"unset", s}, "unset", "remove the value at `PATH`")
+	add := func(name, usage string) { c.Flags().Var(setFlag{name: name, flags: s}, name, usage) }
+	add("set", "set `PATH=VALUE`, typed by the schema; JSON for a list or object")
+	add("set-file", "set `PATH=FILE` to the file's text")
+	add("unset", "remove the value at `PATH`")
 }
 
 // edits parses the flags, and reads the files that they name.
@@ -38,12 +40,13 @@ func (s *setFlags) edits(e *env) ([]assign.Edit, error) {
 		"set": assign.Set, "unset": assign.Unset,
 		"set-file": func(arg string) (assign.Edit, error) { return assign.SetFile(arg, read) },
 	}
-	edits := make([]assign.Edit, len(s.given))
-	for i, flag := range s.given {
-		var err error
-		if edits[i], err = parsers[flag[0]](flag[1]); err != nil {
+	var edits []assign.Edit
+	for _, flag := range s.given {
+		edit, err := parsers[flag.name](flag.arg)
+		if err != nil {
 			return nil, fail.Invalidf("%w", err)
 		}
+		edits = append(edits, edit)
 	}
 	return edits, nil
 }

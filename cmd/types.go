@@ -9,7 +9,6 @@ import (
 	"ccctl/internal/catalog"
 	"ccctl/internal/diag"
 	"ccctl/internal/render"
-	"ccctl/internal/schema"
 )
 
 func newTypes(e *env) *cobra.Command {
@@ -40,7 +39,9 @@ func runTypes(e *env, pattern string) error {
 	if len(types) == 0 {
 		e.out.Notef("no type matches %q%s", pattern, nearestService(c, pattern))
 	}
-	err = e.out.Print(types, render.View{IDField: "Type", Table: func() render.Table { return typesTable(types, e.out.Width()) }})
+	err = e.out.Print(types, render.View{IDField: "Type", Table: func() render.Table {
+		return render.TypesTable(types, e.out.Width())
+	}})
 	if e.out.ForPeople() && slices.ContainsFunc(types, func(t catalog.Info) bool { return t.Operations == nil }) {
 		e.out.Notef("the snapshot does not know every type's operations; ccctl schema update does")
 	}
@@ -56,35 +57,4 @@ func nearestService(c *catalog.Catalog, pattern string) string {
 		return "; did you mean " + near + "?"
 	}
 	return ""
-}
-
-// typesTable gives operations by their initials on a terminal too narrow for their names.
-func typesTable(types []catalog.Info, width int) render.Table {
-	if len(types) == 0 {
-		return render.Table{}
-	}
-	longest := slices.MaxFunc(types, func(a, b catalog.Info) int { return len(a.Type) - len(b.Type) })
-	narrow := width > 0 && len(longest.Type+"  "+schema.DescribeOperations(schema.AllOperations())) > width
-	t := render.Table{Headers: []string{"TYPE", "OPERATIONS"}, Whole: []int{0, 1}}
-	for _, info := range types {
-		operations := schema.DescribeOperations(info.Operations)
-		if narrow && info.Operations != nil {
-			operations = initials(info.Operations)
-		}
-		t.Rows = append(t.Rows, []string{info.Type, operations})
-	}
-	return t
-}
-
-// initials writes CRUDL, with a dash for each operation that is missing.
-func initials(operations []schema.Operation) string {
-	var letters []byte
-	for _, op := range schema.AllOperations() {
-		letter := byte('-')
-		if slices.Contains(operations, op) {
-			letter = op[0]
-		}
-		letters = append(letters, letter)
-	}
-	return strings.ToUpper(string(letters))
 }

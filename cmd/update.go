@@ -34,7 +34,8 @@ update without -f asks first.`,
   ccctl update s3/bucket my-data --set 'LifecycleConfiguration.Rules[Id=logs].Status=Disabled'`,
 		Args: takes(0, 2),
 		RunE: func(_ *cobra.Command, args []string) (err error) {
-			if opts.typeArg, opts.id, err = typeAndID(args); err != nil {
+			opts.typeArg, opts.id, err = typeAndID(args)
+			if err != nil {
 				return err
 			}
 			if err := opts.checkFlags(); err != nil {
@@ -43,7 +44,7 @@ update without -f asks first.`,
 			return runUpdate(e, opts)
 		},
 	}
-	c.Flags().VarP((*oneValue)(&opts.file), "file", "f", "YAML or JSON `file`, or - for standard input")
+	fileFlag(c, &opts.file, "YAML or JSON `file`, or - for standard input")
 	opts.sets.add(c)
 	c.Flags().Var((*oneValue)(&opts.patch), "patch", "send the JSON Patch in this `file` as it is")
 	c.Flags().BoolVar(&opts.resend, "resend", false, "send the write-only values even when nothing else differs")
@@ -63,9 +64,11 @@ func (o *updateOptions) checkFlags() error {
 	case o.file == "" && o.prune:
 		return fail.Invalidf("--prune needs -f: it removes what the file does not mention")
 	case o.file == "" && o.patch == "" && !sets:
-		return fail.Invalidf("update needs -f, --set, --set-file, --unset or --patch").WithHint("to change it in an editor, use ccctl edit")
+		return fail.Invalidf("update needs -f, --set, --set-file, --unset or --patch").
+			WithHint("to change it in an editor, use ccctl edit")
 	case o.file == "" && o.id == "":
-		return fail.Invalidf("update needs TYPE and ID, or -f with a file that names the resource").WithHint("see ccctl update --help")
+		return fail.Invalidf("update needs TYPE and ID, or -f with a file that names the resource").
+			WithHint("see ccctl update --help")
 	}
 	return nil
 }

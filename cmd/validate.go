@@ -38,7 +38,8 @@ The exit code is 2 if there is an error, or with --strict a warning.
 		Annotations: map[string]string{extraFormat: string(render.GitHub)},
 		RunE:        func(_ *cobra.Command, args []string) error { return runValidate(e, args, opts) },
 	}
-	c.Flags().StringArrayVarP(&opts.paths, "file", "f", nil, "file or folder to check, or - for standard input; more `paths` may follow")
+	c.Flags().StringArrayVarP(&opts.paths, "file", "f", nil,
+		"file or folder to check, or - for standard input; more `paths` may follow")
 	c.Flags().BoolVar(&opts.strict, "strict", false, "fail on warnings too")
 	return c
 }
@@ -83,7 +84,8 @@ func typeAndPaths(e *env, args []string) (typeArg string, paths []string, err er
 		return "", args, nil
 	}
 	_, err = e.schema(args[0], catalog.Cached)
-	if _, unknown := errors.AsType[*catalog.UnknownError](err); unknown && (source.HasExtension(args[0]) || exists(args[0])) {
+	_, unknown := errors.AsType[*catalog.UnknownError](err)
+	if unknown && (source.HasExtension(args[0]) || exists(args[0])) {
 		return "", args, nil
 	}
 	return args[0], args[1:], err

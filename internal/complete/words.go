@@ -67,13 +67,15 @@ func Types(names []string, typed string) []string {
 	return words
 }
 
-// Paths completes a dotted path by one level, for explain, --unset and --ignore.
+// Paths completes the path of any property, for explain.
+func Paths(t *schema.Type, typed string) []string { return paths(t, typed, allProperties) }
+
+// InputPaths leaves out the read-only properties, for --unset and --ignore.
+func InputPaths(t *schema.Type, typed string) []string { return paths(t, typed, inputProperties) }
+
+// paths completes a dotted path by one level.
 // A sole match with more levels comes twice, once with ".", so that the shell adds no space.
-func Paths(t *schema.Type, typed string, inputsOnly bool) []string {
-	scope := allProperties
-	if inputsOnly {
-		scope = inputProperties
-	}
+func paths(t *schema.Type, typed string, scope propertyScope) []string {
 	level := func(typed string) []string {
 		return members(t, typed, scope, func(name string, _ *schema.Shape) string { return name })
 	}

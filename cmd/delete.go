@@ -40,6 +40,7 @@ what the file describes: one resource, or all that a template made.`,
 	opts.addAll(c)
 	e.serviceFlags(c)
 	e.yesFlag(c)
+	e.noValidateFlag(c)
 	opts.deployment.add(c)
 	c.RunE = func(_ *cobra.Command, args []string) error {
 		switch {

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -115,6 +116,9 @@ func (d *Deployment) bind(
 	if err != nil {
 		return err
 	}
+	// Defaults may not be what was applied, but they are all that can name a resource that was not.
+	adoptsByName := slices.Contains(slices.Collect(maps.Values(d.opts.Adopt)), "")
+	place.IgnoreDefaults = d.tearsDown() && !adoptsByName
 	d.desired, err = draft.Bind(place)
 	if err != nil {
 		return err

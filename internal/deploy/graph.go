@@ -11,7 +11,9 @@ func dependencies(resources []*draft) [][]int {
 	after := make([][]int, len(resources))
 	for i, r := range resources {
 		for _, name := range r.desired.Needs {
-			after[i] = append(after[i], index[name])
+			if needed, active := index[name]; active {
+				after[i] = append(after[i], needed)
+			}
 		}
 	}
 	return after

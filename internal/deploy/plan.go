@@ -71,11 +71,19 @@ func (p *planner) add(r *draft) {
 	}
 }
 
+// states knows nothing of a resource whose condition a teardown leaves undecided.
+func (p *planner) states(name string) template.State {
+	if r := p.byName[name]; r != nil {
+		return r.expected()
+	}
+	return template.State{}
+}
+
 func (d *Deployment) tearsDown() bool { return d.opts.Goal == source.Deleted }
 
 // planResource plans one of the file's resources, once those that it needs are planned.
 func (p *planner) planResource(ctx context.Context, r *draft) error {
-	findings := r.resolve(func(name string) template.State { return p.byName[name].expected() })
+	findings := r.resolve(p.states)
 	if r.schema.Name != r.desired.Type.Name {
 		if status := r.Status(); status == Exists || status == OutcomeUnknown {
 			r.planTypeChange(findings)
@@ -190,7 +198,7 @@ func (p *planner) changeSet() *ChangeSet {
 func (r *draft) operation() Operation {
 	op := Operation{
 		Name: r.name, Plan: r.plan, Prior: r.State, Request: r.request, Respellings: r.respellings,
-		Needs: r.desired.Needs, Retain: r.desired.Retain,
+		Needs: r.desired.Needs, Retain: r.desired.DeletionPolicy == template.Retain,
 	}
 	if r.desired.Type == r.schema {
 		op.Properties = r.desired.Properties

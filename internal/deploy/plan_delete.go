@@ -7,16 +7,22 @@ import (
 	"ccctl/internal/fail"
 	"ccctl/internal/plan"
 	"ccctl/internal/schema"
+	"ccctl/internal/template"
 )
 
-// isRetained decides a DeletionPolicy. One that hangs on parameters, which may
-// not be those of the last apply, cannot overrule a recorded Retain.
-func (r *instance) isRetained() bool {
-	retain, certain := r.d.desired.Retains(r.name)
-	if certain {
-		return retain
+// isRetained reports whether the file or the record keeps the resource. Only
+// the file's own word, DeletionPolicy: Delete, overrules a recorded Retain.
+func (r *draft) isRetained() bool {
+	switch r.d.desired.DeletionPolicy(r.name) {
+	case template.Retain:
+		return true
+	case template.Delete, template.Snapshot:
+		return false
+	case template.UndecidedPolicy:
+		neverRecorded := r.claim.kind == adopted && r.d.IsTemplate()
+		return r.Entry.Retain || neverRecorded
 	}
-	return retain || r.Entry.Retain
+	return r.Entry.Retain
 }
 
 // planDelete plans a resource that leaves the deployment. It gets no plan if it only leaves the record.

@@ -21,7 +21,7 @@ type Goal int
 const (
 	// Present is the goal of apply and diff.
 	Present Goal = iota
-	// Deleted is the goal of delete -f, to which the properties matter only if they name a resource.
+	// Deleted is the goal of delete -f, which needs no parameters.
 	Deleted
 )
 
@@ -52,7 +52,7 @@ func (l Loader) Draft(ctx context.Context, file File, parameters Parameters, goa
 		return Draft{}, err
 	}
 	draft := Draft{loader: l, goal: goal, single: r}
-	if goal == Deleted || r.CameFromGet() {
+	if r.CameFromGet() {
 		return draft, nil
 	}
 	return draft, l.CheckUnread(r).Err()
@@ -69,7 +69,7 @@ func (l Loader) draftTemplate(ctx context.Context, doc *document.Node, parameter
 	}
 	t, findings := template.Read(doc, lookup)
 	draft := Draft{loader: l, goal: goal, template: t, parameters: values}
-	_, unbound := draft.bind(template.Inputs{})
+	_, unbound := draft.bind(template.Inputs{IgnoreDefaults: goal == Deleted})
 	if err := template.SortUnique(slices.Concat(findings, unbound)).Err(); err != nil {
 		return Draft{}, err
 	}
@@ -94,9 +94,6 @@ func (d Draft) bind(in template.Inputs) (Desired, diag.List) {
 	bound, findings := d.template.Bind(in)
 	desired := Desired{bound: bound, secrets: bound.Secrets()}
 	d.loader.Events(event.Secrets(desired.secrets))
-	if d.goal == Deleted {
-		return desired, findings
-	}
 	for _, name := range desired.Names() {
 		r, _ := desired.Resolve(name, nil) // Bind gave those findings
 		if r.Type != nil {
@@ -143,13 +140,12 @@ func (d Desired) Resolve(name string, states template.States) (Resource, diag.Li
 // Secrets lists the values of the NoEcho parameters.
 func (d Desired) Secrets() []string { return d.secrets }
 
-// Retains decides a DeletionPolicy. certain is false when the file does not
-// have the resource, or the policy hangs on parameters.
-func (d Desired) Retains(name string) (retain, certain bool) {
+// DeletionPolicy is undecided for a resource that the file does not declare.
+func (d Desired) DeletionPolicy(name string) template.Policy {
 	if !d.Declares(name) {
-		return false, false
+		return template.UndecidedPolicy
 	}
-	return d.bound.Retains(d.bound.Resource(name))
+	return d.bound.DeletionPolicy(d.bound.Resource(name))
 }
 
 // Outputs works out a template's outputs. One that cannot be had is null, with a warning.

@@ -23,12 +23,15 @@ type Resource struct {
 	InTemplate bool
 	// Needs names the template's resources that this one refers to or has under DependsOn.
 	Needs []string
-	// Retain means that its DeletionPolicy keeps it.
-	Retain bool
+
+	DeletionPolicy, ReplacePolicy template.Policy
 }
 
 func fromTemplate(r template.Resolved) Resource {
-	return Resource{Type: r.Type, Properties: r.Properties, At: r.At, InTemplate: true, Needs: r.Needs, Retain: r.Retain}
+	return Resource{
+		Type: r.Type, Properties: r.Properties, At: r.At, InTemplate: true,
+		Needs: r.Needs, DeletionPolicy: r.DeletionPolicy, ReplacePolicy: r.ReplacePolicy,
+	}
 }
 
 // NamedIdentifier is the identifier that the file gives or determines, or "".

@@ -19,6 +19,8 @@ type Inputs struct {
 	StackName, Account, Region, Partition string
 	// Partial lets a parameter have no value.
 	Partial bool
+	// IgnoreDefaults leaves a parameter that is not given unknown, as an earlier run may have given it. It needs Partial.
+	IgnoreDefaults bool
 }
 
 // Bound is a template with its parameters given. It is safe for concurrent use.
@@ -38,6 +40,8 @@ type State struct {
 	Identifier string
 	// Properties is the resource as read, or nil while it is still to be created.
 	Properties *document.Node
+	// Reread, if set, gives Properties afresh. It is called only when an attribute is wanted.
+	Reread func() *document.Node
 	// MayChange, if set, reports whether a coming write may change the value at a path.
 	MayChange func(document.Path) bool
 }
@@ -66,6 +70,9 @@ func (t *Template) Bind(in Inputs) (*Bound, diag.List) {
 		e.resource(r)
 	}
 	e.outputs()
+	if in.Partial {
+		e.unsupported = nil // it may be in a branch that the missing parameters switch off
+	}
 	return b, SortUnique(append(problems, e.findings()...))
 }
 
@@ -80,7 +87,8 @@ func (b *Bound) bindParameters(in Inputs) diag.List {
 	for _, p := range b.parameters {
 		text, given := in.Parameters[p.name]
 		at := p.at
-		if n := p.body.Get("Default"); !given && n.IsScalar() {
+		usesDefault := !in.IgnoreDefaults || p.noEcho // no record has a secret to go by
+		if n := p.body.Get("Default"); !given && usesDefault && n.IsScalar() {
 			text, given = scalarText(n), true
 			at = n.At
 		}
@@ -164,12 +172,4 @@ func (b *Bound) Outputs(states States) (*document.Node, diag.List) {
 	e := newEvaluator(b, states)
 	outputs := e.outputs()
 	return outputs, e.findings()
-}
-
-// Retains reports whether the DeletionPolicy keeps the resource, and whether
-// that is so whatever the parameters are.
-func (b *Bound) Retains(r *Resource) (retain, certain bool) {
-	retain = newEvaluator(b, nil).retainPolicy(r.body, "DeletionPolicy")
-	isFunction := r.body.Get("DeletionPolicy").Is(document.Object)
-	return retain, !isFunction
 }

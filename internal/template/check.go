@@ -19,8 +19,8 @@ type Resolved struct {
 	At diag.Range
 	// Needs names the resources that this one refers to or has under DependsOn.
 	Needs []string
-	// Retain means that its DeletionPolicy keeps it.
-	Retain bool
+
+	DeletionPolicy, ReplacePolicy Policy
 }
 
 // Check finds all that is wrong with a template whatever its parameters are, and

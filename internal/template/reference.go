@@ -205,6 +205,9 @@ func unknownAttribute(t *schema.Type, p document.Path, wrong int, at diag.Range)
 // attribute reads a value of a resource, as far as it is known.
 func (e *evaluator) attribute(r *Resource, p document.Path, at diag.Range) *document.Node {
 	state := e.states(r.Name)
+	if state.Reread != nil {
+		state.Properties = state.Reread()
+	}
 	n := state.Properties.Find(p).Clone()
 	if part, ok := r.Type.IdentifierPart(state.Identifier, p); n == nil && ok {
 		n = document.NewString(part)

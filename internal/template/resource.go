@@ -31,8 +31,11 @@ func (e *evaluator) resource(r *Resource) Resolved {
 	for _, ref := range e.references {
 		out.Needs = append(out.Needs, ref.name)
 	}
-	out.Retain = e.retainPolicy(r.body, "DeletionPolicy")
-	e.retainPolicy(r.body, "UpdateReplacePolicy")
+	out.DeletionPolicy = e.policy(r.body, "DeletionPolicy")
+	out.ReplacePolicy = e.policy(r.body, "UpdateReplacePolicy")
+	if e.allBranches {
+		e.checkMisplacedPolicies(r)
+	}
 	if r.Type != nil {
 		e.checkKinds(r.Type, out.Properties)
 		var problems diag.List
@@ -77,28 +80,6 @@ func (e *evaluator) dependsOn(n *document.Node) {
 			e.addReference(r.Name, name.At)
 		}
 	}
-}
-
-// retainPolicy checks a DeletionPolicy or UpdateReplacePolicy, and reports whether it may keep the resource.
-func (e *evaluator) retainPolicy(body *document.Node, key string) bool {
-	if body.Field(key) == nil {
-		return false
-	}
-	before := len(e.references)
-	n := e.value(body.Get(key))
-	if len(e.references) > before {
-		e.errorf(body.Get(key).At, "%s cannot depend on a resource", key)
-	}
-	known := []string{"Delete", "Retain", "RetainExceptOnCreate", "Snapshot"}
-	switch {
-	case n == nil || n.Scalar() == "Delete":
-		return false
-	case n.Scalar() == "Snapshot":
-		e.reportUnsupported(notSupported(n.At, key+": Snapshot").WithHint("use Retain, and take the snapshot yourself"))
-	case !n.Is(document.Unknown) && !slices.Contains(known, n.Scalar()):
-		e.report(suggest(diag.Errorf(n.At, "%s must be Delete or Retain", key), n.Scalar(), known))
-	}
-	return true
 }
 
 // checkKinds catches a list given for a single value, or the reverse, before either is known.

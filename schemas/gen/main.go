@@ -22,7 +22,14 @@ func main() {
 	date := flag.String("date", os.Getenv("CCCTL_SCHEMA_DATE"),
 		"the schemas' date, YYYY-MM-DD (default: the first source's newest file)")
 	label := flag.String("label", os.Getenv("CCCTL_SCHEMA_LABEL"), "what ccctl version calls the sources")
+	specPath := flag.String("spec", "", "write the facts of this "+specFile+" in place of a snapshot")
 	flag.Parse()
+	if *specPath != "" {
+		if err := writeFacts(*specPath, *output, *label); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
 	sources := flag.Args()
 	if len(sources) == 0 {
 		sources = strings.Fields(os.Getenv("CCCTL_SCHEMA_SOURCES"))
@@ -38,6 +45,18 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
+}
+
+func writeFacts(specPath, output, label string) error {
+	db, err := readSpecDB(specPath)
+	if err != nil {
+		return err
+	}
+	data, err := db.factsPack(label)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(output, data, 0o644)
 }
 
 func generate(sources []string, date, label string) ([]byte, error) {

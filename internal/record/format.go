@@ -15,7 +15,8 @@ import (
 )
 
 // Version is the newest format that this build reads, and the one it writes.
-const Version = 1
+// Version 2 only adds optional fields, so a record of version 1 is read as it is.
+const Version = 2
 
 // Place is where a deployment lives. A record is good for only one.
 type Place struct {
@@ -99,6 +100,7 @@ func decode(data []byte) (contents, error) {
 	if err := decoder.Decode(&c); err != nil {
 		return c, err
 	}
+	c.Version = Version
 	return c, c.check()
 }
 

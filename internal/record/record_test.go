@@ -12,7 +12,7 @@ import (
 	"ccctl/internal/testenv"
 )
 
-const fixture = "testdata/version1.json"
+const fixture = "testdata/version2.json"
 
 func place() Place { return Place{Name: "web", Account: "123456789012", Region: "us-east-1"} }
 
@@ -43,23 +43,29 @@ func open(t *testing.T, path string) *Record {
 	return r
 }
 
-// The fixture's hash was made by Python's hashlib.
-func TestVersion1(t *testing.T) {
-	path := write(t, testenv.File(t, fixture))
-	r := open(t, path)
-	defer r.Close()
-	if got := r.Entry("Db").Sent.Hashes["/MasterUserPassword"]; got != r.Hash(`"hunter22"`) || got == fresh().Hash(`"hunter22"`) {
-		t.Errorf("the hash %q is not that of the password under this record's salt alone", got)
-	}
-	for _, retain := range []bool{false, true} {
-		entry := r.Entry("Db")
-		entry.Retain = retain
-		r.Put("Db", entry)
-		if err := r.Save(); err != nil {
-			t.Fatal(err)
+// The fixtures hold the same deployment. Their hash was made by Python's hashlib.
+func TestEachVersionOpensWholeAndIsSavedAsTheNewest(t *testing.T) {
+	for _, stored := range []string{"testdata/version1.json", fixture} {
+		path := write(t, testenv.File(t, stored))
+		r := open(t, path)
+		defer r.Close()
+		hash := r.Entry("Db").Sent.Hashes["/MasterUserPassword"]
+		if hash != r.Hash(`"hunter22"`) || hash == fresh().Hash(`"hunter22"`) {
+			t.Errorf("the hash %q is not that of the password under this record's salt alone", hash)
 		}
-		if same := testenv.File(t, path) == testenv.File(t, fixture); same != retain {
-			t.Errorf("with Retain %v the record was saved as\n%s", retain, testenv.File(t, path))
+		if err := r.Save(); err != nil || testenv.File(t, path) != testenv.File(t, stored) {
+			t.Errorf("%s was rewritten with no change: %v", stored, err)
+		}
+		for _, retain := range []bool{false, true} {
+			entry := r.Entry("Db")
+			entry.Retain = retain
+			r.Put("Db", entry)
+			if err := r.Save(); err != nil {
+				t.Fatal(err)
+			}
+			if same := testenv.File(t, path) == testenv.File(t, fixture); same != retain {
+				t.Errorf("with Retain %v, %s was saved as\n%s", retain, stored, testenv.File(t, path))
+			}
 		}
 	}
 }
@@ -70,7 +76,7 @@ func TestUnusableRecordIsLeftAlone(t *testing.T) {
 		"":                 "damaged",
 		"{}":               "no Version",
 		good[:len(good)/2]: "damaged",
-		strings.Replace(good, `"Version": 1`, `"Version": 2, "New": 1`, 1): "newer ccctl",
+		strings.Replace(good, `"Version": 2`, `"Version": 3, "New": 1`, 1): "newer ccctl",
 		strings.Replace(good, `"Identifier": "orders",`, "", 1):            `entry for "Db"`,
 		strings.Replace(good, `"Resources"`, `"Resource"`, 1):              "unknown field",
 		strings.Replace(good, `"Network"`, `"Db"`, 1):                      "damaged",

@@ -140,7 +140,7 @@ func TestApplySurvivesKill(t *testing.T) {
 		{"create, edited", 12, "", [2]string{"apply", v1}, [2]string{"apply", v2}, "v2"},
 		{"create, dropped", 12, "", [2]string{"apply", open}, [2]string{"apply", empty}, ""},
 		{"create, deleted", 12, "", [2]string{"apply", v1}, [2]string{"delete", v1}, ""},
-		{"update, reverted", 16, v1, [2]string{"apply", v2}, [2]string{"apply", v1}, "v1"},
+		{"update, reverted", 18, v1, [2]string{"apply", v2}, [2]string{"apply", v1}, "v1"},
 		{"delete, applied", 12, v1, [2]string{"delete", v1}, [2]string{"apply", v1}, "v1"},
 	} {
 		var group errgroup.Group

@@ -58,6 +58,8 @@ type Client struct {
 
 // session is what the clients of all regions share.
 type session struct {
+	skew atomic.Int64 // the service's clock, less ours
+
 	opts  Options
 	cfg   aws.Config
 	creds *credentialSource
@@ -93,6 +95,7 @@ func Connect(ctx context.Context, opts Options) (*Client, error) {
 	}
 	// Retries are made by Client.retry, so the SDK's own, and its quota, are off.
 	cfg.Retryer = func() aws.Retryer { return aws.NopRetryer{} }
+	cfg.HTTPClient = clockWatcher{cfg.HTTPClient, &s.skew}
 	s.cfg = cfg
 	return s.InRegion(cfg.Region), nil
 }

@@ -19,9 +19,6 @@ const (
 	DefaultTimeout = 120 * time.Minute
 	// MaxDocument is the most characters in a desired state, patch or list model.
 	MaxDocument = 262144
-
-	maxSubmissions = 4
-	resubmitPause  = time.Second // doubles with each submission
 )
 
 // Write is one logical write. Only Operation and Type, with Identifier or Body
@@ -51,6 +48,10 @@ type Write struct {
 	NoWait bool
 	// Timeout bounds the whole write. Zero is DefaultTimeout.
 	Timeout time.Duration
+
+	// WaitsFor, if set, gets the code and message of a failure. For one that passes
+	// by itself it says what is waited for, and the write is repeated for a minute or so.
+	WaitsFor func(code, message string) string
 
 	// BeforeSend gets each client token before it is first sent. An error stops
 	// the write, and is returned as it is.
@@ -110,7 +111,7 @@ func (c *Client) Do(ctx context.Context, w Write) (Request, error) {
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(w.Timeout, DefaultTimeout))
 	defer cancel()
 
-	token := w.ClientToken
+	token, retries := w.ClientToken, retrier{write: &w}
 	for n := 1; ; n++ {
 		if w.BeforeSend != nil {
 			if err := w.BeforeSend(token); err != nil {
@@ -121,34 +122,21 @@ func (c *Client) Do(ctx context.Context, w Write) (Request, error) {
 		if e == nil {
 			return r, nil
 		}
-		if !r.Status.Final() {
+		refused := r.RequestToken == "" && e.ClientToken == ""
+		if !r.Status.Final() && !refused {
 			return r, e
 		}
-		if n > 1 && w.Operation == Delete && e.Kind == fail.NotFound {
+		if n > 1 && w.Operation == Delete && r.Status.Final() && e.Kind == fail.NotFound {
 			r.Status = StatusSuccess // an earlier submission did it
 			r.ErrorCode, r.Message = "", ""
 			return r, nil
 		}
-		sendable := w.Body != "" || w.Operation == Delete
-		resubmit := n < maxSubmissions && canResubmit(r) && !w.NoWait && sendable
 		e.Leftover = c.findLeftover(ctx, r, w.Body)
-		if !resubmit || e.Leftover != NothingLeft {
-			return r, e
-		}
-		w.note("%s failed with %s; sending it again (attempt %d of %d)", r.Action(), r.ErrorCode, n+1, maxSubmissions)
-		if !Sleep(ctx, resubmitPause<<(n-1)) {
+		if e.Leftover != NothingLeft || !retries.pause(ctx, n, r, e) {
 			return r, e
 		}
 		token = DeriveToken(w.ClientToken, fmt.Sprintf("attempt-%d", n+1))
 	}
-}
-
-func canResubmit(r Request) bool {
-	switch r.ErrorCode {
-	case "Throttling", "NetworkFailure", "ServiceInternalError", "ResourceConflict":
-		return r.Status == StatusFailed
-	}
-	return false
 }
 
 // submitAndWait takes one submission of w to its end.

@@ -231,6 +231,7 @@ func TestFailureStartsNothingNewAndARerunContinues(t *testing.T) {
 	enginetest.OnFakeClock(t, sandbox.Options{Faults: faults}, func(w *enginetest.World) {
 		text := things("A: {Password: secret}", "B: {Parent: !Ref A}", "C: {Parent: !Ref Logs}") + "  Logs: {Type: AWS::Logs::LogGroup}"
 		w.Fails(text, "NotStabilized")
+		w.Args.Adopt = map[string]string{"A": ""}
 		w.Apply(text, "A:update B:create C:create Logs:none")
 		if len(w.Resources(enginetest.Thing)) != 3 {
 			t.Errorf("there are %d things", len(w.Resources(enginetest.Thing)))

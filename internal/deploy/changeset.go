@@ -18,6 +18,8 @@ const (
 	Absent Status = iota
 	// Exists means that it was read.
 	Exists
+	// Tainted means that it was read, and is what a failed create left.
+	Tainted
 	// Gone means that it is in the record, and AWS no longer has it.
 	Gone
 	// OutcomeUnknown means that an earlier run may have created it, under an identifier that is not known.
@@ -36,6 +38,8 @@ type State struct {
 // Status sums the state up.
 func (s State) Status() Status {
 	switch {
+	case s.Live != nil && s.Entry.Failure != nil:
+		return Tainted
 	case s.Live != nil:
 		return Exists
 	case s.Entry.Identifier != "":
@@ -45,6 +49,8 @@ func (s State) Status() Status {
 	}
 	return Absent
 }
+
+func (s State) exists() bool { return s.Status() == Exists || s.Status() == Tainted }
 
 // Refreshed is the state of each recorded resource, by name.
 type Refreshed map[string]State

@@ -9,16 +9,13 @@ import (
 
 	"ccctl/internal/cloud"
 	"ccctl/internal/document"
+	"ccctl/internal/fail"
 	"ccctl/internal/lastapplied"
 	"ccctl/internal/record"
 )
 
-const (
-	// clockSkew is the most by which a signed request's clock may be off.
-	clockSkew = 15 * time.Minute
-	// listingLag is how long a request gets to show up in the service's listing.
-	listingLag = time.Second
-)
+// listingLag is how long a request gets to show up in the service's listing.
+const listingLag = time.Second
 
 func (w *worker) delete(ctx context.Context) error {
 	if w.Status() == OutcomeUnknown {
@@ -29,14 +26,32 @@ func (w *worker) delete(ctx context.Context) error {
 	if w.Identifier == "" {
 		w.last = cloud.Request{}
 		w.d.events.Notef("%s left nothing to delete", w)
-	} else {
-		_, err := w.send(ctx, cloud.Write{Operation: cloud.Delete, Identifier: w.Identifier}, record.Pending{})
-		if err != nil && !cloud.IsNotFound(err) {
-			return err
+		w.d.record.Remove(w.name)
+		return nil
+	}
+	// An update may not have let go of the resource as planned, and a create may have answered with its identifier.
+	if w.op.Cleanup {
+		if refusal := w.checkUnreferenced(w.run.references()); refusal != nil {
+			return refusal
 		}
 	}
-	w.d.record.Remove(w.name)
-	return nil
+	_, err := w.send(ctx, cloud.Write{Operation: cloud.Delete, Identifier: w.Identifier}, record.Pending{})
+	if cloud.IsNotFound(err) {
+		err = w.confirmGone(ctx)
+	}
+	if err == nil {
+		w.d.record.Remove(w.name)
+	}
+	return err
+}
+
+// confirmGone checks a delete that answered NotFound, which may come from a stale read of the handler's own.
+func (w *worker) confirmGone(ctx context.Context) error {
+	if err := w.read(ctx, w.d.client.ReadConfirmed); err != nil || !w.exists() {
+		return err
+	}
+	return fail.Errorf(fail.Failed, "%s: the delete did not find %s %s, but a read does", w, w.schema.Name, w.Identifier).
+		WithHint("run the same command again")
 }
 
 // trace finds what a create of unknown outcome made, for a resource that is no
@@ -73,7 +88,7 @@ func (w *worker) trace(ctx context.Context) error {
 	case err != nil:
 		return err
 	case r.Status.Final() && r.Status != cloud.StatusSuccess:
-		w.createFailed(r.Request, r.leftover)
+		w.createFailed(r.Request, r.leftover, failureOf(r.Request))
 	case r.Identifier == "":
 		return w.untraceable("the service did not say what it made")
 	case !w.d.accountsFor(r.Request): // else it has since been adopted under another name
@@ -109,9 +124,9 @@ func (w *worker) pendingBody() *document.Node {
 }
 
 // candidateRequests lists the requests that could be the pending create. With an error, there may be more.
+// Their times rule none out, since the clock that wrote the record may have been wrong.
 func (w *worker) candidateRequests(ctx context.Context) ([]cloud.Request, error) {
-	started := w.Entry.Pending.Started
-	if !cloud.Sleep(ctx, min(time.Until(started.Add(listingLag)), listingLag)) {
+	if !cloud.Sleep(ctx, listingLag) {
 		return nil, ctx.Err()
 	}
 	requests, err := w.d.client.ListRequests(ctx, cloud.RequestFilter{})
@@ -120,9 +135,8 @@ func (w *worker) candidateRequests(ctx context.Context) ([]cloud.Request, error)
 		if r.Type != w.schema.Name || r.Operation == cloud.Update || r.Operation == cloud.Delete {
 			return true
 		}
-		tooEarly := !r.Time.IsZero() && !r.Time.After(started.Add(-clockSkew))
 		anothers := r.Identifier != name && w.d.accountsFor(r)
-		return tooEarly || anothers || w.leftNothing(ctx, r)
+		return anothers || w.leftNothing(ctx, r)
 	}), err
 }
 
@@ -133,10 +147,10 @@ func (w *worker) leftNothing(ctx context.Context, r cloud.Request) bool {
 		return false
 	case r.Identifier == "" || r.ErrorCode == cloud.CodeAlreadyExists:
 		return r.Status != cloud.StatusSuccess
-	case r.Time.IsZero() || time.Since(r.Time) < readLag:
+	case r.Time.IsZero() || w.d.since(r.Time) < readLag:
 		return false
 	}
-	_, err := w.d.client.Get(ctx, r.Type, r.Identifier)
+	_, err := w.d.client.ReadConfirmed(ctx, w.schema, r.Identifier)
 	return cloud.IsNotFound(err)
 }
 

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"ccctl/internal/cloud"
@@ -51,6 +52,8 @@ type Deployment struct {
 	record  *record.Record
 	// types has the schema of every type in the file or the record, once Refresh has run.
 	types map[string]*schema.Type
+	// neighbours says which other record in the folder holds a resource.
+	neighbours func() map[resourceKey]string
 }
 
 // Open checks a file and opens its record. It connects only once the file is known to be sound.
@@ -66,6 +69,7 @@ func Open(
 		return nil, err
 	}
 	d := &Deployment{opts: opts, loader: loader, events: loader.Events}
+	d.neighbours = sync.OnceValue(d.readNeighbours)
 	d.record, err = openRecord(file, opts)
 	if err != nil {
 		return nil, err
@@ -74,9 +78,7 @@ func Open(
 		d.Close()
 		return nil, err
 	}
-	if !d.record.Found && d.record.Location() != "" && opts.Goal == source.Present {
-		d.events(event.Preface("No record found at " + d.record.Location() + ", so this is a first deployment."))
-	}
+	d.announceFirstDeployment()
 	return d, nil
 }
 
@@ -118,7 +120,7 @@ func (d *Deployment) bind(
 	}
 	// Defaults may not be what was applied, but they are all that can name a resource that was not.
 	adoptsByName := slices.Contains(slices.Collect(maps.Values(d.opts.Adopt)), "")
-	place.IgnoreDefaults = d.tearsDown() && !adoptsByName
+	place.IgnoreDefaults = d.tearsDown() && !adoptsByName && len(d.record.Names()) > 0
 	d.desired, err = draft.Bind(place)
 	if err != nil {
 		return err
@@ -128,7 +130,10 @@ func (d *Deployment) bind(
 			return err
 		}
 	}
-	return d.checkNames()
+	if err := d.checkNames(); err != nil || !d.tearsDown() {
+		return err
+	}
+	return d.checkFileMatchesRecord()
 }
 
 // bindRecord ties a record to this run's account, region and endpoint, and returns them for the template.

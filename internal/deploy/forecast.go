@@ -11,16 +11,57 @@ import (
 	"ccctl/internal/template"
 )
 
+// statesFor gives the resources as they are expected to be when dependent starts.
+func (p *planner) statesFor(dependent *draft) template.States {
+	needs := dependent.desired.Needs
+	return func(name string) template.State {
+		r := p.byName[name]
+		if r == nil {
+			return template.State{} // a teardown has left its condition undecided
+		}
+		state := r.expected()
+		byOwnUpdate := state.MayChange
+		if r.exists() {
+			state.MayChange = func(path document.Path) bool {
+				byOthers := r.othersMayFill(path) && p.writesTo(name, needs, map[string]bool{})
+				return byOthers || (byOwnUpdate != nil && byOwnUpdate(path))
+			}
+		}
+		return state
+	}
+}
+
+// othersMayFill reports whether another resource can add to an attribute, as a VPCCidrBlock does to its VPC's.
+func (r *draft) othersMayFill(p document.Path) bool {
+	value := r.Live.Find(p)
+	return r.schema.ReadOnly.Covers(p) && (value == nil || value.Is(document.List))
+}
+
+// writesTo reports whether one of the named resources, or one that they need, refers to target and is to be written.
+func (p *planner) writesTo(target string, names []string, seen map[string]bool) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		r := p.byName[name]
+		if r == nil || seen[name] {
+			return false
+		}
+		seen[name] = true
+		direct := r.writes() && slices.Contains(r.desired.Needs, target)
+		return direct || p.writesTo(target, r.desired.Needs, seen)
+	})
+}
+
+func (r *draft) writes() bool { return r.plan != nil && r.plan.Action != plan.ActionNone }
+
 // expected is the resource as the plan foresees it, for those that refer to it.
 func (r *draft) expected() template.State {
 	switch {
 	case r.getsNewIdentifier():
 		return template.State{}
-	case r.Status() != Exists:
+	case !r.exists():
 		return template.State{Identifier: r.named}
 	}
 	state := r.actual()
-	if r.plan != nil && r.plan.Action != plan.ActionNone {
+	if r.writes() {
 		state.MayChange = func(p document.Path) bool { return r.mayChange(r.plan, p) }
 	}
 	return state
@@ -28,7 +69,7 @@ func (r *draft) expected() template.State {
 
 // getsNewIdentifier reports whether the resource will have an identifier that the deployment has not had before.
 func (r *draft) getsNewIdentifier() bool {
-	if r.Status() == Exists || r.claim.kind == reusesName {
+	if r.exists() || r.claim.kind == reusesName {
 		return false
 	}
 	return r.named == "" || r.named != r.Entry.Identifier
@@ -59,7 +100,7 @@ func (p *planner) mustReplace(ctx context.Context, r *draft) bool {
 	// A resource that is made again under its old name most likely gets its old attributes.
 	var anyCreated, anyNew bool
 	for _, name := range r.desired.Needs {
-		anyCreated = anyCreated || p.byName[name].Status() != Exists
+		anyCreated = anyCreated || !p.byName[name].exists()
 		anyNew = anyNew || p.byName[name].getsNewIdentifier()
 	}
 	unknownsMayStay := anyCreated && !anyNew

@@ -1,6 +1,12 @@
 package deploy
 
-import "ccctl/internal/plan"
+import (
+	"maps"
+	"slices"
+
+	"ccctl/internal/plan"
+	"ccctl/internal/quirks"
+)
 
 // dependencies gives, for each of the file's resources, the indexes of those that it needs.
 func dependencies(resources []*draft) [][]int {
@@ -37,6 +43,7 @@ func orderOperations(ops []Operation, kept, leaving []*draft) {
 		ops[i].After = deletes.before(name, map[string]bool{})
 		ops[i].Cleanup = true
 	}
+	addHiddenOrder(ops)
 	for i, after := range dependencies(kept) {
 		ops[i].After = after
 		if claim := kept[i].claim; claim.kind == reusesName {
@@ -79,5 +86,58 @@ func moveBeforeCleanup(ops []Operation, i int) {
 	ops[i].Cleanup = false
 	for _, earlier := range ops[i].After {
 		moveBeforeCleanup(ops, earlier)
+	}
+}
+
+// addHiddenOrder makes each delete wait for those that the data file names, unless the references say the opposite.
+func addHiddenOrder(ops []Operation) {
+	deletesOf := map[string][]int{}
+	for i, op := range ops {
+		if op.Plan.Action == plan.ActionDelete {
+			deletesOf[op.Plan.Type] = append(deletesOf[op.Plan.Type], i)
+		}
+	}
+	followers := followersOf(ops)
+	for _, typeName := range slices.Sorted(maps.Keys(deletesOf)) {
+		var earlier []int
+		for _, other := range quirks.DeleteAfter(typeName) {
+			earlier = append(earlier, deletesOf[other]...)
+		}
+		for _, i := range deletesOf[typeName] {
+			waitFor(ops, followers, i, earlier)
+		}
+	}
+}
+
+// followersOf lists, for each operation, those that have it under After.
+func followersOf(ops []Operation) [][]int {
+	followers := make([][]int, len(ops))
+	for i, op := range ops {
+		for _, earlier := range op.After {
+			followers[earlier] = append(followers[earlier], i)
+		}
+	}
+	return followers
+}
+
+// waitFor puts operation i after each of the others that does not itself have to wait for i.
+func waitFor(ops []Operation, followers [][]int, i int, others []int) {
+	if len(others) == 0 {
+		return
+	}
+	later := map[int]bool{i: true}
+	for todo := []int{i}; len(todo) > 0; todo = todo[1:] {
+		for _, follower := range followers[todo[0]] {
+			if !later[follower] {
+				later[follower] = true
+				todo = append(todo, follower)
+			}
+		}
+	}
+	for _, other := range others {
+		if !later[other] {
+			ops[i].After = append(ops[i].After, other)
+			followers[other] = append(followers[other], i)
+		}
 	}
 }

@@ -117,8 +117,15 @@ func (r *instance) actual() template.State {
 
 // pendingName is the identifier that the pending create chose, if it did.
 func (r *instance) pendingName() string {
-	id, _ := r.schema.IdentifierOf(lastapplied.Unmask(r.Entry.Pending.Sent.Properties))
+	return r.nameIn(lastapplied.Unmask(r.Entry.Pending.Sent.Properties))
+}
+
+func (r *instance) nameIn(properties *document.Node) string {
+	id, _ := r.schema.IdentifierOf(properties)
 	return id
 }
+
+// addedByOthers reports whether p is in a list to which other resources add their own items.
+func (r *instance) addedByOthers(document.Path) bool { return false }
 
 func (r *instance) isForgotten() bool { return slices.Contains(r.d.opts.Forget, r.name) }

@@ -29,13 +29,14 @@ func (j journal) setIdentifier(id string) {
 	j.edit(func(e *record.Entry) { e.Identifier = id })
 }
 
-// createFailed keeps what a failed create left, so that the next run updates or deletes it.
-func (j journal) createFailed(r cloud.Request, leftover cloud.Leftover) {
+// createFailed keeps what a failed create left, so that it is not lost, and marks it so that it is not trusted.
+func (j journal) createFailed(r cloud.Request, leftover cloud.Leftover, failure *record.Failure) {
 	j.edit(func(e *record.Entry) {
 		e.Sent = lastapplied.Doubt(j.schema, e.Pending.Sent, record.Sent{})
 		e.Pending = nil
 		if leftover != cloud.NothingLeft {
 			e.Identifier = r.Identifier
+			e.Failure = failure
 		}
 	})
 	j.Identifier = j.Entry.Identifier

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"ccctl/internal/diag"
 	"ccctl/internal/fail"
 	"ccctl/internal/record"
 )
@@ -35,7 +34,10 @@ const (
 func (p *planner) locate(ctx context.Context, r *draft) error {
 	given, adopting := p.d.opts.Adopt[r.name]
 	switch {
-	case r.Status() == Exists:
+	case r.exists():
+		if adopting {
+			r.Entry.Failure = nil // the user vouches for it
+		}
 		return r.checkAdopted(ctx, given)
 	case r.Status() == OutcomeUnknown:
 		return nil
@@ -45,6 +47,10 @@ func (p *planner) locate(ctx context.Context, r *draft) error {
 	}
 	knownGone := r.Identifier
 	r.Identifier = cmp.Or(given, r.named)
+	namesake := p.holderOf(r.wantedKeys())
+	if r.Identifier == "" && namesake != nil {
+		r.Identifier = namesake.Identifier
+	}
 	if r.Identifier == "" && adopting {
 		return r.needsIdentifier()
 	}
@@ -53,16 +59,17 @@ func (p *planner) locate(ctx context.Context, r *draft) error {
 			return err
 		}
 	}
-	if r.Status() != Exists {
+	if !r.exists() {
 		if given != "" {
 			return r.nothingToAdopt()
 		}
 		r.detach()
 		return nil
 	}
-	holder := p.holderOf(r)
+	holder := p.holderOf(keysOf(r.schema, r.Identifier))
+	wasTainted := p.d.record.Entry(r.name).Failure != nil // and is now forgotten, so it is not ours
 	switch {
-	case adopting || !p.d.IsTemplate():
+	case adopting, !p.d.IsTemplate() && !wasTainted:
 		r.adopt(holder)
 	case holder != nil && !holder.isRetained() && !p.d.tearsDown():
 		r.claim = claim{reusesName, holder}
@@ -73,17 +80,11 @@ func (p *planner) locate(ctx context.Context, r *draft) error {
 	return nil
 }
 
-// holderOf finds the dropped resource, if any, that r has just read.
-func (p *planner) holderOf(r *draft) *draft {
-	for _, other := range p.dropped {
-		if other.Entry.Type != r.schema.Name {
-			continue
-		}
-		if other.Status() == Exists && other.Identifier == r.Identifier {
-			return other
-		}
-		if other.Status() == OutcomeUnknown && other.pendingName() == r.Identifier {
-			return other
+// holderOf finds the dropped resource, if any, that has one of the keys.
+func (p *planner) holderOf(keys []resourceKey) *draft {
+	for _, key := range keys {
+		if holder := p.droppedByKey[key]; holder != nil {
+			return holder
 		}
 	}
 	return nil
@@ -93,6 +94,9 @@ func (p *planner) holderOf(r *draft) *draft {
 func (r *draft) adopt(holder *draft) {
 	r.Entry = record.Entry{Type: r.schema.Name, Identifier: r.Identifier}
 	r.claim = claim{kind: adopted}
+	if other := r.d.neighbours()[resourceKey{r.schema.Name, r.Identifier}]; other != "" {
+		r.d.events.Warnf("%s: %s is in the record %s too, and either deployment can now change or delete it", r, r.Identifier, other)
+	}
 	if holder == nil {
 		return
 	}
@@ -101,6 +105,7 @@ func (r *draft) adopt(holder *draft) {
 		r.Entry.Sent = holder.Entry.Pending.Sent
 	} else {
 		r.Entry = holder.Entry
+		r.Entry.Failure = nil
 	}
 	r.markLive()
 }
@@ -110,8 +115,11 @@ func (r *draft) leaveAlone(holder *draft) {
 	if !r.d.tearsDown() {
 		r.refusal = r.alreadyExists(r.Identifier)
 	} else if holder == nil {
-		r.d.events.Warnf("%s: %s %s is not in the record, so it is left alone; --adopt %s would delete it too",
-			r, r.schema.Name, r.Identifier, r.name)
+		advice := "--adopt " + r.name + " would delete it too"
+		if other := r.d.neighbours()[resourceKey{r.schema.Name, r.Identifier}]; other != "" {
+			advice = "the record " + other + " has it"
+		}
+		r.d.events.Warnf("%s: %s %s is not in the record, so it is left alone; %s", r, r.schema.Name, r.Identifier, advice)
 	}
 	r.detach()
 }
@@ -128,7 +136,7 @@ func (r *draft) recordedNeeds() []string {
 func (r *draft) explainClaim() {
 	switch {
 	case r.claim.kind == notOurs:
-		r.note("it already exists, and needs --adopt " + r.name)
+		r.note("it already exists, and is not in the record under that name")
 	case r.Status() == OutcomeUnknown:
 		r.note(
 			"an earlier run may have sent this create; its token is used again, so there is no duplicate, and what differs is then updated",
@@ -160,40 +168,19 @@ func (r *instance) checkAdopted(ctx context.Context, id string) error {
 
 func (r *instance) needsIdentifier() error {
 	return fail.Invalidf("--adopt %s: the file does not determine the identifier", r.name).
-		WithHint("give it as --adopt %s=ID; find it with: ccctl list %s", r.name, r.schema.Name)
+		WithHint("give it as --adopt %s=ID; find it with: %s", r.name, r.d.client.Target.Command("list", r.schema.Name))
 }
 
 func (r *instance) nothingToAdopt() error {
 	return fail.Invalidf("--adopt %s: there is no %s %s", r.name, r.schema.Name, r.Identifier).
-		WithHint("find the identifier with: ccctl list %s", r.schema.Name)
+		WithHint("find the identifier with: %s", r.d.client.Target.Command("list", r.schema.Name))
 }
 
 func (r *instance) alreadyExists(id string) *fail.Error {
+	if other := r.d.neighbours()[resourceKey{r.schema.Name, id}]; other != "" {
+		return fail.Invalidf("%s: %s %s already exists, and belongs to the deployment in %s", r, r.schema.Name, id, other).
+			WithHint("give the resource another name; if that is built from AWS::StackName, tell the deployments apart with --name")
+	}
 	return fail.Invalidf("%s: %s %s already exists, and is not in the record under that name", r, r.schema.Name, id).
 		WithHint("take it over with --adopt %s, or give the resource another name", r.name)
-}
-
-// duplicates finds two names for one resource, which would undo each other's writes.
-func (p *planner) duplicates() diag.List {
-	type key struct{ typeName, identifier string }
-	var findings diag.List
-	seen := map[key]*draft{}
-	for _, r := range p.inFile {
-		id := r.Identifier
-		if !p.d.tearsDown() {
-			id = cmp.Or(id, r.named)
-		}
-		if id == "" {
-			continue
-		}
-		if first := seen[key{r.schema.Name, id}]; first != nil {
-			findings = append(
-				findings,
-				diag.Errorf(r.desired.At, "%s and %s are the same resource, %s %s", first, r, r.schema.Name, id).
-					WithHint("give one of them another name"),
-			)
-		}
-		seen[key{r.schema.Name, id}] = r
-	}
-	return findings
 }

@@ -23,6 +23,7 @@ type planner struct {
 	// inFile are the file's resources, and dropped those that only the record has.
 	inFile, dropped []*draft
 	byName          map[string]*draft
+	droppedByKey    map[resourceKey]*draft
 }
 
 // draft is one resource while it is being planned.
@@ -41,7 +42,7 @@ type draft struct {
 // those that the record does not account for, and writes nothing. Faults in the
 // file come back as a diag.List.
 func (d *Deployment) Plan(ctx context.Context, refreshed Refreshed) (*ChangeSet, error) {
-	p := &planner{d: d, byName: map[string]*draft{}}
+	p := &planner{d: d, byName: map[string]*draft{}, droppedByKey: map[resourceKey]*draft{}}
 	for _, r := range d.instances() {
 		r.State = refreshed[r.name]
 		r.schema = cmp.Or(d.types[r.Entry.Type], r.desired.Type)
@@ -59,33 +60,28 @@ func (d *Deployment) Plan(ctx context.Context, refreshed Refreshed) (*ChangeSet,
 	if err := d.events.Report(template.SortUnique(append(findings, p.duplicates()...))); err != nil {
 		return nil, err
 	}
-	return p.changeSet(), nil
+	return p.changeSet(ctx), nil
 }
 
 func (p *planner) add(r *draft) {
 	p.byName[r.name] = r
 	if r.desired.Type != nil {
 		p.inFile = append(p.inFile, r)
-	} else {
-		p.dropped = append(p.dropped, r)
+		return
 	}
-}
-
-// states knows nothing of a resource whose condition a teardown leaves undecided.
-func (p *planner) states(name string) template.State {
-	if r := p.byName[name]; r != nil {
-		return r.expected()
+	p.dropped = append(p.dropped, r)
+	for _, key := range r.heldKeys() {
+		p.droppedByKey[key] = r
 	}
-	return template.State{}
 }
 
 func (d *Deployment) tearsDown() bool { return d.opts.Goal == source.Deleted }
 
 // planResource plans one of the file's resources, once those that it needs are planned.
 func (p *planner) planResource(ctx context.Context, r *draft) error {
-	findings := r.resolve(p.states)
+	findings := r.resolve(p.statesFor(r))
 	if r.schema.Name != r.desired.Type.Name {
-		if status := r.Status(); status == Exists || status == OutcomeUnknown {
+		if r.exists() || r.Status() == OutcomeUnknown {
 			r.planTypeChange(findings)
 			return nil
 		}
@@ -119,6 +115,10 @@ func (r *draft) note(text string) { r.plan.Notes = append(r.plan.Notes, text) }
 // checkAllowed finds what would keep the plan from being carried out.
 func (r *draft) checkAllowed() {
 	switch {
+	case r.Status() == Tainted:
+		r.plan.Action = plan.ActionReplace
+		r.note(r.recallFailure())
+		r.refusal = r.refuseTainted()
 	case r.plan.Action == plan.ActionReplace:
 		r.refusal = r.refuseReplacement(resource.WhyReplace(r.schema, r.plan))
 	case r.plan.Err() != nil:
@@ -165,7 +165,7 @@ func (r *instance) refuseReplacement(why string) *fail.Error {
 }
 
 // changeSet puts the drafts together, once all of the file's resources are planned.
-func (p *planner) changeSet() *ChangeSet {
+func (p *planner) changeSet(ctx context.Context) *ChangeSet {
 	kept, leaving := p.inFile, p.dropped
 	if p.d.tearsDown() {
 		kept, leaving = nil, slices.Concat(p.inFile, p.dropped)
@@ -178,13 +178,14 @@ func (p *planner) changeSet() *ChangeSet {
 	changes := &ChangeSet{Forget: slices.Clone(p.d.opts.Forget)}
 	var deleted []*draft
 	for _, r := range leaving {
-		r.planDelete()
+		r.planDelete(ctx)
 		if r.plan != nil {
 			deleted = append(deleted, r)
 		} else {
 			changes.Forget = append(changes.Forget, r.name)
 		}
 	}
+	p.protectReferenced(kept, leaving)
 	for _, r := range slices.Concat(kept, deleted) {
 		changes.Operations = append(changes.Operations, r.operation())
 		if r.refusal != nil {

@@ -17,8 +17,12 @@ import (
 
 // reconcile brings one of the file's resources to its desired state.
 func (w *worker) reconcile(ctx context.Context) error {
-	findings := w.resolve(w.run.states)
-	if !document.Equal(w.desired.Properties, w.op.Properties) || w.followsCreate() {
+	var readErr error
+	findings := w.resolve(w.run.states(ctx, func(err error) { readErr = err }))
+	if readErr != nil {
+		return readErr
+	}
+	if w.planMayBeStale() {
 		if err := append(findings, w.check()...).Err(); err != nil {
 			return err
 		}
@@ -30,6 +34,14 @@ func (w *worker) reconcile(ctx context.Context) error {
 		return w.create(ctx)
 	}
 	return w.update(ctx)
+}
+
+// planMayBeStale reports whether a value has become known, a resource that this one
+// needs is new, or an update has waited for other writes while anyone could change it.
+func (w *worker) planMayBeStale() bool {
+	created := func(i int) bool { return w.run.workers[i].op.Plan.Action == plan.ActionCreate }
+	waited := w.plan.Action == plan.ActionUpdate && w.run.writes.Load() > 0
+	return waited || slices.ContainsFunc(w.op.After, created) || !document.Equal(w.desired.Properties, w.op.Properties)
 }
 
 // replan plans again, now that the operations before have changed what this one
@@ -53,8 +65,8 @@ func (w *worker) replan(ctx context.Context) error {
 // reread reads a resource that exists. Before a create under a name that has
 // only now become known, it makes sure that the name is free.
 func (w *worker) reread(ctx context.Context) error {
-	if w.Status() == Exists {
-		if err := w.read(ctx, w.d.client.Read); err != nil || w.Status() == Exists {
+	if w.exists() {
+		if err := w.read(ctx, w.d.client.ReadConfirmed); err != nil || w.exists() {
 			return err
 		}
 		return fail.Errorf(fail.Failed, "%s: %s no longer exists, and creating it goes beyond what was approved", w, w.Identifier).
@@ -79,7 +91,7 @@ func (w *worker) create(ctx context.Context) error {
 	}
 	sent, err := w.send(ctx, write, record.Pending{Sent: w.history().SentQuickly(in)})
 	if err != nil && sent.Status.Final() {
-		w.createFailed(sent.Request, leftoverOf(err))
+		w.createFailed(sent.Request, leftoverOf(err), w.ownFailure(sent))
 		if resumed && w.Identifier == "" && ctx.Err() == nil {
 			return w.create(ctx) // the failure may have been the earlier run's
 		}
@@ -171,6 +183,7 @@ func (w *worker) keep(entry record.Entry) {
 // stays pending for the next run, and Live holds what the write cannot have changed.
 func (w *worker) readBack(ctx context.Context, in plan.Input, r cloud.Request) (ok bool) {
 	r.Identifier = w.Identifier
+	w.attributes.asOf = w.run.writes.Load()
 	live, ok := w.d.client.ReadBack(ctx, in, r)
 	if ok {
 		w.setLive(live)

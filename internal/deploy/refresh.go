@@ -44,6 +44,9 @@ func (d *Deployment) Refresh(ctx context.Context) (Refreshed, error) {
 	return refreshed, d.record.Save()
 }
 
+// since measures by the service's clock, as this computer's may be anything.
+func (d *Deployment) since(t time.Time) time.Duration { return d.client.Cloud.Now().Sub(t) }
+
 func (d *Deployment) unordered() batch.Order { return batch.Order{Limit: d.client.Concurrency} }
 
 // instances lists the file's resources in its order, then those that only the record has. None has been read.
@@ -94,7 +97,7 @@ func (j journal) refresh(ctx context.Context) error {
 	j.Identifier = j.Entry.Identifier
 	switch pending := j.Entry.Pending; {
 	case pending == nil:
-		return j.read(ctx, j.d.client.Read)
+		return j.read(ctx, j.d.client.ReadConfirmed)
 	case pending.Operation == string(cloud.Create):
 		return j.recoverCreate(ctx)
 	}
@@ -158,16 +161,16 @@ func (j journal) recoverCreate(ctx context.Context) error {
 	case r.Status == cloud.StatusSuccess || j.Identifier != "":
 		return j.recoverCreated(ctx, r)
 	case r.Status.Final():
-		j.createFailed(r.Request, r.leftover)
+		j.createFailed(r.Request, r.leftover, failureOf(r.Request))
 		if j.Identifier == "" {
 			return nil
 		}
-		return j.read(ctx, j.d.client.Read)
+		return j.read(ctx, j.d.client.ReadConfirmed)
 	case r.Status != "":
 		return nil
 	case adopting:
 		return j.adoptPending(ctx, id)
-	case pending.RequestToken != "" || time.Since(pending.Started) > tokenLife:
+	case pending.RequestToken != "" || j.d.since(pending.Started) > tokenLife:
 		return j.untraceable("its token has expired")
 	}
 	return nil
@@ -180,8 +183,8 @@ func (j journal) recoverCreated(ctx context.Context, r earlierRequest) error {
 		return j.untraceable("the service did not say what it made")
 	}
 	j.setIdentifier(id)
-	recent := min(time.Since(pending.Started), time.Since(r.Time)) < readLag
-	read := j.d.client.Read
+	recent := j.d.since(cmp.Or(r.Time, pending.Started)) < readLag
+	read := j.d.client.ReadConfirmed
 	if recent {
 		read = j.d.client.ReadNew
 	}
@@ -189,7 +192,7 @@ func (j journal) recoverCreated(ctx context.Context, r earlierRequest) error {
 		return err
 	}
 	switch {
-	case j.Status() == Exists:
+	case j.exists():
 		j.finish(ctx, finishedWrite{sent: pending.Sent, outcome: r.success()})
 	case recent:
 		return fail.Errorf(fail.Failed, "%s was just created as %s, but cannot be read yet", j, j.Identifier).
@@ -209,7 +212,7 @@ func (r *instance) adoptPending(ctx context.Context, id string) error {
 	if err := r.read(ctx, r.d.client.Read); err != nil {
 		return err
 	}
-	if r.Status() != Exists {
+	if !r.exists() {
 		return r.nothingToAdopt()
 	}
 	r.Entry = record.Entry{
@@ -245,10 +248,14 @@ func (j journal) recoverChange(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := j.read(ctx, j.d.client.Read); err != nil {
+	read := j.d.client.ReadConfirmed
+	if r.Operation == cloud.Delete && r.Status == cloud.StatusSuccess {
+		read = j.d.client.Read // it is expected to be gone
+	}
+	if err := j.read(ctx, read); err != nil {
 		return err
 	}
-	if j.Status() != Exists || pending.Operation == string(cloud.Delete) {
+	if !j.exists() || pending.Operation == string(cloud.Delete) {
 		j.clearPending()
 		return nil
 	}

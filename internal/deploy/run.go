@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
+	"sync"
+	"sync/atomic"
 
 	"ccctl/internal/batch"
 	"ccctl/internal/cloud"
@@ -15,7 +16,6 @@ import (
 	"ccctl/internal/plan"
 	"ccctl/internal/record"
 	"ccctl/internal/resource"
-	"ccctl/internal/template"
 )
 
 // CheckUnchanged reads again each resource that is to be updated, after the user has been asked about the changes.
@@ -50,6 +50,10 @@ type run struct {
 	changes *ChangeSet
 	workers []*worker
 	byName  map[string]*worker
+	// writes counts the requests that have ended.
+	writes atomic.Int64
+	// references is for the cleanup, when the resources that stay are as they will be.
+	references func() *references
 }
 
 // worker carries out one operation.
@@ -62,13 +66,15 @@ type worker struct {
 	plan        *plan.Plan
 	respellings []record.Respelling
 	// last is the last request that the worker made.
-	last cloud.Request
+	last       cloud.Request
+	attributes attributes
 }
 
 // Run carries out a ChangeSet that has no refusals. It reports each failure as
 // it happens, so its error only has their common kind.
 func (d *Deployment) Run(ctx context.Context, changes *ChangeSet) (Result, error) {
 	r := &run{d: d, changes: changes, byName: map[string]*worker{}}
+	r.references = sync.OnceValue(r.findReferences)
 	b := &batch.Batch{Order: d.unordered(), Events: d.events, Dependent: true}
 	for _, name := range changes.Forget {
 		d.record.Remove(name)
@@ -94,7 +100,7 @@ func (d *Deployment) Run(ctx context.Context, changes *ChangeSet) (Result, error
 	case kind != fail.None && d.IsTemplate():
 		r.reportStopped(b)
 	case kind == fail.None && !d.tearsDown():
-		result.Resources, result.Outputs = r.applied()
+		result.Resources, result.Outputs = r.applied(ctx)
 	}
 	return result, fail.Reported(kind)
 }
@@ -111,7 +117,15 @@ func (r *run) addWorker(op Operation) *worker {
 	return w
 }
 
-func (r *run) states(name string) template.State { return r.byName[name].actual() }
+func (r *run) findReferences() *references {
+	refs := newReferences()
+	for _, w := range r.workers {
+		if w.op.Plan.Action != plan.ActionDelete {
+			refs.add(w.instance, nil)
+		}
+	}
+	return refs
+}
 
 func (w *worker) work(ctx context.Context) (cloud.Request, error) {
 	var err error
@@ -119,6 +133,7 @@ func (w *worker) work(ctx context.Context) (cloud.Request, error) {
 		err = w.delete(ctx)
 	} else {
 		err = w.reconcile(ctx)
+		w.attributes.live = w.Live
 	}
 	if w.last.RequestToken != "" {
 		err = cmp.Or(err, w.d.record.Save())
@@ -160,8 +175,10 @@ func (r *run) reportStopped(b *batch.Batch) {
 }
 
 // applied sums up a run that succeeded, and returns its resources and outputs.
-func (r *run) applied() ([]resource.Resource, *document.Node) {
-	outputs, findings := r.d.desired.Outputs(r.states)
+func (r *run) applied(ctx context.Context) ([]resource.Resource, *document.Node) {
+	outputs, findings := r.d.desired.Outputs(r.states(ctx, func(err error) {
+		r.d.events.Warnf("an output may be out of date\n%v", err)
+	}))
 	r.d.events(event.Findings(findings))
 	var resources []resource.Resource
 	var plans []*plan.Plan
@@ -181,11 +198,4 @@ func (r *run) applied() ([]resource.Resource, *document.Node) {
 			counts[plan.ActionCreate], counts[plan.ActionUpdate], counts[plan.ActionDelete])
 	}
 	return resources, outputs
-}
-
-// followsCreate reports whether a resource that the worker needs was made in this run.
-func (w *worker) followsCreate() bool {
-	return slices.ContainsFunc(w.op.After, func(i int) bool {
-		return w.run.changes.Operations[i].Plan.Action == plan.ActionCreate
-	})
 }

@@ -3,7 +3,6 @@ package deploy
 import (
 	"context"
 	"slices"
-	"time"
 
 	"ccctl/internal/batch"
 	"ccctl/internal/cloud"
@@ -23,12 +22,13 @@ func (w *worker) send(ctx context.Context, write cloud.Write, pending record.Pen
 	var sent sentRequest
 	reusedToken := write.ClientToken
 	write.Timeout = w.d.opts.Timeout
+	write.WaitsFor = w.waitsFor
 	write.BeforeSend = func(token string) error {
 		if token != reusedToken {
 			sent.otherBody = false
 			pending.Operation = string(write.Operation)
 			pending.ClientToken = token
-			pending.Started = time.Now().UTC()
+			pending.Started = w.d.client.Cloud.Now().UTC()
 			w.begin(pending)
 		}
 		return w.d.record.Save()
@@ -52,6 +52,7 @@ func (w *worker) send(ctx context.Context, write cloud.Write, pending record.Pen
 	sent.Request, err = w.d.client.Write(ctx, w.schema, w.label(), write)
 	if sent.RequestToken != "" {
 		w.last = sent.Request
+		w.run.writes.Add(1)
 	}
 	refused := err != nil && batch.UnansweredToken(err) == ""
 	if p := w.Entry.Pending; refused && p != nil && p.RequestToken == "" && p.ClientToken != reusedToken {

@@ -23,6 +23,15 @@ func UsesRecord(file source.File, opts Options) (bool, error) {
 	return len(rec.Names()) > 0, nil
 }
 
+// CheckNamesRecorded refuses to delete by a file of one resource that now names another than its record has.
+func CheckNamesRecorded(at record.Location, r source.Resource) error {
+	rec, err := readRecord(at)
+	if err != nil {
+		return err
+	}
+	return checkNamesRecorded(rec, source.SingleName, r)
+}
+
 // RecordedIdentifier is the identifier that apply remembers for a file of one resource, or "".
 func RecordedIdentifier(
 	ctx context.Context,
@@ -71,5 +80,5 @@ func checkSameResource(ctx context.Context, client *resource.Client, rec *record
 		return err
 	}
 	return fail.Invalidf("the file's Identifier is %s, but its record %s has %s", r.Identifier, rec.Location(), entry.Identifier).
-		WithHint("correct the Identifier, or let %s go with: ccctl apply -f FILE --forget %s", entry.Identifier, source.SingleName)
+		WithHint("correct the Identifier, or let %s go by applying with --forget %s", entry.Identifier, source.SingleName)
 }

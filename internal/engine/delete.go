@@ -101,6 +101,9 @@ func (e Engine) identifyByRecord(ctx context.Context, file source.File, opts dep
 				WithHint("delete it by its identifier: ccctl delete TYPE ID")
 		}
 	}
+	if err := deploy.CheckNamesRecorded(opts.Location, file.Resources[0]); err != nil {
+		return err
+	}
 	id, err := deploy.RecordedIdentifier(ctx, e.Connect, opts.Location, file.Resources[0])
 	if id != "" {
 		file.Resources[0].Identifier = id
@@ -114,6 +117,9 @@ func (e Engine) deletionsInFile(file source.File) ([]resource.Deletion, error) {
 	var findings diag.List
 	for _, r := range file.Resources {
 		findings = append(findings, r.Type.MissingHandlers(r.TypeAt, schema.Delete)...)
+		if faults := e.Loader.CheckUnread(r); faults.Err() != nil && !r.CameFromGet() {
+			findings = append(findings, faults...)
+		}
 		d := resource.Deletion{Type: r.Type, Identifier: r.NamedIdentifier()}
 		if d.Identifier == "" {
 			findings = append(

@@ -38,6 +38,17 @@ type Entry struct {
 	Sent      Sent         `json:",omitzero"`
 	Respelled []Respelling `json:",omitempty"`
 	Pending   *Pending     `json:",omitempty"`
+	// Failure is set while the resource is what a failed create left.
+	Failure *Failure `json:",omitempty"`
+}
+
+// Failure is how a create failed.
+type Failure struct {
+	RequestToken, Code string
+	// Message is the service's, with secrets masked. It is "" if they were not known.
+	Message string `json:",omitempty"`
+	// NameTaken means that the message spoke of something that already exists.
+	NameTaken bool `json:",omitempty"`
 }
 
 // Sent is a desired state, with the mask in place of each write-only or NoEcho value.

@@ -35,7 +35,7 @@ func (l Location) Store() (Store, error) {
 	case l.State == "-":
 		return nil, fail.Invalidf("--state needs a file, not standard input")
 	case l.State != "":
-		return File(l.State), nil
+		return localStore(l.State)
 	case isStream(l.File):
 		return nil, nil
 	}
@@ -43,10 +43,24 @@ func (l Location) Store() (Store, error) {
 	if l.Name != "" && l.Name != defaultName(l.File) {
 		path += "." + l.Name
 	}
+	return localStore(path + l.suffix())
+}
+
+func (l Location) suffix() string {
 	if l.Sandbox {
-		return File(path + sandboxSuffix), nil
+		return sandboxSuffix
 	}
-	return File(path + suffix), nil
+	return suffix
+}
+
+// localStore refuses a dangling link, whose record may be on a disk that is not mounted.
+func localStore(path string) (Store, error) {
+	if _, err := os.Stat(path); err != nil && isLink(path) {
+		target, _ := os.Readlink(path)
+		return nil, fail.Invalidf("the record %s is a link to %s, which cannot be found", path, target).
+			WithHint("restore what it points to; or, for a new deployment, remove the link and name the place with --state")
+	}
+	return File(path), nil
 }
 
 // DeploymentName is AWS::StackName: the name that was given, the record's own, or the file's.

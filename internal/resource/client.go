@@ -28,6 +28,8 @@ type Client struct {
 	Concurrency int
 
 	warnNoAccount sync.Once
+	listingsMu    sync.Mutex
+	listings      map[string]listing
 }
 
 // Connector gives the command's one Client, which it makes on first use.

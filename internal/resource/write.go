@@ -46,6 +46,7 @@ func HandlerTimeout(t *schema.Type, op cloud.Operation) time.Duration {
 func (c *Client) Write(ctx context.Context, t *schema.Type, name string, w cloud.Write) (cloud.Request, error) {
 	w.Type = t.Name
 	w.Timeout = cmp.Or(w.Timeout, HandlerTimeout(t, w.Operation))
+	w.WaitsFor = waitsFor(w)
 	body := markedBody(t, w)
 	if body != nil {
 		c.Events(event.Sending{Action: w.Operation.Verb() + " " + t.Name, Body: body})

@@ -1,0 +1,151 @@
+package deploy_test
+
+import (
+	"strings"
+	"testing"
+
+	"ccctl/internal/document"
+	"ccctl/internal/engine"
+	"ccctl/internal/engine/enginetest"
+	"ccctl/internal/sandbox"
+	"ccctl/internal/source"
+)
+
+func inSandbox(t *testing.T, test func(*enginetest.World)) {
+	enginetest.OnFakeClock(t, sandbox.Options{}, test)
+}
+
+func setFault(w *enginetest.World, text string) {
+	w.Helper()
+	fault, err := sandbox.ParseFault(text)
+	w.Must(err)
+	w.Server.SetFaults(fault)
+}
+
+func deleteFails(w *enginetest.World, text, want string) {
+	w.Helper()
+	w.Args.Goal = source.Deleted
+	w.Fails(text, want)
+	w.WantWrites()
+	w.Args.Goal = source.Present
+}
+
+func TestWhatAKeptResourceRefersToIsNotDeleted(t *testing.T) {
+	for name, c := range map[string]struct{ reference, where string }{
+		"a create-only value whose line is deleted": {"Parent: !Ref Key", "Parent"},
+		"one that no read shows":                    {"Seed: !Ref Key", "Seed"},
+		"inside a longer text":                      {`Parent: !Sub "key/${Key}/*"`, "Parent"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inSandbox(t, func(w *enginetest.World) {
+				w.Args.AllowDelete = true
+				w.Apply(things("Key: {}", "User: {"+c.reference+"}"), "Key:create User:create")
+				w.Apply(things("Key: {}", "User: {}"), "Key:none User:none")
+				w.Fails(things("User: {}"), "Key cannot be deleted: User stays, and still refers to it in "+c.where)
+				w.WantWrites()
+			})
+		})
+	}
+}
+
+func TestAReferenceThatThePlanRemovesDoesNotCount(t *testing.T) {
+	const role = "  Role: {Type: AWS::IAM::Role, Properties: {RoleName: app, AssumeRolePolicyDocument: {}}}\n"
+	const group = "  Logs: {Type: AWS::Logs::LogGroup, Properties: {LogGroupName: app, Tags: [{Key: a, Value: app}]}}\n"
+	inSandbox(t, func(w *enginetest.World) {
+		w.Args.AllowDelete = true
+		w.Apply(things("User: {Note: !GetAtt Role.Arn}")+role+group, "User:create Role:create Logs:create")
+		w.Apply(things("User: {}")+group, "User:update Logs:none Role:delete")
+	})
+}
+
+func TestADeleteStopsIfTheReferenceWasNotRemovedAfterAll(t *testing.T) {
+	var stuck *document.Node
+	enginetest.OnFakeClock(t, reading("Note", func(stored *document.Node) *document.Node {
+		if stored.Get("Size") == nil {
+			return nil
+		}
+		if stuck == nil {
+			stuck = stored.Get("Note")
+		}
+		return stuck
+	}), func(w *enginetest.World) {
+		w.Args.AllowDelete = true
+		w.Apply(things("Key: {}", "User: {Size: 1, Note: !Ref Key}"), "Key:create User:create")
+		w.Fails(things("User: {Size: 1}"), "still refers to it in Note")
+		w.WantWrites("UpdateResource")
+	})
+}
+
+func TestTeardownSparesWhatARetainedResourceNeeds(t *testing.T) {
+	text := things("Key: {}") + "  Data: {Type: Test::Shop::Thing, DeletionPolicy: Retain, Properties: {Parent: !Ref Key}}"
+	inSandbox(t, func(w *enginetest.World) {
+		w.Apply(text, "Key:create Data:create")
+		deleteFails(w, text, "Key cannot be deleted: Data stays")
+		w.Args.Forget = []string{"Key"}
+		w.Delete(text, "")
+	})
+}
+
+func TestAnIdentifierThatAnotherEntryHoldsIsNotDeleted(t *testing.T) {
+	const group = ": {Type: AWS::Logs::LogGroup, Properties: {LogGroupName: audit}}}"
+	inSandbox(t, func(w *enginetest.World) {
+		w.Apply("Resources: {New"+group, "New:create")
+		twice := strings.Replace(w.RecordText(), `"New": {`, `"Old": {"Type": "AWS::Logs::LogGroup", "Identifier": "audit"}, "New": {`, 1)
+		w.File("stack.yaml.ccctl.json", twice)
+		w.Args.AllowDelete = true
+		w.Fails("Resources: {New"+group, "Old cannot be deleted: New is the same resource")
+	})
+}
+
+func TestTeardownStopsWhereFileAndRecordDisagree(t *testing.T) {
+	const applied = "Resources: {Q: {Type: AWS::SQS::Queue, DeletionPolicy: Retain, Properties: {QueueName: jobs}}}"
+	for want, edited := range map[string]string{
+		"protects nothing":             "Resources: {Q: {Type: AWS::SQS::Queue, Metadata: {DeletionPolicy: Retain}}}",
+		"which the file no longer has": "Resources: {Q: {Type: AWS::SQS::Queue, Properties: {QueueName: jobs}}}",
+		`no property "QueueNam"`:       strings.Replace(applied, "QueueName", "QueueNam", 1),
+		"the QueueName scratch":        strings.Replace(applied, "jobs", "scratch", 1),
+		"the type AWS::SNS::Topic":     "Resources: {Q: {Type: AWS::SNS::Topic}}",
+	} {
+		inSandbox(t, func(w *enginetest.World) {
+			w.Apply(applied, "Q:create")
+			deleteFails(w, edited, want)
+			w.Delete(strings.Replace(applied, "Retain", "Delete", 1), "Q:delete")
+		})
+	}
+}
+
+func TestTeardownNeedsNoParameters(t *testing.T) {
+	const text = `Parameters: {Env: {Type: String, Default: prod}, Size: {Type: Number}}
+Conditions: {Test: !Equals [!Ref Env, test]}
+Resources:
+  Topic: {Type: AWS::SNS::Topic, Condition: Test}
+  Logs:
+    Type: AWS::Logs::LogGroup
+    DeletionPolicy: !If [Test, Delete, Retain]
+    Properties:
+      LogGroupName: !Ref Env
+      RetentionInDays: !Ref Size
+      Tags: [{Key: a, Value: !Ref Topic}, {Key: b, Value: !If [Test, b, {"Fn::Transform": {Name: Macro}}]}]`
+	inSandbox(t, func(w *enginetest.World) {
+		w.Args.Parameters.Values = []string{"Env=test", "Size=7"}
+		w.Apply(text, "Topic:create Logs:create")
+		w.Args.Parameters.Values = nil
+		w.Delete(text, "Logs:delete Topic:delete")
+	})
+}
+
+func TestDeletesFollowTheOrderThatReferencesDoNotShow(t *testing.T) {
+	const text = `Resources:
+  Bus: {Type: AWS::Events::EventBus, Properties: {Name: orders}}
+  Rule: {Type: AWS::Events::Rule, Properties: {Name: all, EventBusName: orders, EventPattern: {source: [shop]}}}`
+	inSandbox(t, func(w *enginetest.World) {
+		w.Apply(text, "Bus:create Rule:create")
+		w.Args.Goal = source.Deleted
+		_, err := w.Run(text, func(planned engine.Planned) {
+			if after := planned.Changes.Operations[0].After; len(after) != 1 || after[0] != 1 {
+				t.Errorf("the bus is deleted after %v", after)
+			}
+		})
+		w.Must(err)
+	})
+}

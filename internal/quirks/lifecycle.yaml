@@ -1,0 +1,115 @@
+# What schemas do not say about making and deleting resources. A type is written without AWS::, and may end in *.
+
+# Failures that pass by themselves, known by a part of their message in any letter case.
+failures:
+  - cause: role-not-ready
+    why: >-
+      IAM takes some seconds to show a new role or policy to other services. The texts are those that
+      go-to-k/cdkd has met on AWS. They are broad, so they count only after a write to IAM in the same run.
+    texts:
+      - cannot be assumed
+      - role defined for the function
+      - execution role
+      - trust policy
+      - not authorized to perform
+      - role validation failed
+      - does not have required permissions
+      - trusted entity
+      - unable to assume
+      - security token included in the request is invalid
+      - invalid principal
+      - principalnotfound
+      - is not a valid role to allow sns
+      - invalid value for the parameter policy
+      - kms key is invalid for creategrant
+      - invalid iam instance profile
+      - invalid instanceprofile
+      - failed to authorize instance profile
+      - cannot access stream
+      - please ensure the role can perform
+      - authorized to assume the provided role
+      - permissions required to assume the role
+      - serviceaccessdeniedexception
+      - "required permissions for: enhanced_monitoring"
+      - adequate trust relationships
+  - cause: role-not-ready
+    why: A Flink application checks its role when it is made. The texts are from our knowledge of the service.
+    texts: [sufficient privileges to assume the role, please check the role provided]
+  - cause: in-use
+    why: A deleted dependent, or its network interface, lingers. The texts are those that go-to-k/cdkd has met.
+    texts:
+      - dependencyviolation
+      - has dependencies and cannot be deleted
+      - because it is in use
+      - has some mapped public address
+  - cause: in-use
+    why: Other services' words for the same, from our knowledge of them.
+    texts: [has a dependent object, is currently in use, is still in use]
+  - cause: parent-busy
+    why: >-
+      Lambda permissions, API Gateway v2 and S3 each take one write to a parent at a time, as go-to-k/cdkd has seen.
+    texts: [concurrent update operation, concurrent modification, conflicting conditional operation]
+  - cause: name-not-free
+    why: SQS frees a deleted queue's name after 60 s, and a state machine is deleted in the background.
+    texts: [queuedeletedrecently, after deleting a queue, state machine is being deleted, statemachinedeleting]
+
+# Deletes that must wait for others, though no reference says so. All are from go-to-k/cdkd.
+deleteAfter:
+  - why: A gateway cannot be detached while a NAT gateway has a public address in the VPC.
+    types: EC2::InternetGateway EC2::VPCGatewayAttachment
+    after: EC2::NatGateway
+  - why: A gateway cannot be deleted while it is attached.
+    types: EC2::InternetGateway
+    after: EC2::VPCGatewayAttachment
+  - why: A VPC must be empty.
+    types: EC2::VPC
+    after: >-
+      EC2::Subnet EC2::SecurityGroup EC2::RouteTable EC2::InternetGateway EC2::EgressOnlyInternetGateway
+      EC2::NatGateway EC2::VPCGatewayAttachment
+  - why: A subnet cannot go while it has associations, or a function's network interface.
+    types: EC2::Subnet
+    after: EC2::SubnetRouteTableAssociation EC2::SubnetNetworkAclAssociation Lambda::Function
+  - why: A group cannot go while a rule names it, or a function's network interface has it.
+    types: EC2::SecurityGroup
+    after: EC2::SecurityGroupIngress EC2::SecurityGroupEgress Lambda::Function
+  - why: A bus cannot go while it has rules.
+    types: Events::EventBus
+    after: Events::Rule
+  - why: A work group cannot go while it has queries.
+    types: Athena::WorkGroup
+    after: Athena::NamedQuery
+  - why: An alarm cannot go while a composite alarm's rule names it.
+    types: CloudWatch::Alarm
+    after: CloudWatch::CompositeAlarm
+
+# A create-only name tells a resource from the others of its type, within its parent. These come from our
+# knowledge of the services.
+names:
+  # A create-only property whose name matches is taken to name the parent.
+  parents: >-
+    *Id *Arn *ARN *Identifier *Name *Version *Dimension *Namespace *Type Scope Cluster Project Registry Domain
+    DomainOwner
+  exceptions:
+    - why: Several may have one name, or each create makes a new revision under it.
+      repeats: true
+      types: >-
+        AmazonMQ::Configuration ApiGateway::ApiKey ApiGateway::RequestValidator AppConfig::DeploymentStrategy
+        AppRunner::AutoScalingConfiguration AppRunner::ObservabilityConfiguration AppRunner::VpcConnector
+        Athena::NamedQuery Bedrock::ApplicationInferenceProfile Bedrock::Blueprint CodeConnections::Connection
+        CodeGuruReviewer::RepositoryAssociation CodeStarConnections::Connection DataPipeline::Pipeline
+        DirectoryService::SimpleAD EMR::Step EMRServerless::Application EVS::Environment GreengrassV2::Deployment
+        HealthImaging::Datastore HealthLake::FHIRDatastore Inspector::AssessmentTemplate IoTWireless::* IVS::*
+        Kendra::Faq Macie::CustomDataIdentifier MediaConnect::* MediaLive::* NotificationsContacts::EmailContact
+        Omics::ReferenceStore Route53::HostedZone Route53Profiles::* Route53Resolver::*
+        StepFunctions::StateMachineAlias StorageGateway::TapePool
+    - why: The name is unique in the region, whatever the other create-only properties are.
+      types: >-
+        Batch::ComputeEnvironment Batch::JobQueue ElasticLoadBalancingV2::LoadBalancer
+        ElasticLoadBalancingV2::TargetGroup MSK::Cluster SageMaker::Model SageMaker::Domain
+        StepFunctions::StateMachine
+    - why: A node group's name is unique in its cluster.
+      types: EKS::Nodegroup
+      within: ClusterName
+    - why: A rule's name is unique on its bus, which can be changed in place.
+      types: Events::Rule
+      within: EventBusName

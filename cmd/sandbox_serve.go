@@ -50,6 +50,11 @@ A fault is KIND[,KEY=VALUE]..., and hits the same calls on every run:
   empty-page    give a page with no items, and a token
   repeat-token  give a page token back unchanged
   shuffle       read unordered lists in another order
+  in-use        fail a delete of what another resource refers to, and a write
+                that meets another on the same parent
+  role-lag      fail a write that uses a role made in the last for=8s
+  name-taken    fail a create whose name is in use, or was just deleted
+  realistic     the last four, and read-lag
 
 Choose its calls with op=create+update (or get, delete, list, status, cancel,
 requests, describe, identity), type=AWS::S3::*, id=ID and region=REGION. Among

@@ -24,7 +24,16 @@ const (
 	EmptyPage   FaultKind = "empty-page"   // listings: give no items, and a token
 	RepeatToken FaultKind = "repeat-token" // listings after their first page: give the caller's token back
 	Shuffle     FaultKind = "shuffle"      // reads and updates: see unordered lists in another order
+
+	// These imitate the services behind the types, from the data in package facts.
+	InUse     FaultKind = "in-use"     // writes: fail a delete of what another resource holds, or a write to a busy parent
+	RoleLag   FaultKind = "role-lag"   // creates and updates: fail while a role that they use is new
+	NameTaken FaultKind = "name-taken" // creates: fail while another resource has the name, or just had it
+
+	Realistic FaultKind = "realistic" // stands for each of realisticKinds
 )
+
+func realisticKinds() []FaultKind { return []FaultKind{InUse, RoleLag, NameTaken, Shuffle, ReadLag} }
 
 // operations gives the operations that a kind applies to by default, and those that it can.
 func (k FaultKind) operations() (defaults, possible []string) {
@@ -35,8 +44,12 @@ func (k FaultKind) operations() (defaults, possible []string) {
 		return all, all
 	case LostReply:
 		return writes, all
-	case Failed, Pending, Slow, RetryAfter:
+	case Failed, Pending, Slow, RetryAfter, InUse:
 		return writes, writes
+	case RoleLag:
+		return []string{OpCreate, OpUpdate}, []string{OpCreate, OpUpdate}
+	case NameTaken:
+		return []string{OpCreate}, []string{OpCreate}
 	case ReadLag:
 		return []string{OpCreate}, []string{OpCreate, OpUpdate}
 	case EmptyPage, RepeatToken:
@@ -63,7 +76,7 @@ type Fault struct {
 	Status  int           // the HTTP status of an Exception, in place of the usual one
 	Leave   bool          // a Failed request takes effect all the same
 	Hook    string        // the name of a hook to blame for a Failed request
-	For     time.Duration // of Slow and RetryAfter
+	For     time.Duration // of Slow, RetryAfter and RoleLag
 	Reads   int           // of ReadLag; 1 if not set
 
 	seen, fired int
@@ -74,11 +87,37 @@ func (s *Server) SetFaults(faults ...Fault) {
 	s.faults.mu.Lock()
 	defer s.faults.mu.Unlock()
 	s.faults.all = slices.Clone(faults)
+	for _, f := range faults {
+		if f.Kind != Realistic {
+			continue
+		}
+		for _, kind := range realisticKinds() { // last, so that a fault that was asked for by name wins
+			f.Kind = kind
+			s.faults.all = append(s.faults.all, f)
+		}
+	}
 }
 
 type faultSet struct {
 	mu  sync.Mutex
 	all []Fault
+}
+
+// find returns a copy of the first fault of a kind, whichever calls it chooses.
+func (set *faultSet) find(kind FaultKind) *Fault {
+	set.mu.Lock()
+	defer set.mu.Unlock()
+	if i := slices.IndexFunc(set.all, func(f Fault) bool { return f.Kind == kind }); i >= 0 {
+		return new(set.all[i])
+	}
+	return nil
+}
+
+// selects reports whether a fault of this kind matches a call, without counting it.
+func (set *faultSet) selects(kind FaultKind, c *Call) bool {
+	set.mu.Lock()
+	defer set.mu.Unlock()
+	return slices.ContainsFunc(set.all, func(f Fault) bool { return f.Kind == kind && f.matches(c) })
 }
 
 // fire counts a call against the faults of one kind, and returns a copy of the first that hits it.

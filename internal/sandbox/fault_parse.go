@@ -16,17 +16,22 @@ func faultKinds() []string {
 	return []string{
 		string(Exception), string(Hang), string(LostReply), string(Failed), string(Pending), string(Slow),
 		string(RetryAfter), string(ReadLag), string(EmptyPage), string(RepeatToken), string(Shuffle),
+		string(InUse), string(RoleLag), string(NameTaken), string(Realistic),
 	}
 }
 
 // settings lists the keys that a fault of this kind takes.
 func (k FaultKind) settings() []string {
+	if k == Realistic {
+		return []string{"type", "region"}
+	}
 	own := map[FaultKind][]string{
 		Exception:  {"code", "status", "message"},
 		Failed:     {"code", "leave", "hook", "message"},
 		Slow:       {"for"},
 		RetryAfter: {"for"},
 		ReadLag:    {"reads"},
+		RoleLag:    {"for"},
 	}
 	return append([]string{"op", "type", "id", "region", "skip", "every", "count"}, own[k]...)
 }
@@ -65,6 +70,8 @@ func (f *Fault) parse(fields []string) error {
 	switch {
 	case (f.Kind == Slow || f.Kind == RetryAfter) && f.For <= 0:
 		return errors.New("it needs a time, such as for=5s")
+	case f.For < 0:
+		return errors.New("for: the time must not be negative")
 	case f.Kind == EmptyPage && f.Every < 2 && f.Count == 0:
 		return errors.New("the listing would never end; add every=2 or count=N")
 	}

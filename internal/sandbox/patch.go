@@ -14,7 +14,7 @@ import (
 
 // update reads the resource afresh, removes its read-only values, applies the
 // patch and validates the whole result.
-func (s *Server) update(w *submission, current *storedResource) error {
+func (s *Server) update(w *submission) error {
 	t := w.typ
 	ops, err := parsePatch(w.call.PatchDocument)
 	if err != nil {
@@ -27,7 +27,7 @@ func (s *Server) update(w *submission, current *storedResource) error {
 	if err := t.checkTargets(ops); err != nil {
 		return err
 	}
-	read := s.readProperties(w.call, t, w.Identifier, current)
+	read := s.readProperties(w.call, t, w.Identifier, w.current)
 	before := read.Clone()
 	t.dropReadOnly(before)
 	after, err := applyPatch(before, ops)
@@ -52,7 +52,7 @@ func (s *Server) update(w *submission, current *storedResource) error {
 	t.generator.FillNested(after, w.st.generatorOptions())
 	w.Effect = true
 	w.Result = t.toStore(w.Identifier, after)
-	if parents := maps.Clone(current.Parents); parents != nil {
+	if parents := maps.Clone(w.current.Parents); parents != nil {
 		maps.Copy(parents, w.Result.Parents)
 		w.Result.Parents = parents
 	}

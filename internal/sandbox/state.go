@@ -18,7 +18,7 @@ const (
 	resourcesPrefix = "resources/" // + type; identifier -> storedResource
 	requestsTable   = "requests"   // request token -> request
 	newestTable     = "newest"     // descending serial number -> request token
-	dueTable        = "due"        // time/request token -> "finish" or "forget"
+	dueTable        = "due"        // time/request token -> "finish" or "forget"; time/timer -> "expire"
 	clientsTable    = "clients"    // client token -> request token
 	busyTable       = "busy"       // type/identifier -> token of the running request
 	countersTable   = "counters"   // name -> number
@@ -44,6 +44,14 @@ type storedResource struct {
 	Properties *document.Node
 	Parents    map[string]string `json:",omitempty"` // digests of write-only values that listing filters by
 	Lag        int               `json:",omitempty"` // how many more reads will not find it
+}
+
+// properties is nil for a resource that is not there.
+func (r *storedResource) properties() *document.Node {
+	if r == nil {
+		return nil
+	}
+	return r.Properties
 }
 
 // request is the stored record of a create, update or delete. Its outcome is decided when it is
@@ -129,7 +137,13 @@ func (st *state) resource(typeName, id string) *storedResource {
 	return &r
 }
 
+// putResource stores a resource, or deletes it if r is nil.
 func (st *state) putResource(typeName, id string, r *storedResource) {
+	st.reindex(typeName, id, r)
+	if r == nil {
+		st.tx.Delete(resourcesPrefix+typeName, id)
+		return
+	}
 	st.put(resourcesPrefix+typeName, id, r)
 }
 
@@ -196,6 +210,8 @@ func (st *state) runDueTasks() {
 	for _, t := range tasks {
 		st.tx.Delete(dueTable, t.key)
 		switch r := st.request(t.token); {
+		case t.action == "expire":
+			st.expireTimer(t.token)
 		case r != nil && t.action == "forget":
 			st.forget(r)
 		case r != nil && r.running():
@@ -205,10 +221,8 @@ func (st *state) runDueTasks() {
 }
 
 func (st *state) finish(r *request) {
-	if r.Effect && r.Result != nil {
+	if r.Effect {
 		st.putResource(r.Type, r.Identifier, r.Result)
-	} else if r.Effect {
-		st.tx.Delete(resourcesPrefix+r.Type, r.Identifier)
 	}
 	switch {
 	case r.Status == cancelInProgress:

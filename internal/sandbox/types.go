@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"ccctl/internal/document"
+	"ccctl/internal/sandbox/facts"
 	"ccctl/internal/sandbox/invent"
 	"ccctl/internal/schema"
 )
@@ -16,6 +18,7 @@ import (
 type resourceType struct {
 	*schema.Type
 	generator *invent.Generator
+	facts     func() *facts.Facts // read only when a fault needs them
 }
 
 // lookUp finds a type by its exact name.
@@ -26,7 +29,11 @@ func (s *Server) lookUp(name string) (*resourceType, *apiError) {
 		if err != nil || t == nil || t.Name != name {
 			return nil, exception("TypeNotFoundException", "The type '%s' cannot be found.", name)
 		}
-		known, _ = s.types.LoadOrStore(name, &resourceType{Type: t, generator: invent.New(t)})
+		known, _ = s.types.LoadOrStore(name, &resourceType{
+			Type:      t,
+			generator: invent.New(t),
+			facts:     sync.OnceValue(func() *facts.Facts { return facts.Of(name) }),
+		})
 	}
 	return known.(*resourceType), nil
 }

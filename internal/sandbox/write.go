@@ -17,10 +17,11 @@ const systemTagMessage = "aws: prefixed tag key names are not allowed for extern
 // submission holds a new request, with what is needed to decide its outcome before it is stored.
 type submission struct {
 	*request
-	call  *Call
-	typ   *resourceType
-	st    *state
-	model string // the patched model, which the reply to an update shows
+	call    *Call
+	typ     *resourceType
+	st      *state
+	current *storedResource // what an update or a delete finds
+	model   string          // the patched model, which the reply to an update shows
 }
 
 // write validates a create, update or delete, and stores it as a request that finishes later.
@@ -61,7 +62,9 @@ func (s *Server) write(c *Call) (out progress, err error) {
 		if err := s.decideOutcome(w, desired); err != nil {
 			return err
 		}
+		s.pushBack(w)
 		s.injectFaults(w)
+		s.startTimers(w)
 		st.addRequest(w.request)
 		out.ProgressEvent = w.event(st.now)
 		out.ProgressEvent.ResourceModel = w.model
@@ -88,13 +91,13 @@ func (s *Server) decideOutcome(w *submission, desired *document.Node) (err error
 	if err := w.checkIdle(); err != nil {
 		return err
 	}
-	current := w.st.resource(w.Type, w.Identifier)
+	w.current = w.st.resource(w.Type, w.Identifier)
 	switch {
-	case w.call.Operation == OpUpdate && current == nil:
+	case w.call.Operation == OpUpdate && w.current == nil:
 		return resourceNotFound(w.Type, w.Identifier)
 	case w.call.Operation == OpUpdate:
-		return s.update(w, current)
-	case current == nil:
+		return s.update(w)
+	case w.current == nil:
 		w.fail("NotFound", notFoundText(w.Type, w.Identifier))
 	default:
 		w.Effect = true
@@ -168,21 +171,26 @@ func (st *state) generatorOptions() invent.Options {
 	}
 }
 
-// injectFaults applies the faults that change a request's course. They see the
-// primary identifier, whichever form the call used.
-func (s *Server) injectFaults(w *submission) {
+// resolvedCall is the call as faults see it: with the primary identifier, whichever form it used.
+func (w *submission) resolvedCall() *Call {
 	c := *w.call
 	c.Identifier = w.Identifier
-	if f := s.faults.fire(Slow, &c); f != nil {
+	return &c
+}
+
+// injectFaults applies the faults that change a request's course.
+func (s *Server) injectFaults(w *submission) {
+	c := w.resolvedCall()
+	if f := s.faults.fire(Slow, c); f != nil {
 		w.Due = w.Started.Add(f.For)
 	}
-	if f := s.faults.fire(RetryAfter, &c); f != nil {
+	if f := s.faults.fire(RetryAfter, c); f != nil {
 		w.RetryAfter = f.For
 	}
-	if f := s.faults.fire(ReadLag, &c); f != nil && w.Result != nil {
+	if f := s.faults.fire(ReadLag, c); f != nil && w.Result != nil {
 		w.Result.Lag = cmp.Or(f.Reads, 1)
 	}
-	if f := s.faults.fire(Failed, &c); f != nil {
+	if f := s.faults.fire(Failed, c); f != nil {
 		code := cmp.Or(f.Code, "GeneralServiceException")
 		message := "The sandbox was told to fail this request with " + code
 		w.Hook = f.Hook
@@ -192,7 +200,7 @@ func (s *Server) injectFaults(w *submission) {
 		w.fail(code, cmp.Or(f.Message, message))
 		w.Effect = w.Effect && f.Leave
 	}
-	if s.faults.fire(Pending, &c) != nil {
+	if s.faults.fire(Pending, c) != nil {
 		w.Status = pending
 		w.Effect = false
 	}

@@ -62,6 +62,9 @@ func New(t *schema.Type) *Generator {
 	return g
 }
 
+// Own lists the top-level properties that hold the resource's own "id", "name" or "arn".
+func (g *Generator) Own(role string) []string { return g.roles[role] }
+
 // builder holds one resource while its missing values are generated.
 type builder struct {
 	*Generator

@@ -178,6 +178,14 @@ func (t *diskTx) Get(table, key string) []byte {
 	return nil
 }
 
+func (t *diskTx) Tables() (names []string) {
+	cursor := t.tx.Cursor()
+	for name, _ := cursor.First(); name != nil; name, _ = cursor.Next() {
+		names = append(names, string(name))
+	}
+	return names
+}
+
 func (t *diskTx) Put(table, key string, value []byte) {
 	t.write(table, func(b *bolt.Bucket) error { return b.Put([]byte(key), value) })
 }

@@ -24,6 +24,8 @@ type Tx interface {
 	// Scan visits the keys from the given one upwards until visit returns
 	// false. The table must not be changed meanwhile.
 	Scan(table, from string, visit func(key string, value []byte) bool)
+	// Tables lists the tables in order. Some may be empty.
+	Tables() []string
 }
 
 // InMemory returns an empty store that lasts as long as the process.
@@ -58,6 +60,8 @@ func (all tables) open(name string) *table {
 	}
 	return all[name]
 }
+
+func (all tables) Tables() []string { return slices.Sorted(maps.Keys(all)) }
 
 func (all tables) Get(name, key string) []byte { return all.open(name).values[key] }
 

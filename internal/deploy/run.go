@@ -89,7 +89,7 @@ func (d *Deployment) Run(ctx context.Context, changes *ChangeSet) (Result, error
 	saveErr := d.record.Save()
 	if saveErr == nil {
 		b.Run(ctx, func(i int) (cloud.Request, error) { return r.workers[i].work(ctx) })
-		saveErr = d.record.Save()
+		saveErr = d.record.Flush()
 	}
 	kind := b.Finish(ctx, d.client.Target)
 	d.events.Fail(saveErr)

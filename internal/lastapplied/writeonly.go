@@ -47,6 +47,18 @@ func (h History) sent(in plan.Input, hashed func(document.Path) bool) record.Sen
 	return record.Sent{Properties: in.Desired.Masked(), Hashes: hashes}
 }
 
+// Guesses maps each of the entry's hashes to the text that it stands for if desired has not changed.
+func (h History) Guesses(t *schema.Type, desired *document.Node) map[string]string {
+	guesses := map[string]string{}
+	for _, p := range writeOnlyValues(t, desired) {
+		value := desired.Find(p)
+		if hash := h.Entry.Sent.Hashes[p.Pointer()]; hash != "" && !value.HasUnknown() {
+			guesses[hash] = value.Canonical()
+		}
+	}
+	return guesses
+}
+
 // writeOnlyValues lists the write-only values that get one hash each. A value is
 // taken whole, as hashes are slow, unless only part of it is create-only.
 func writeOnlyValues(t *schema.Type, properties *document.Node) []document.Path {

@@ -13,6 +13,8 @@ import (
 	"ccctl/internal/fail"
 )
 
+const journalSuffix = ".journal"
+
 // File returns the store of a record in a local file.
 func File(path string) Store { return &fileStore{path: path} }
 
@@ -29,11 +31,15 @@ func (s *fileStore) Location() string { return s.path }
 
 func (s *fileStore) Load() ([]byte, error) { return os.ReadFile(s.path) }
 
-func (s *fileStore) Lock() error {
-	s.target = s.path
+func (s *fileStore) followLinks() string {
 	if target, err := filepath.EvalSymlinks(s.path); err == nil {
-		s.target = target
+		return target
 	}
+	return s.path
+}
+
+func (s *fileStore) Lock() error {
+	s.target = s.followLinks()
 	for {
 		s.lock = flock.New(s.target + ".lock")
 		locked, err := s.lock.TryLock()
@@ -77,7 +83,7 @@ func (s *fileStore) Unlock() {
 // Save uses a fixed temporary name, so that killed runs do not pile files up.
 func (s *fileStore) Save(data []byte) error {
 	temporary := s.target + ".tmp"
-	err := s.writeTemporary(temporary, data)
+	err := s.create(temporary, data)
 	if err == nil {
 		err = atomic.ReplaceFile(temporary, s.target)
 	}
@@ -92,7 +98,8 @@ func (s *fileStore) Save(data []byte) error {
 	return nil
 }
 
-func (s *fileStore) writeTemporary(path string, data []byte) error {
+// create writes a new file that has the record's mode.
+func (s *fileStore) create(path string, data []byte) error {
 	os.Remove(path)
 	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
@@ -101,6 +108,38 @@ func (s *fileStore) writeTemporary(path string, data []byte) error {
 	if old, err := os.Stat(s.target); err == nil {
 		_ = f.Chmod(old.Mode().Perm()) // not every file system has modes
 	}
-	_, err = f.Write(data)
+	return writeAndClose(f, data)
+}
+
+func writeAndClose(f *os.File, data []byte) error {
+	_, err := f.Write(data)
 	return errors.Join(err, f.Sync(), f.Close())
+}
+
+func (s *fileStore) RewriteLimit() int { return 32 << 10 }
+
+func (s *fileStore) JournalLocation(string) string { return s.followLinks() + journalSuffix }
+
+// LoadJournal ignores the ID, so that a journal is noticed even beside a record that does not name it.
+func (s *fileStore) LoadJournal(id string) ([]byte, error) { return os.ReadFile(s.JournalLocation(id)) }
+
+// StartJournal leaves it to the Save that follows to sync the folder.
+func (s *fileStore) StartJournal(id string, line []byte) error {
+	return s.create(s.JournalLocation(id), line)
+}
+
+func (s *fileStore) AppendJournal(_ string, line []byte) error {
+	f, err := os.OpenFile(s.target+journalSuffix, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	return writeAndClose(f, line)
+}
+
+func (s *fileStore) RemoveJournal(id string) error {
+	err := os.Remove(s.JournalLocation(id))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
 }

@@ -85,11 +85,19 @@ type header struct {
 	Version int
 	Place
 	Hashing hashing
+	// Digests spare an unchanged run from working out each of the entries' hashes.
+	Digests []string `json:",omitempty"`
+	// Journal is the ID of the journal that holds the later changes, while a run has one.
+	Journal string `json:",omitempty"`
 }
 
 type contents struct {
 	header
 	Resources map[string]Entry
+}
+
+func newContents() contents {
+	return contents{header: header{Version: Version, Hashing: newHashing()}, Resources: map[string]Entry{}}
 }
 
 var errNewer = errors.New("was written by a newer ccctl")
@@ -106,13 +114,22 @@ func decode(data []byte) (contents, error) {
 	if versioned.Version > Version {
 		return c, fmt.Errorf("%w: it has version %d, and this one reads up to %d", errNewer, versioned.Version, Version)
 	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&c); err != nil {
+	if err := decodeStrictly(data, &c); err != nil {
 		return c, err
 	}
 	c.Version = Version
 	return c, c.check()
+}
+
+func decodeStrictly[T any](data []byte, into *T) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(into)
+}
+
+func (c contents) encode() ([]byte, error) {
+	data, err := json.MarshalIndent(c, "", "  ")
+	return append(data, '\n'), err
 }
 
 func (c contents) check() error {

@@ -2,10 +2,6 @@ package record
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io/fs"
 	"maps"
 	"reflect"
 	"slices"
@@ -14,18 +10,6 @@ import (
 
 	"ccctl/internal/fail"
 )
-
-// Store keeps the bytes of one record, and locks other runs out of it.
-type Store interface {
-	// Location names the record in messages.
-	Location() string
-	// Load gives fs.ErrNotExist when there is certainly no record.
-	Load() ([]byte, error)
-	Lock() error
-	Unlock()
-	// Save replaces the record whole or not at all. It needs the lock.
-	Save(data []byte) error
-}
 
 // Record is one deployment's record. It is safe for concurrent use.
 type Record struct {
@@ -38,36 +22,27 @@ type Record struct {
 
 	mu       sync.Mutex
 	contents contents
-	changes  int
+	// changes counts the edits of contents, and unsaved says what they touched.
+	changes int
+	unsaved unsaved
 
 	saving sync.Mutex
 	saved  int // how many changes are in the store
+	// storedSize is the length of the document in the store.
+	storedSize int
+	journal    *openJournal // nil when that document is the whole record
 }
 
 // Read returns the store's record, or an empty one if there is none or store is
 // nil. It takes no lock, and Save leaves the store alone.
 func Read(store Store) (*Record, error) {
-	empty := contents{header{Version: Version, Hashing: newHashing()}, map[string]Entry{}}
-	r := &Record{store: store, hasher: newHasher(), contents: empty}
+	r := &Record{store: store, hasher: newHasher(), contents: newContents()}
 	if store == nil {
 		return r, nil
 	}
-	data, err := store.Load()
-	if errors.Is(err, fs.ErrNotExist) {
-		return r, nil
+	if err := r.load(); err != nil {
+		return nil, err
 	}
-	if err != nil {
-		return nil, fail.Invalidf("cannot read the record: %v", err)
-	}
-	r.contents, err = decode(data)
-	switch {
-	case errors.Is(err, errNewer):
-		return nil, fail.Invalidf("the record %s %v", r.Location(), err).WithHint("upgrade ccctl")
-	case err != nil:
-		return nil, fail.Invalidf("the record %s is damaged: %v", r.Location(), err).
-			WithHint("restore it from a copy, or move it away and take its resources over with --adopt NAME=ID")
-	}
-	r.Found = true
 	return r, nil
 }
 
@@ -77,6 +52,9 @@ func Open(store Store) (*Record, error) {
 		return nil, err
 	}
 	r, err := Read(store)
+	if err == nil {
+		err = r.closeJournal() // of a killed run
+	}
 	if err != nil {
 		store.Unlock()
 		return nil, err
@@ -85,11 +63,16 @@ func Open(store Store) (*Record, error) {
 	return r, nil
 }
 
-// Close gives up the lock. It saves nothing.
+// Close leaves the record as one document, and gives up the lock.
 func (r *Record) Close() {
-	if r.locked {
-		r.store.Unlock()
+	if !r.locked {
+		return
 	}
+	r.saving.Lock()
+	defer r.saving.Unlock()
+	_ = r.closeJournal() // a journal that stays is still read
+	r.store.Unlock()
+	r.locked = false
 }
 
 // Location is "" for a record that is kept nowhere.
@@ -157,35 +140,14 @@ func (r *Record) Put(name string, e Entry) {
 		return
 	}
 	r.changes++
+	r.unsaved.names = append(r.unsaved.names, name)
+}
+
+// headerChanged makes the next Save store a change outside the entries. It needs mu.
+func (r *Record) headerChanged() {
+	r.changes++
+	r.unsaved.header = true
 }
 
 // Remove takes a resource out of the record in memory.
 func (r *Record) Remove(name string) { r.Put(name, Entry{}) }
-
-// Save returns once every change made before it is in the store. Callers that
-// arrive together share one write.
-func (r *Record) Save() error {
-	r.mu.Lock()
-	wanted := r.changes
-	r.mu.Unlock()
-
-	r.saving.Lock()
-	defer r.saving.Unlock()
-	if !r.locked || r.saved >= wanted {
-		return nil
-	}
-	r.mu.Lock()
-	snapshot := contents{r.contents.header, maps.Clone(r.contents.Resources)}
-	changes := r.changes
-	r.mu.Unlock()
-
-	data, err := json.MarshalIndent(snapshot, "", "  ")
-	if err == nil {
-		err = r.store.Save(append(data, '\n'))
-	}
-	if err != nil {
-		return fmt.Errorf("cannot save the record %s: %w", r.Location(), err)
-	}
-	r.saved = changes
-	return nil
-}

@@ -1,0 +1,3 @@
+package deploy
+
+func (d *Deployment) HashesComputed() int { return d.record.HashesComputed() }

@@ -21,7 +21,10 @@ type completer func(c *cobra.Command, args []string, typed string) []string
 func offer(words completer) cobra.CompletionFunc {
 	return func(c *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 		found := words(c, args, typed)
-		needsMore := func(word string) bool { return strings.HasSuffix(word, ".") || strings.HasSuffix(word, "=") }
+		needsMore := func(completion string) bool {
+			word := complete.Word(completion)
+			return strings.HasSuffix(word, ".") || strings.HasSuffix(word, "=")
+		}
 		if slices.ContainsFunc(found, needsMore) {
 			return found, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 		}
@@ -66,12 +69,7 @@ func (e *env) completeArgument(c *cobra.Command, args []string, typed string) ([
 	words := fixed()
 	switch argumentName(c, len(args)) {
 	case "TYPE", "PATTERN":
-		words = func(*cobra.Command, []string, string) []string {
-			if types, err := e.catalog(); err == nil {
-				return complete.Types(types.Names(), typed)
-			}
-			return nil
-		}
+		words = e.completeTypes
 	case "PATH":
 		words = e.ofType(complete.Paths)
 	case "ID":
@@ -85,6 +83,22 @@ func (e *env) completeArgument(c *cobra.Command, args []string, typed string) ([
 		return nil, cobra.ShellCompDirectiveDefault
 	}
 	return offer(words)(c, args, typed)
+}
+
+func (e *env) completeTypes(c *cobra.Command, _ []string, typed string) []string {
+	types, err := e.catalog()
+	if err != nil {
+		return nil
+	}
+	if c.Name() == "explain" {
+		typeName, path := types.CutPath(typed)
+		if typeName != typed {
+			if t, err := types.Load(typeName); err == nil {
+				return complete.AttachedPaths(t, typeName, path)
+			}
+		}
+	}
+	return complete.Types(types.Names(), typed)
 }
 
 func (e *env) flagCompleters() map[string]completer {
@@ -104,9 +118,7 @@ func (e *env) flagCompleters() map[string]completer {
 		"unset":    e.ofType(complete.InputPaths),
 		"ignore":   e.ofType(complete.InputPaths),
 		"model":    e.ofType(complete.Model),
-		"columns": e.ofType(func(t *schema.Type, typed string) []string {
-			return complete.Last(append([]string{"Identifier"}, t.Root().Names()...), typed)
-		}),
+		"columns":  e.ofType(complete.Columns),
 	}
 }
 

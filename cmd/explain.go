@@ -8,7 +8,6 @@ import (
 	"ccctl/internal/explain"
 	"ccctl/internal/fail"
 	"ccctl/internal/render"
-	"ccctl/internal/schema"
 )
 
 func newExplain(e *env) *cobra.Command {
@@ -16,11 +15,12 @@ func newExplain(e *env) *cobra.Command {
 	c := &cobra.Command{
 		Use:   "explain TYPE [PATH]",
 		Short: "Read about a type or one of its properties",
-		Long: `Describe a type or a property: types, limits, allowed values, and what is
-required, read-only, write-only or create-only. No network is used. The embedded
-snapshot has no descriptions; ccctl schema update brings them.`,
+		Long: `Describe a type or a property: types, limits, allowed values, the types that it
+refers to, and what is required, read-only, write-only or create-only. PATH may
+also follow TYPE after a dot. No network is used.`,
 		Example: `  ccctl explain logs/loggroup
   ccctl explain s3/bucket LifecycleConfiguration.Rules
+  ccctl explain s3/bucket.VersioningConfiguration
   ccctl explain AWS::KinesisAnalyticsV2::Application --recursive`,
 		Args: takes(1, 2),
 		RunE: func(_ *cobra.Command, args []string) error { return runExplain(e, args[0], args[1:], recursive) },
@@ -30,24 +30,33 @@ snapshot has no descriptions; ccctl schema update brings them.`,
 }
 
 func runExplain(e *env, typeArg string, paths []string, recursive bool) error {
-	t, err := e.schema(typeArg, catalog.Cached)
+	types, err := e.catalog()
+	if err != nil {
+		return err
+	}
+	typeName, attached := types.CutPath(typeArg)
+	t, err := e.schema(typeName, catalog.Cached)
 	if err != nil {
 		return err
 	}
 	var selector document.Selector
-	if len(paths) > 0 && paths[0] != "" {
-		selector, err = document.ParseSelector(paths[0])
+	for _, path := range append([]string{attached}, paths...) {
+		if path == "" {
+			continue
+		}
+		steps, err := document.ParseSelector(path)
 		if err != nil {
 			return fail.Invalidf("%w", err)
 		}
+		selector = append(selector, steps...)
 	}
 	explanation, err := explain.Explain(t, selector, recursive)
 	if err != nil {
 		return err
 	}
 	return e.out.Print(explanation, render.View{IDField: "Type", Human: func() error {
-		if t.Origin == schema.Snapshot {
-			defer e.out.Notef("the snapshot has no descriptions; ccctl schema update brings them")
+		if t.SpecOnly {
+			defer e.out.Notef("only the service spec knows this type; ccctl schema update may bring its schema")
 		}
 		return e.out.Explanation(explanation, recursive)
 	}})

@@ -22,7 +22,7 @@ func newSchemaUpdate(e *env) *cobra.Command {
 	var from string
 	c := &cobra.Command{
 		Use:   "update",
-		Short: "Fetch today's schemas, with their descriptions",
+		Short: "Fetch today's schemas for the offline commands",
 		Long: `Download the schemas that AWS publishes for the region (us-east-1 if none is
 set), or take them from --from. It needs no credentials. The new set replaces the
 last one in one step, and any failure leaves the last one in place.`,

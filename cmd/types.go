@@ -16,9 +16,11 @@ func newTypes(e *env) *cobra.Command {
 		Use:   "types [PATTERN]",
 		Short: "Find resource types and their operations",
 		Long: `List resource types with the operations that Cloud Control supports. PATTERN is
-a part of the name or a glob, in any letter case. A narrow terminal shows create,
-read, update, delete and list as CRUDL. No network is used.`,
+a part of the name or a glob, in any letter case. A word that no name holds is
+looked for in the descriptions. A narrow terminal shows create, read, update,
+delete and list as CRUDL. No network is used.`,
 		Example: `  ccctl types kinesis
+  ccctl types flink
   ccctl types 'AWS::EC2::*Gateway'
   ccctl types -o id | wc -l`,
 		Args: takes(0, 1),
@@ -36,6 +38,12 @@ func runTypes(e *env, pattern string) error {
 		glob = "*" + pattern + "*"
 	}
 	types := slices.DeleteFunc(c.Types(), func(t catalog.Info) bool { return !catalog.Match(glob, t.Type) })
+	if len(types) == 0 && !catalog.IsGlob(pattern) {
+		types = c.Mentioning(pattern)
+		if len(types) > 0 {
+			e.out.Notef("no type's name holds %q; these mention it in their descriptions", pattern)
+		}
+	}
 	if len(types) == 0 {
 		e.out.Notef("no type matches %q%s", pattern, nearestService(c, pattern))
 	}

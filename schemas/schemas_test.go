@@ -1,6 +1,7 @@
 package schemas_test
 
 import (
+	"slices"
 	"testing"
 
 	"ccctl/internal/document"
@@ -14,7 +15,7 @@ func TestSnapshotHoldsFactsOnly(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if len(snapshot.Entries) < 1551+19 { // as README.md says; one rebuilt from AWS has more
+	if len(snapshot.Entries) < 1550+20+402 { // as README.md says; one rebuilt from AWS has more
 		t.Errorf("only %d types", len(snapshot.Entries))
 	}
 	for _, entry := range snapshot.Entries {
@@ -25,5 +26,42 @@ func TestSnapshotHoldsFactsOnly(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestTheStackHasCloudControlsProperties(t *testing.T) {
+	stack := testenv.Type(t, "AWS::CloudFormation::Stack")
+	if count := len(stack.Root().Names()); count < 6+17 || !stack.Root().Requires("StackName") || stack.SpecOnly {
+		t.Errorf("%d properties: %v", count, stack.Root().Names())
+	}
+}
+
+func TestPropertiesThatCfnLintRemovesAreBack(t *testing.T) {
+	for name, p := range map[string]document.Path{
+		"AWS::EC2::LaunchTemplate":    {"LaunchTemplateData", "NetworkPerformanceOptions"},
+		"AWS::SageMaker::Space":       {"SpaceSettings", "JupyterLabAppSettings", "AppLifecycleManagement"},
+		"AWS::SageMaker::UserProfile": {"UserSettings", "CodeEditorAppSettings", "AppLifecycleManagement"},
+	} {
+		if testenv.Type(t, name).Root().At(p) == nil {
+			t.Errorf("%s lacks %s", name, p)
+		}
+	}
+}
+
+// AWS's schemas are five months newer, in which time no type gained more than five properties.
+func TestNoTypeLacksManyOfAWSsProperties(t *testing.T) {
+	snapshot, err := schemas.Snapshot()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, published := range testenv.AWSTypes(t) {
+		if _, ok := snapshot.Find(name); !ok {
+			continue
+		}
+		embedded := testenv.Type(t, name).Root()
+		lacking := slices.DeleteFunc(published.Root().Names(), func(n string) bool { return embedded.Declared(n) != nil })
+		if len(lacking) > 5 {
+			t.Errorf("%s lacks %v", name, lacking)
+		}
 	}
 }

@@ -98,12 +98,18 @@ func (c *Catalog) newest(name string) (*schema.Type, error) {
 	if t, err := c.folder.load(name); t != nil || err != nil {
 		return t, err
 	}
+	var lastResort *schema.Type
 	for _, found := range c.candidates(name) {
-		if t, err := found.load(); err == nil { // a damaged copy is a miss
+		t, err := found.load()
+		switch {
+		case err != nil: // a damaged copy is a miss
+		case t.SpecOnly: // AWS's own schema is better, however old
+			lastResort = t
+		default:
 			return t, nil
 		}
 	}
-	return nil, nil
+	return lastResort, nil
 }
 
 // Resolve returns a type's exact name, without reading its schema if it can.

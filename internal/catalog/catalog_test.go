@@ -182,3 +182,42 @@ func TestTheFolderWinsAndThenTheNewest(t *testing.T) {
 		t.Errorf("refresh: %v", err)
 	}
 }
+
+func TestATypeThatOnlyTheSpecKnowsGivesWayToAWS(t *testing.T) {
+	const name = "AWS::KinesisAnalyticsV2::Snapshot"
+	if !must(run(t, Options{}, &fakeRegistry{}).Load(name)).SpecOnly {
+		t.Skip("the snapshot was rebuilt, and has AWS's own schema")
+	}
+	if !must(run(t, Options{}, &fakeRegistry{err: errors.New("down")}).Get(t.Context(), name, Available)).SpecOnly {
+		t.Error("a read does not fall back on the spec")
+	}
+	opts := Options{CacheDir: t.TempDir()}
+	if must(run(t, opts, &fakeRegistry{}).Get(t.Context(), name, Available)).SpecOnly {
+		t.Error("the registry was not asked")
+	}
+	opts = Options{CacheDir: t.TempDir()}
+	set := &schemasrc.Set{Types: []*schema.Type{must(schema.Parse(schemaText(name, "old"), schema.Download))}}
+	if err := run(t, opts, &fakeRegistry{}).Save(set, "test"); err != nil {
+		t.Fatal(err)
+	}
+	setAge(t, filepath.Join(opts.CacheDir, downloadFile), 10*365*24*time.Hour)
+	if must(run(t, opts, &fakeRegistry{}).Load(name)).SpecOnly {
+		t.Error("an old schema lost to the spec")
+	}
+}
+
+func TestAPathMayFollowATypeInAnySpelling(t *testing.T) {
+	c := run(t, Options{}, &fakeRegistry{})
+	for arg, want := range map[string]string{
+		"s3/bucket.Tags.Key":   "s3/bucket Tags.Key",
+		"AWS::S3::Bucket.Tags": "AWS::S3::Bucket Tags",
+		"S3.Bucket.Tags":       "S3.Bucket Tags",
+		"AWS.S3.Bucket":        "AWS.S3.Bucket ",
+		"s3/buckit.Tags":       "s3/buckit Tags",
+		"files/bucket.yaml":    "files/bucket.yaml ",
+	} {
+		if typeName, path := c.CutPath(arg); typeName+" "+path != want {
+			t.Errorf("%s gave %q and %q", arg, typeName, path)
+		}
+	}
+}

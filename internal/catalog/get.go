@@ -40,7 +40,11 @@ func (c *Catalog) Get(ctx context.Context, name string, freshness Freshness) (*s
 		if err != nil {
 			return nil, err
 		}
-		if t, err := c.Load(exact); err == nil {
+		t, err := c.Load(exact)
+		if err == nil && t.SpecOnly {
+			return c.improve(ctx, t), nil
+		}
+		if err == nil {
 			return t, nil
 		}
 		name = exact
@@ -50,6 +54,15 @@ func (c *Catalog) Get(ctx context.Context, name string, freshness Freshness) (*s
 		return schema.Parse(fmt.Sprintf(`{"typeName": %q, "properties": {}}`, name), schema.Snapshot)
 	}
 	return t, err
+}
+
+// improve asks for AWS's own schema of a type that only the spec knows, since that
+// says what is secret and what listing needs. Reading can do without it.
+func (c *Catalog) improve(ctx context.Context, t *schema.Type) *schema.Type {
+	if described, err := c.refresh(ctx, t.Name); err == nil {
+		return described
+	}
+	return t
 }
 
 // ExactName returns a type's name as AWS spells it, for a call that needs no
@@ -83,6 +96,10 @@ func (c *Catalog) current(ctx context.Context, name string) (*schema.Type, error
 		return nil, notAsked.asSettled()
 	}
 	t, err := c.fallback(ctx, name)
+	if err == nil && t.SpecOnly && cloud.CodeOf(refreshErr) == cloud.CodeTypeNotFound {
+		return nil, fail.Invalidf("%s is not in this region's registry", t.Name).
+			WithHint("ccctl knows it from the service spec, which covers other regions too")
+	}
 	unknown, isUnknown := errors.AsType[*UnknownError](err)
 	notInRegistry := isUnknown && cloud.CodeOf(refreshErr) == cloud.CodeTypeNotFound
 	switch {
@@ -104,6 +121,9 @@ func (c *Catalog) warnNotRefreshed(t *schema.Type, cause error) {
 	using := "the copy at hand"
 	if t.Origin == schema.Snapshot {
 		using = "the embedded snapshot"
+	}
+	if t.SpecOnly {
+		using = "the service spec, which does not say which values are secret, so none is hidden"
 	}
 	if cloud.IsFatal(cause) { // the same error ends the command, in full
 		c.opts.Events.Warnf("could not refresh the schema; using %s", using)

@@ -106,8 +106,7 @@ func (e *UnknownError) asSettled() *UnknownError {
 // Finding words the error for the place where the name was written.
 func (e *UnknownError) Finding(at diag.Range) diag.Finding {
 	f := diag.Errorf(at, "%s", e.Error()).WithHint("find it with ccctl types PATTERN")
-	switch path.Ext(e.Name) {
-	case ".yaml", ".yml", ".json":
+	if isFileName(e.Name) {
 		return f.WithHint("give a file with -f")
 	}
 	full := Normalize(e.Name)
@@ -139,6 +138,10 @@ func (e *UnknownError) Finding(at diag.Range) diag.Finding {
 
 func (e *UnknownError) isTypo() bool {
 	return e.Suggestion != "" && diag.Distance(Normalize(e.Name), e.Suggestion) <= 2
+}
+
+func isFileName(name string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(name))
 }
 
 func isAWS(name string) bool { return strings.HasPrefix(strings.ToUpper(name), "AWS::") }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -100,8 +101,11 @@ func (p *packed) types() []Info {
 	return infos
 }
 
-// Embedded returns every type of the snapshot.
-func (c *Catalog) Embedded() ([]*schema.Type, error) { return c.snapshot.all() }
+// Embedded returns the snapshot's schemas, without those that were written from the service spec.
+func (c *Catalog) Embedded() ([]*schema.Type, error) {
+	types, err := c.snapshot.all()
+	return slices.DeleteFunc(types, func(t *schema.Type) bool { return t.SpecOnly }), err
+}
 
 // Downloaded returns every type of the last schema update, or none.
 func (c *Catalog) Downloaded() ([]*schema.Type, error) { return c.download().all() }

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"ccctl/internal/schema"
 	"ccctl/internal/testenv"
 )
 
@@ -37,7 +38,7 @@ func TestAssignmentsGoOneLevelAtATime(t *testing.T) {
 		"Nope.": "",
 		"[.":    "",
 	} {
-		if got := strings.Join(Assignments(bucket, typed), " "); got != want {
+		if got := bare(Assignments(bucket, typed)); got != want {
 			t.Errorf("%s gave %q, want %q", typed, got, want)
 		}
 	}
@@ -64,5 +65,27 @@ func TestCachedKeepsWholeAnswersBriefly(t *testing.T) {
 	get("other", nil)
 	if calls != 4 {
 		t.Errorf("%d calls, want 4", calls)
+	}
+}
+
+func bare(completions []string) string {
+	var words []string
+	for _, completion := range completions {
+		words = append(words, Word(completion))
+	}
+	return strings.Join(words, " ")
+}
+
+func TestADescriptionStaysOnItsLine(t *testing.T) {
+	widget := testenv.Schema(t, `{"typeName": "Test::Shop::Widget",
+		"properties": {"Size": {"description": "How\tbig\u001b it is. More.\nAnd more."}}}`, schema.Folder)
+	for want, got := range map[string][]string{
+		"Size":     Paths(widget, "S"),
+		"Size=":    Assignments(widget, "S"),
+		"Arn,Size": Columns(widget, "Arn,S"),
+	} {
+		if len(got) != 1 || got[0] != want+"\tHow big it is." {
+			t.Errorf("%s: %q", want, got)
+		}
 	}
 }

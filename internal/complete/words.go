@@ -1,5 +1,6 @@
 // Package complete works out what may follow the text that a user has typed.
 // Every word starts with that text exactly, since bash drops any other.
+// A property's word is followed by a tab and its description, if it has one.
 package complete
 
 import (
@@ -50,11 +51,15 @@ func Types(names []string, typed string) []string {
 	if lower && !strings.ContainsAny(typed, ":/.") && typed != "aws" {
 		separator = "/"
 	}
+	firstPart, _, _ := strings.Cut(typed, separator[:1])
 	var words []string
 	for _, name := range names {
+		if !startsWithFold(name, firstPart) && !startsWithFold(strings.TrimPrefix(name, "AWS::"), firstPart) {
+			continue // before the work of respelling it
+		}
 		name = strings.ReplaceAll(name, "::", separator)
 		for _, form := range []string{name, strings.TrimPrefix(name, "AWS"+separator)} {
-			if len(form) >= len(typed) && strings.EqualFold(form[:len(typed)], typed) {
+			if startsWithFold(form, typed) {
 				rest := form[len(typed):]
 				if lower {
 					rest = strings.ToLower(rest)
@@ -65,6 +70,10 @@ func Types(names []string, typed string) []string {
 		}
 	}
 	return words
+}
+
+func startsWithFold(s, prefix string) bool {
+	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
 }
 
 // Paths completes the path of any property, for explain.
@@ -80,8 +89,12 @@ func paths(t *schema.Type, typed string, scope propertyScope) []string {
 		return members(t, typed, scope, func(name string, _ *schema.Shape) string { return name })
 	}
 	words := level(typed)
-	if len(words) == 1 && len(level(words[0]+".")) > 0 {
-		return append(words, words[0]+".")
+	if len(words) != 1 {
+		return words
+	}
+	deeper := Word(words[0]) + "."
+	if len(level(deeper)) > 0 {
+		return append(words, deeper)
 	}
 	return words
 }
@@ -139,13 +152,50 @@ func members(t *schema.Type, typed string, scope propertyScope, format func(stri
 		parent = parent.Item()
 		p = p.Key("*")
 	}
-	var candidates []string
+	var words []string
 	for _, name := range slices.Sorted(slices.Values(parent.Names())) {
-		if scope == allProperties || t.IsInput(p.Key(name)) {
-			candidates = append(candidates, format(name, parent.Member(name)))
+		if scope == inputProperties && !t.IsInput(p.Key(name)) {
+			continue
+		}
+		for _, word := range Words([]string{head + format(name, parent.Member(name))}, typed) {
+			words = append(words, described(word, t, p.Key(name)))
 		}
 	}
-	return withPrefix(head, candidates, typed)
+	return words
+}
+
+// described adds the summary of the property at p to a word, as plain text on one line.
+func described(word string, t *schema.Type, p document.Path) string {
+	summary := strings.ReplaceAll(explain.Summary(t, p), "`", "")
+	parts := strings.FieldsFunc(summary, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+	if len(parts) == 0 {
+		return word
+	}
+	return word + "\t" + strings.Join(parts, " ")
+}
+
+// Word is a completion without its description.
+func Word(completion string) string {
+	word, _, _ := strings.Cut(completion, "\t")
+	return word
+}
+
+// Columns completes the last of a list of top-level properties.
+func Columns(t *schema.Type, typed string) []string {
+	words := Last(append([]string{"Identifier"}, t.Root().Names()...), typed)
+	for i, word := range words {
+		words[i] = described(word, t, document.Path{word[strings.LastIndex(word, ",")+1:]})
+	}
+	return words
+}
+
+// AttachedPaths is Paths for a path that follows its type after a dot, as in s3/bucket.Tags.
+func AttachedPaths(t *schema.Type, typeName, path string) []string {
+	words := Paths(t, path)
+	for i, word := range words {
+		words[i] = typeName + "." + word
+	}
+	return words
 }
 
 // Model completes KEY=VALUE for listing.
@@ -161,7 +211,11 @@ func Model(t *schema.Type, typed string) []string {
 		}
 	}
 	slices.Sort(keys)
-	return Words(slices.Compact(keys), typed)
+	words := Words(slices.Compact(keys), typed)
+	for i, word := range words {
+		words[i] = described(word, t, document.Path{strings.TrimSuffix(word, "=")})
+	}
+	return words
 }
 
 // allowedValues lists a shape's enum, or the two booleans.

@@ -12,7 +12,7 @@ import (
 // EditorSchema turns a resource schema into plain JSON Schema (draft 7) that
 // covers both bare properties and a file with Type and Properties.
 func EditorSchema(t *schema.Type) *document.Node {
-	doc := t.Document.Clone()
+	doc := withDescriptions(t)
 	standard := strings.Fields(`title description definitions $ref type enum const default examples format
 		oneOf anyOf allOf not properties patternProperties additionalProperties required dependencies
 		propertyNames minProperties maxProperties items contains minItems maxItems uniqueItems

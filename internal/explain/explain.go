@@ -19,6 +19,7 @@ type Explanation struct {
 	Identifier    []string           // its parts in order, as pointers
 	ListNeeds     [][]string         `json:",omitempty"` // the keys of the list model: any one of these sets
 	Documentation string             `json:",omitempty"`
+	SpecOnly      bool               `json:",omitempty"` // known only from the service spec
 	Field
 }
 
@@ -28,6 +29,7 @@ type Field struct {
 	Path         string // a pointer, with * for any item
 	DataType     string
 	Description  string           `json:",omitempty"`
+	RefersTo     []Reference      `json:",omitempty"`
 	Marks        []string         `json:",omitempty"` // required, read-only, write-only, create-only...
 	Limits       []string         `json:",omitempty"`
 	Enum         []*document.Node `json:",omitempty"`
@@ -49,6 +51,7 @@ func Explain(t *schema.Type, selector document.Selector, recursive bool) (Explan
 		Operations:    t.Operations(),
 		Identifier:    []string{},
 		Documentation: documentationURL(t),
+		SpecOnly:      t.SpecOnly,
 	}
 	for _, part := range t.Identifier {
 		e.Identifier = append(e.Identifier, part.Pointer())

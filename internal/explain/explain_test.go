@@ -56,7 +56,8 @@ func TestASkeletonHoldsEveryProperty(t *testing.T) {
 
 func TestCommentedPropertiesWorkOnceUncommented(t *testing.T) {
 	text := Starter(testenv.Type(t, "AWS::KinesisAnalyticsV2::Application"), true)
-	properties := testenv.Doc(t, strings.ReplaceAll(text, "\n  # ", "\n  ")).Get("Properties")
+	_, optional, _ := strings.Cut(text, "\n  # #") // the required properties and their descriptions come first
+	properties := testenv.Doc(t, "  #"+strings.ReplaceAll(optional, "\n  # ", "\n  "))
 	if n := properties.Find(document.Path{"Tags", "0", "Key"}); n == nil || !n.Blank {
 		t.Errorf("no placeholder for a tag's key in\n%s", text)
 	}

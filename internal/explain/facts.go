@@ -17,6 +17,8 @@ func summarise(t *schema.Type, s *schema.Shape, p document.Path) Field {
 	f := Field{
 		Path:         p.Pointer(),
 		DataType:     dataType(s, maxNesting),
+		Description:  description(t, s, p),
+		RefersTo:     references(t, p),
 		Limits:       limits(s),
 		Alternatives: elem.Alternatives(),
 	}
@@ -35,7 +37,6 @@ func summarise(t *schema.Type, s *schema.Shape, p document.Path) Field {
 		}
 	}
 	if s != nil {
-		f.Description = strings.TrimSpace(cmp.Or(s.Description, elem.Description))
 		if value := s.Node.Get("default"); !value.Is(document.Null) {
 			f.Default = value
 		}
@@ -171,13 +172,4 @@ func (f Field) Values(limit int) string {
 		words = append(words, cmp.Or(value.Scalar(), value.JSON()))
 	}
 	return diag.Some(words, limit)
-}
-
-// Summary is the first sentence of the field's description.
-func (f Field) Summary() string {
-	line, _, _ := strings.Cut(f.Description, "\n")
-	if sentence, _, found := strings.Cut(line, ". "); found {
-		line = sentence + "."
-	}
-	return strings.TrimSpace(line)
 }

@@ -142,6 +142,9 @@ func (w *starterWriter) member(s *schema.Shape, p document.Path, in section) []s
 	if len(f.Enum) > 1 {
 		notes = append(notes, "one of "+f.Values(maxValues))
 	}
+	if len(f.RefersTo) > 0 {
+		notes = append(notes, "refers to "+f.Targets())
+	}
 	if f.Default != nil {
 		notes = append(notes, "default "+f.Default.JSON())
 	}

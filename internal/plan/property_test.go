@@ -11,7 +11,9 @@ import (
 
 	"ccctl/internal/document"
 	"ccctl/internal/schema"
+	"ccctl/internal/testenv"
 	"ccctl/schemas"
+	"ccctl/schemas/pack"
 )
 
 // maker invents states for a type from its schema alone. Few distinct values make items collide and nest.
@@ -183,10 +185,14 @@ func TestPatchesOfSeededStates(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	wantUpdates := map[string]int{"snapshot": 1464, "aws": 1945} // docs/figures.md gives their sum
+	// A type's place in this list is its seed.
+	entries := slices.DeleteFunc(slices.Clone(snapshot.Entries), func(e pack.Entry) bool {
+		return testenv.Type(t, e.Name).SpecOnly
+	})
+	wantUpdates := map[string]int{"snapshot": 1465, "aws": 1945} // docs/figures.md gives their sum
 	eachSchemaSet(t, func(t *testing.T, load func(string) *schema.Type) {
 		actions, failures := map[Action]int{}, 0
-		for i, entry := range snapshot.Entries {
+		for i, entry := range entries {
 			typ := load(entry.Name)
 			if typ == nil || !typ.HandlersKnown() || typ.Lacks(schema.Update) {
 				continue

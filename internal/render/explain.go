@@ -89,6 +89,9 @@ func (w *explainWriter) facts(f explain.Field, indent string, maxValues int) {
 	if len(f.Alternatives) > 1 {
 		facts = append(facts, "give "+explain.Choice(f.Alternatives))
 	}
+	if len(f.RefersTo) > 0 {
+		facts = append(facts, "refers to: "+f.Targets())
+	}
 	facts = append(facts, f.Limits...)
 	if f.Default != nil {
 		facts = append(facts, "default: "+f.Default.JSON())

@@ -51,6 +51,9 @@ type Type struct {
 	Description string
 	Origin      Origin
 	Document    *document.Node // the schema as written; do not change it
+	// SpecOnly means that no schema of AWS's was at hand, and this one was written from
+	// the service spec. It has no handlers, limits or write-only marks, and may be wrong.
+	SpecOnly bool
 
 	Identifier            []document.Path // the parts of the primary identifier, in order
 	AdditionalIdentifiers [][]document.Path
@@ -90,6 +93,7 @@ func Parse(text string, origin Origin) (*Type, error) {
 		Description:           doc.Get("description").Scalar(),
 		Origin:                origin,
 		Document:              doc,
+		SpecOnly:              doc.Get("fromServiceSpec").Scalar() == "true",
 		Identifier:            propertyPaths(doc.Get("primaryIdentifier")),
 		ReadOnly:              propertyPaths(doc.Get("readOnlyProperties")),
 		WriteOnly:             propertyPaths(doc.Get("writeOnlyProperties")),

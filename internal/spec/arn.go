@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-// ARNTable names the pack's one entry that is not a type. Each of its lines
+// ARNTable names the pack's one entry that is not a block of types. Each of its lines
 // holds a type, a tab and an ARN template, sorted by type.
 const ARNTable = "-"
 
@@ -33,8 +33,8 @@ func (t *Type) ARNTemplate() string {
 		return ""
 	}
 	all := ARNTemplates()
-	i, found := slices.BinarySearchFunc(all, t.name, func(a ARNTemplate, name string) int {
-		return strings.Compare(a.Type, name)
+	i, found := slices.BinarySearchFunc(all, strings.ToLower(t.name), func(a ARNTemplate, name string) int {
+		return strings.Compare(strings.ToLower(a.Type), name)
 	})
 	if !found {
 		return ""

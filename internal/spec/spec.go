@@ -4,14 +4,11 @@
 package spec
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"ccctl/internal/document"
-	"ccctl/schemas"
 )
 
 // Type is what the spec says about one type. A nil *Type knows nothing, and
@@ -19,45 +16,6 @@ import (
 type Type struct {
 	name  string
 	facts Facts
-}
-
-var loaded sync.Map // from a type's exact name to its *Type
-
-// For returns the facts for a full type name in any letter case, or nil if the spec lacks the type.
-func For(typeName string) *Type {
-	name, found := exactName(typeName)
-	if !found {
-		return nil
-	}
-	if t, ok := loaded.Load(name); ok {
-		return t.(*Type)
-	}
-	t := &Type{name: name}
-	if err := json.Unmarshal([]byte(read(name)), &t.facts); err != nil {
-		return nil
-	}
-	loaded.Store(name, t)
-	return t
-}
-
-func exactName(typeName string) (string, bool) {
-	embedded, err := schemas.Spec()
-	if err != nil || typeName == ARNTable {
-		return "", false
-	}
-	entry, found := embedded.Find(typeName)
-	return entry.Name, found
-}
-
-// read returns one entry of the embedded pack, or "". A test opens every entry, so an error needs no path to the user.
-func read(name string) string {
-	embedded, err := schemas.Spec()
-	if err != nil {
-		return ""
-	}
-	entry, _ := embedded.Find(name)
-	text, _ := embedded.Read(entry)
-	return text
 }
 
 // Description is the first paragraph on the property or attribute at p, or on the type if p is empty.

@@ -13,19 +13,22 @@ import (
 func path(dotted string) document.Path { return strings.Split(dotted, ".") }
 
 func TestEveryTypeOpens(t *testing.T) {
-	embedded, err := schemas.Spec()
+	snapshot, err := schemas.Snapshot()
 	if err != nil {
 		t.Fatal(err)
 	}
-	stateful := 0
-	for _, entry := range embedded.Entries {
+	var known, stateful int
+	for _, entry := range snapshot.Entries {
 		facts := spec.For(entry.Name)
-		if (facts == nil) != (entry.Name == spec.ARNTable) {
-			t.Errorf("%s gave %v", entry.Name, facts)
+		if facts != nil {
+			known++
 		}
 		if facts.Stateful() {
 			stateful++
 		}
+	}
+	if known != 1975-7 { // all but SAM's
+		t.Errorf("%d types open", known)
 	}
 	if stateful != 29+6 { // the spec's own, and each line of stateful.tsv
 		t.Errorf("%d types are stateful", stateful)
@@ -95,5 +98,16 @@ func TestUnknownTypeKnowsNothing(t *testing.T) {
 	items := len(none.Relationships(p)) + len(none.Attributes()) + len(none.PropertyNames())
 	if none != nil || hasAttribute || none.Stateful() || texts != "" || items != 0 {
 		t.Errorf("it knows something: %q, %d", texts, items)
+	}
+}
+
+func TestMentioningLooksOnlyAtWordsOfDescriptions(t *testing.T) {
+	if got := spec.Mentioning("FLINK"); !slices.Contains(got, "AWS::KinesisAnalyticsV2::Application") || len(got) > 10 {
+		t.Errorf("flink is in %v", got)
+	}
+	for _, text := range []string{"ersioningconfigur", `"doc"`} {
+		if got := spec.Mentioning(text); got != nil {
+			t.Errorf("%s is in %v", text, got)
+		}
 	}
 }

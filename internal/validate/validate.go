@@ -82,7 +82,11 @@ func (s *subject) check(given *document.Node) Checked {
 	s.dropNulls(s.shape, s.root)
 	if s.withinLimits() && !s.opts.SkipChecks {
 		violations, notes := checkerOf(s.t).check(s.t.Document, s.root, s.opts.Partial)
+		checkedFrom := len(s.findings)
 		s.explain(append(violations, notes...))
+		if s.t.SpecOnly { // the spec is not the schema that AWS checks against
+			copy(s.findings[checkedFrom:], s.findings[checkedFrom:].AsWarnings())
+		}
 		s.warnDeprecated()
 		s.warnNearMisses(s.shape, s.root, make(document.Path, 0, 16))
 	}

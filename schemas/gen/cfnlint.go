@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ccctl/internal/document"
+	"ccctl/internal/schema"
 	"ccctl/internal/schemasrc"
 )
 
@@ -33,15 +34,24 @@ func readCfnLint(files fs.FS) (*schemasrc.Set, error) {
 	if err != nil {
 		return nil, err
 	}
+	// This patch cuts a type down to what a template may say, and does not record
+	// what it took out. Such a type is left to the next source.
+	set.Types = slices.DeleteFunc(set.Types, func(t *schema.Type) bool {
+		_, err := fs.Stat(files, patchFolder("providers", t)+"/ccapi.json")
+		return err == nil
+	})
 	for _, t := range set.Types {
-		folder := strings.ToLower(strings.ReplaceAll(t.Name, "::", "_"))
 		for _, kind := range []string{"extensions", "providers"} { // the reverse of cfn-lint's order
-			if err := undoPatches(files, "patches/"+kind+"/all/"+folder, t.Document); err != nil {
+			if err := undoPatches(files, patchFolder(kind, t), t.Document); err != nil {
 				return nil, err
 			}
 		}
 	}
 	return set, nil
+}
+
+func patchFolder(kind string, t *schema.Type) string {
+	return "patches/" + kind + "/all/" + strings.ToLower(strings.ReplaceAll(t.Name, "::", "_"))
 }
 
 // undoPatches takes cfn-lint's own edits out of a schema, as far as its patch
@@ -72,6 +82,10 @@ func undo(doc, op *document.Node, earlier []*document.Node) {
 	if err != nil || len(p) == 0 {
 		return
 	}
+	if op.Get("op").Scalar() == "remove" {
+		restoreMember(doc, p)
+		return
+	}
 	parent := doc.Find(p[:len(p)-1])
 	key := p[len(p)-1]
 	if !parent.Is(document.Object) || !document.Equal(parent.Get(key), op.Get("value")) {
@@ -87,6 +101,24 @@ func undo(doc, op *document.Node, earlier []*document.Node) {
 	case action == "add" && isLimit(key):
 		parent.Delete(key)
 	}
+}
+
+// restoreMember puts back a property that a patch removed from a definition. The patch does
+// not say what it held, so it gets the definition of the same name, or else allows anything.
+func restoreMember(doc *document.Node, p document.Path) {
+	if len(p) != 4 || p[0] != "definitions" || p[2] != "properties" {
+		return
+	}
+	members := doc.Find(p[:3])
+	name := p[3]
+	if !members.Is(document.Object) || members.Get(name) != nil {
+		return
+	}
+	member := document.NewObject()
+	if doc.Get("definitions").Get(name) != nil {
+		member.Set("$ref", document.NewString("#/definitions/"+name))
+	}
+	members.Set(name, member)
 }
 
 func isLimit(keyword string) bool {

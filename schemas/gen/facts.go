@@ -11,7 +11,7 @@ import (
 // facts are the keywords that the snapshot keeps. Prose, and whatever a source
 // has added for its own use, is dropped by not being here.
 var facts = strings.Fields(`
-	typeName definitions handlers tagging taggable replacementStrategy propertyTransform
+	typeName fromServiceSpec definitions handlers tagging taggable replacementStrategy propertyTransform
 	primaryIdentifier additionalIdentifiers readOnlyProperties writeOnlyProperties
 	createOnlyProperties conditionalCreateOnlyProperties deprecatedProperties
 	$ref type enum const default format oneOf anyOf allOf not

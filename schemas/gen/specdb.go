@@ -16,7 +16,7 @@ const specFile = "db.json.gz"
 
 // specDB is the part of that database that ccctl uses.
 type specDB struct {
-	resources   []specResource // sorted by name
+	resources   []specResource // sorted by name, without letter case
 	definitions map[string]specDefinition
 }
 
@@ -90,7 +90,7 @@ func readSpecDB(path string) (*specDB, error) {
 		return nil, fmt.Errorf("%s holds no resource types", path)
 	}
 	slices.SortFunc(db.resources, func(a, b specResource) int {
-		return strings.Compare(a.CloudFormationType, b.CloudFormationType)
+		return strings.Compare(strings.ToLower(a.CloudFormationType), strings.ToLower(b.CloudFormationType))
 	})
 	return db, nil
 }

@@ -12,18 +12,24 @@ import (
 	"ccctl/schemas/pack"
 )
 
+// blockSize is how much text ends a block. Twice as much would save 2% of the file, and double the cost of a lookup.
+const blockSize = 64 << 10
+
 // factsPack builds what internal/spec reads.
 func (db *specDB) factsPack(label string) ([]byte, error) {
 	var entries []pack.Schema
-	var arns strings.Builder
-	for _, r := range db.resources {
-		var text strings.Builder
-		encoder := json.NewEncoder(&text)
-		encoder.SetEscapeHTML(false)
+	var block, arns strings.Builder
+	encoder := json.NewEncoder(&block)
+	encoder.SetEscapeHTML(false)
+	for i, r := range db.resources {
+		block.WriteString(r.CloudFormationType + "\t")
 		if err := encoder.Encode(db.facts(r)); err != nil {
 			return nil, err
 		}
-		entries = append(entries, pack.Schema{Name: r.CloudFormationType, Text: text.String()})
+		if block.Len() >= blockSize || i == len(db.resources)-1 {
+			entries = append(entries, pack.Schema{Name: r.CloudFormationType, Text: block.String()})
+			block.Reset()
+		}
 		if r.ARNTemplate != "" {
 			fmt.Fprintf(&arns, "%s\t%s\n", r.CloudFormationType, r.ARNTemplate)
 		}

@@ -19,7 +19,7 @@ type applyOptions struct {
 	deployment deploymentFlags
 	file       string
 
-	allowDelete, resend bool
+	resend bool
 }
 
 func newApply(e *env) *cobra.Command {
@@ -32,7 +32,8 @@ the plan, asks, and starts each resource as soon as those it needs are done. No
 stack is made. It is safe to run again, and after a failure that continues.
 
 What it made is remembered in a record beside the file, which you must keep.
-It never replaces a resource, and deletes one only with --allow-delete.`,
+It replaces a resource only with --allow-replace, and deletes one only with
+--allow-delete.`,
 		Example: `  ccctl apply -f examples/flink-stack.yaml --sandbox
   ccctl apply -f stack.yaml --name prod --param Environment=prod --yes
   ccctl apply -f stack.yaml --adopt Bucket --adopt Vpc=vpc-0a1b2c3d
@@ -41,8 +42,7 @@ It never replaces a resource, and deletes one only with --allow-delete.`,
 		RunE: func(_ *cobra.Command, args []string) error { return runApply(e, strings.Join(args, ""), opts) },
 	}
 	fileFlag(c, &opts.file, "`file` of the template or resource, or - for standard input")
-	c.Flags().BoolVar(&opts.allowDelete, "allow-delete", false,
-		"delete the resources that were dropped from the template")
+	opts.deployment.addApplyFlags(c)
 	opts.deployment.add(c)
 	c.Flags().BoolVar(&opts.resend, "resend", false, "send write-only values even if they have not changed")
 	opts.addPlanFlags(c)
@@ -63,7 +63,6 @@ func runApply(e *env, typeArg string, opts applyOptions) error {
 	}
 	args.Prune = opts.prune
 	args.Resend = opts.resend
-	args.AllowDelete = opts.allowDelete
 	args.Preview = opts.dryRun
 	args.Timeout = time.Duration(opts.timeout)
 	eng, err := e.engine(typeArg)

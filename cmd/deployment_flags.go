@@ -14,8 +14,10 @@ import (
 
 // deploymentFlags are what apply, diff and delete -f share: which deployment of a file is meant.
 type deploymentFlags struct {
-	params, paramFiles, adopt, forget []string
-	name, state                       oneValue
+	params, paramFiles, adopt, forget        []string
+	replace                                  []string
+	allowDelete, allowReplace, allowDataLoss bool
+	name, state                              oneValue
 }
 
 func (f *deploymentFlags) add(c *cobra.Command) {
@@ -26,10 +28,20 @@ func (f *deploymentFlags) add(c *cobra.Command) {
 	flags.Var(&f.state, "state", "`FILE` of the record (default: beside the template)")
 	flags.StringArrayVar(&f.adopt, "adopt", nil, "take over a resource that exists, as `NAME[=ID]`")
 	flags.StringArrayVar(&f.forget, "forget", nil, "drop the resource `NAME` from the record, and leave it in AWS")
+	flags.BoolVar(&f.allowDataLoss, "allow-data-loss", false,
+		"replace a resource that holds data, or delete one whose policy is Snapshot")
+}
+
+// addApplyFlags adds the flags that apply and diff have beyond those of delete -f.
+func (f *deploymentFlags) addApplyFlags(c *cobra.Command) {
+	flags := c.Flags()
+	flags.BoolVar(&f.allowDelete, "allow-delete", false, "delete the resources that were dropped from the template")
+	flags.BoolVar(&f.allowReplace, "allow-replace", false, "replace the resources whose edit cannot be made in place")
+	flags.StringArrayVar(&f.replace, "replace", nil, "replace the resource `NAME`, whatever has changed")
 }
 
 func (f *deploymentFlags) given() bool {
-	return len(f.params)+len(f.paramFiles)+len(f.adopt)+len(f.forget)+len(f.name)+len(f.state) > 0
+	return len(f.params)+len(f.paramFiles)+len(f.adopt)+len(f.forget)+len(f.replace)+len(f.name)+len(f.state) > 0
 }
 
 // options are the flags for the deployment of the file at path.
@@ -40,6 +52,9 @@ func (f *deploymentFlags) options(e *env, path string) (deploy.Options, error) {
 		Parameters: source.Parameters{Values: f.params, Files: f.paramFiles},
 		Adopt:      adopt,
 		Forget:     f.forget,
+		Replace:    f.replace,
+
+		AllowDelete: f.allowDelete, AllowReplace: f.allowReplace, AllowDataLoss: f.allowDataLoss,
 	}, err
 }
 

@@ -8,11 +8,13 @@ import (
 
 	"ccctl/internal/engine"
 	"ccctl/internal/fail"
+	"ccctl/internal/resource"
 )
 
 type diffOptions struct {
 	typeArg, id string
 	files       []string
+	resend      bool
 	planFlags
 	deployment deploymentFlags
 }
@@ -51,7 +53,8 @@ The exit code is 0 when nothing differs and 3 when something does.`,
 	opts.addPlanFlags(c)
 	e.noValidateFlag(c)
 	opts.deployment.add(c)
-	c.Flags().Bool("allow-delete", false, "accepted so that apply's flags can be reused; deletes are always shown")
+	opts.deployment.addApplyFlags(c)
+	c.Flags().BoolVar(&opts.resend, "resend", false, "plan to send write-only values even if they have not changed")
 	e.serviceFlags(c)
 	return c
 }
@@ -76,7 +79,7 @@ func runDiff(e *env, opts diffOptions) error {
 	}
 	args := engine.Diff{Paths: opts.files, Identifier: opts.id}
 	args.Options = options
-	args.Prune = opts.prune
+	args.PlanOptions = resource.PlanOptions{Prune: opts.prune, Resend: opts.resend}
 	args.IgnorePaths = opts.ignore
 	eng, err := e.engine(opts.typeArg)
 	if err != nil {

@@ -78,11 +78,14 @@ type Operation struct {
 	// Properties are the file's, with their functions worked out as far as they
 	// could be, and Request is the form in which they are sent.
 	Properties, Request *document.Node
-	// Needs and Retain are for the record to remember.
-	Needs  []string
-	Retain bool
+	// Needs, Retain and Snapshot are for the record to remember.
+	Needs            []string
+	Retain, Snapshot bool
 	// Respellings are those of the record that Plan relies on.
 	Respellings []record.Respelling
+
+	// Replacement is set on both the create and the delete that make one up.
+	Replacement *Replacement
 
 	// After holds the indexes of the operations that must be done first.
 	After []int
@@ -90,14 +93,27 @@ type Operation struct {
 	Cleanup bool
 }
 
-// Writes reports whether the operation sends anything.
-func (op Operation) Writes() bool { return op.Plan.Action != plan.ActionNone }
+// Replacement is a new resource in the place of an old one.
+type Replacement struct {
+	// Plan is what is shown of it, in place of the plans of its create and its delete.
+	Plan *plan.Plan
+	// OldName is the old resource's key in the record while both exist.
+	OldName     string
+	DeleteFirst bool
+	// Forced means that --replace asked for it.
+	Forced bool
+}
 
-// Plans lists the plan of each operation.
+// Plans lists what is shown: one plan for each resource.
 func (c *ChangeSet) Plans() []*plan.Plan {
-	plans := make([]*plan.Plan, len(c.Operations))
-	for i, op := range c.Operations {
-		plans[i] = op.Plan
+	plans := []*plan.Plan{}
+	for _, op := range c.Operations {
+		switch {
+		case op.Replacement == nil:
+			plans = append(plans, op.Plan)
+		case op.Plan.Action == plan.ActionCreate:
+			plans = append(plans, op.Replacement.Plan)
+		}
 	}
 	return plans
 }
@@ -106,7 +122,7 @@ func (c *ChangeSet) Plans() []*plan.Plan {
 func (c *ChangeSet) Describe() string {
 	counts := plan.CountActions(c.Plans())
 	var parts []string
-	for _, action := range []plan.Action{plan.ActionCreate, plan.ActionUpdate, plan.ActionDelete} {
+	for _, action := range []plan.Action{plan.ActionCreate, plan.ActionUpdate, plan.ActionReplace, plan.ActionDelete} {
 		if counts[action] > 0 {
 			parts = append(parts, string(action)+" "+diag.Count(counts[action], "resource"))
 		}

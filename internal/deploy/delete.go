@@ -23,6 +23,9 @@ func (w *worker) delete(ctx context.Context) error {
 			return err
 		}
 	}
+	if reclaimed := w.d.record.Entry(w.name).Type == ""; reclaimed && w.Entry.Replaced != nil {
+		return nil
+	}
 	if w.Identifier == "" {
 		w.last = cloud.Request{}
 		w.d.events.Notef("%s left nothing to delete", w)

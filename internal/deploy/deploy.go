@@ -32,9 +32,11 @@ type Options struct {
 	// Adopt maps names to identifiers, or to "" for the one that the file determines.
 	Adopt  map[string]string
 	Forget []string
+	// Replace names the resources to replace, whatever their plan is.
+	Replace []string
 
 	resource.PlanOptions
-	AllowDelete bool
+	AllowDelete, AllowReplace, AllowDataLoss bool
 	// Preview means that the plan will not be run, so the record is neither
 	// locked nor written, and no earlier request is waited for.
 	Preview bool
@@ -176,13 +178,18 @@ func lacksSTS(client *cloud.Client, err error) bool {
 	return service.Kind == fail.Failed && service.Code != cloud.CodeUnreachable
 }
 
-// checkNames refuses an --adopt or --forget that names nothing.
+// checkNames refuses an --adopt, --forget or --replace that names nothing.
 func (d *Deployment) checkNames() error {
 	for name := range d.opts.Adopt {
 		if d.record.Entry(name).Pending != nil {
 			continue // a create in doubt can be adopted even after the file drops it
 		}
 		if err := d.checkName("--adopt", name, "file", d.desired.Names()); err != nil {
+			return err
+		}
+	}
+	for _, name := range d.opts.Replace {
+		if err := d.checkName("--replace", name, "file", d.desired.Names()); err != nil {
 			return err
 		}
 	}

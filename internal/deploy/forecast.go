@@ -57,6 +57,8 @@ func (r *draft) expected() template.State {
 	switch {
 	case r.getsNewIdentifier():
 		return template.State{}
+	case r.keepsIdentifier && r.named == "":
+		return template.State{} // it is likely, but not certain
 	case !r.exists():
 		return template.State{Identifier: r.named}
 	}
@@ -69,7 +71,8 @@ func (r *draft) expected() template.State {
 
 // getsNewIdentifier reports whether the resource will have an identifier that the deployment has not had before.
 func (r *draft) getsNewIdentifier() bool {
-	if r.exists() || r.claim.kind == reusesName {
+	takesName := r.waitsFor != nil && r.old == nil
+	if r.exists() || takesName || r.keepsIdentifier {
 		return false
 	}
 	return r.named == "" || r.named != r.Entry.Identifier

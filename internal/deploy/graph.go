@@ -25,94 +25,122 @@ func dependencies(resources []*draft) [][]int {
 	return after
 }
 
-// orderOperations sets After and Cleanup. ops starts with those of the kept
-// resources, and goes on with the deletes among the leaving ones.
+// graph sets After and Cleanup in a ChangeSet's operations.
+type graph struct {
+	ops []Operation
+	// deletes has the index of each delete, by its name in the record.
+	deletes map[string]int
+	// dependents lists, by a name in the template, the leaving resources that need it.
+	dependents map[string][]*draft
+}
+
+// orderOperations orders ops, which starts with those of the kept resources and
+// goes on with the deletes among the leaving ones.
 func orderOperations(ops []Operation, kept, leaving []*draft) {
-	deletes := deleteGraph{index: map[string]int{}, dependents: map[string][]string{}}
-	for _, r := range leaving {
-		for _, name := range r.recordedNeeds() {
-			deletes.dependents[name] = append(deletes.dependents[name], r.name)
-		}
-	}
+	g := graph{ops: ops, deletes: map[string]int{}, dependents: map[string][]*draft{}}
 	for i, op := range ops {
 		if op.Plan.Action == plan.ActionDelete {
-			deletes.index[op.Name] = i
+			g.deletes[op.Name] = i
 		}
 	}
-	for name, i := range deletes.index {
-		ops[i].After = deletes.before(name, map[string]bool{})
-		ops[i].Cleanup = true
-	}
-	addHiddenOrder(ops)
-	for i, after := range dependencies(kept) {
-		ops[i].After = after
-		if claim := kept[i].claim; claim.kind == reusesName {
-			holder := deletes.index[claim.holder.name]
-			ops[i].After = append(after, holder)
-			moveBeforeCleanup(ops, holder)
+	for _, r := range leaving {
+		for _, name := range r.recordedNeeds() {
+			g.dependents[name] = append(g.dependents[name], r)
 		}
 	}
+	for _, r := range leaving {
+		if i, deleted := g.deletes[r.name]; deleted {
+			ops[i].After = g.deletesOfDependents(r, map[*draft]bool{r: true})
+			ops[i].Cleanup = true
+		}
+	}
+	g.addHiddenOrder()
+	g.orderKept(kept)
 }
 
-// deleteGraph orders deletes: a resource goes after those that depend on it.
-type deleteGraph struct {
-	index      map[string]int
-	dependents map[string][]string
-}
-
-// before lists the deletes that must precede that of name. It looks through a
-// dependent that only leaves the record, to those that depend on it in turn.
-func (g deleteGraph) before(name string, seen map[string]bool) []int {
+// deletesOfDependents lists the deletes that must precede that of r. It looks
+// through a dependent that only leaves the record, to those that depend on it in turn.
+func (g graph) deletesOfDependents(r *draft, seen map[*draft]bool) []int {
 	var found []int
-	for _, dependent := range g.dependents[name] {
+	for _, dependent := range g.dependents[r.templateName()] {
 		if seen[dependent] {
 			continue
 		}
 		seen[dependent] = true
-		if i, deleted := g.index[dependent]; deleted {
+		if i, deleted := g.deletes[dependent.name]; deleted {
 			found = append(found, i)
 		} else {
-			found = append(found, g.before(dependent, seen)...)
+			found = append(found, g.deletesOfDependents(dependent, seen)...)
 		}
 	}
 	return found
 }
 
-// moveBeforeCleanup lets a delete, and all that it comes after, run among the other writes.
-func moveBeforeCleanup(ops []Operation, i int) {
-	if !ops[i].Cleanup {
-		return
-	}
-	ops[i].Cleanup = false
-	for _, earlier := range ops[i].After {
-		moveBeforeCleanup(ops, earlier)
-	}
-}
-
 // addHiddenOrder makes each delete wait for those that the data file names, unless the references say the opposite.
-func addHiddenOrder(ops []Operation) {
+func (g graph) addHiddenOrder() {
 	deletesOf := map[string][]int{}
-	for i, op := range ops {
+	for i, op := range g.ops {
 		if op.Plan.Action == plan.ActionDelete {
 			deletesOf[op.Plan.Type] = append(deletesOf[op.Plan.Type], i)
 		}
 	}
-	followers := followersOf(ops)
+	followers := g.followers()
 	for _, typeName := range slices.Sorted(maps.Keys(deletesOf)) {
 		var earlier []int
 		for _, other := range quirks.DeleteAfter(typeName) {
 			earlier = append(earlier, deletesOf[other]...)
 		}
 		for _, i := range deletesOf[typeName] {
-			waitFor(ops, followers, i, earlier)
+			g.waitFor(followers, i, earlier)
 		}
 	}
 }
 
-// followersOf lists, for each operation, those that have it under After.
-func followersOf(ops []Operation) [][]int {
-	followers := make([][]int, len(ops))
-	for i, op := range ops {
+// orderKept puts each create or update after those that it needs, and after any delete that must make way for it.
+func (g graph) orderKept(kept []*draft) {
+	needs := dependencies(kept)
+	makesWay := map[int]bool{}
+	for i, r := range kept {
+		g.ops[i].After = slices.Clone(needs[i])
+		for _, other := range r.mustBeDeletedFirst() {
+			if first, deleted := g.deletes[other.name]; deleted {
+				g.ops[i].After = append(g.ops[i].After, first)
+				makesWay[first] = true
+			}
+		}
+	}
+	for first := range makesWay {
+		g.moveBeforeCleanup(first, makesWay)
+	}
+	// An old resource that goes first still goes as late as it can, so that a failure elsewhere spares it.
+	followers := g.followers()
+	for i, r := range kept {
+		if r.replacement != nil && r.replacement.DeleteFirst {
+			g.waitFor(followers, g.deletes[r.old.name], needs[i])
+		}
+	}
+}
+
+// moveBeforeCleanup lets a delete, and those that it comes after, run among the
+// other writes. A replaced resource is not taken along: it may still be serving.
+func (g graph) moveBeforeCleanup(i int, makesWay map[int]bool) {
+	op := &g.ops[i]
+	if !op.Cleanup {
+		return
+	}
+	op.Cleanup = false
+	op.After = slices.DeleteFunc(op.After, func(earlier int) bool {
+		return g.ops[earlier].Prior.Entry.Replaced != nil && !makesWay[earlier]
+	})
+	for _, earlier := range op.After {
+		g.moveBeforeCleanup(earlier, makesWay)
+	}
+}
+
+// followers lists, for each operation, those that have it under After.
+func (g graph) followers() [][]int {
+	followers := make([][]int, len(g.ops))
+	for i, op := range g.ops {
 		for _, earlier := range op.After {
 			followers[earlier] = append(followers[earlier], i)
 		}
@@ -121,7 +149,7 @@ func followersOf(ops []Operation) [][]int {
 }
 
 // waitFor puts operation i after each of the others that does not itself have to wait for i.
-func waitFor(ops []Operation, followers [][]int, i int, others []int) {
+func (g graph) waitFor(followers [][]int, i int, others []int) {
 	if len(others) == 0 {
 		return
 	}
@@ -136,7 +164,7 @@ func waitFor(ops []Operation, followers [][]int, i int, others []int) {
 	}
 	for _, other := range others {
 		if !later[other] {
-			ops[i].After = append(ops[i].After, other)
+			g.ops[i].After = append(g.ops[i].After, other)
 			followers[other] = append(followers[other], i)
 		}
 	}

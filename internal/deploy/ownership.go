@@ -11,7 +11,7 @@ import (
 // claim says how one of the file's resources comes by its place in AWS.
 type claim struct {
 	kind claimKind
-	// holder is the dropped resource that has the same identifier, for renamed and reusesName.
+	// holder is the dropped resource whose entry it takes, for renamed and restored.
 	holder *draft
 }
 
@@ -24,8 +24,8 @@ const (
 	adopted
 	// renamed is adopted from another name in the record.
 	renamed
-	// reusesName is a new one whose identifier comes free when its holder is deleted.
-	reusesName
+	// restored is the old one of a replacement that came to nothing.
+	restored
 	// notOurs is one whose identifier is taken by a resource that may not be adopted.
 	notOurs
 )
@@ -71,8 +71,8 @@ func (p *planner) locate(ctx context.Context, r *draft) error {
 	switch {
 	case adopting, !p.d.IsTemplate() && !wasTainted:
 		r.adopt(holder)
-	case holder != nil && !holder.isRetained() && !p.d.tearsDown():
-		r.claim = claim{reusesName, holder}
+	case holder != nil && !p.isRetained(holder) && !p.d.tearsDown():
+		r.waitsFor = holder
 		r.detach()
 	default:
 		r.leaveAlone(holder)
@@ -104,7 +104,7 @@ func (r *draft) adopt(holder *draft) {
 	if holder.Status() == OutcomeUnknown {
 		r.Entry.Sent = holder.Entry.Pending.Sent
 	} else {
-		r.Entry = holder.Entry
+		r.Entry = undeposed(holder.Entry)
 		r.Entry.Failure = nil
 	}
 	r.markLive()
@@ -143,9 +143,9 @@ func (r *draft) explainClaim() {
 		)
 	case r.claim.kind == renamed:
 		r.note("it was " + r.claim.holder.name + " in the record")
-	case r.claim.kind == reusesName:
+	case r.waitsFor != nil:
 		r.note(
-			"it has the identifier of " + r.claim.holder.name + ", which is deleted first; --adopt " + r.name + " would keep it",
+			"it has the identifier of " + r.waitsFor.name + ", which is deleted first; --adopt " + r.name + " would keep it",
 		)
 	case r.claim.kind == adopted && r.d.IsTemplate():
 		r.note("it is adopted into the record")

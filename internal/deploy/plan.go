@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"ccctl/internal/batch"
 	"ccctl/internal/diag"
@@ -24,25 +23,38 @@ type planner struct {
 	inFile, dropped []*draft
 	byName          map[string]*draft
 	droppedByKey    map[resourceKey]*draft
+	// deposed lists, by their old name, the dropped resources that an earlier run was replacing.
+	deposed map[string][]*draft
 }
 
 // draft is one resource while it is being planned.
 type draft struct {
 	*instance
 	claim claim
+	// waitsFor is the dropped resource whose name this one takes, once that is deleted.
+	waitsFor *draft
 
 	// plan is nil when at most the record changes.
 	plan        *plan.Plan
 	respellings []record.Respelling
 	findings    diag.List
 	refusal     *fail.Error
+
+	// replacement is set on both halves of one, and old on the new resource.
+	replacement *Replacement
+	old         *draft
+	// keepsIdentifier means that the new resource will have the identifier of the old.
+	keepsIdentifier bool
 }
 
 // Plan works out what the file means for the resources that Refresh read. It reads
 // those that the record does not account for, and writes nothing. Faults in the
 // file come back as a diag.List.
 func (d *Deployment) Plan(ctx context.Context, refreshed Refreshed) (*ChangeSet, error) {
-	p := &planner{d: d, byName: map[string]*draft{}, droppedByKey: map[resourceKey]*draft{}}
+	p := &planner{
+		d: d, byName: map[string]*draft{},
+		droppedByKey: map[resourceKey]*draft{}, deposed: map[string][]*draft{},
+	}
 	for _, r := range d.instances() {
 		r.State = refreshed[r.name]
 		r.schema = cmp.Or(d.types[r.Entry.Type], r.desired.Type)
@@ -70,6 +82,9 @@ func (p *planner) add(r *draft) {
 		return
 	}
 	p.dropped = append(p.dropped, r)
+	if r.Entry.Replaced != nil {
+		p.deposed[r.templateName()] = append(p.deposed[r.templateName()], r)
+	}
 	for _, key := range r.heldKeys() {
 		p.droppedByKey[key] = r
 	}
@@ -79,11 +94,11 @@ func (d *Deployment) tearsDown() bool { return d.opts.Goal == source.Deleted }
 
 // planResource plans one of the file's resources, once those that it needs are planned.
 func (p *planner) planResource(ctx context.Context, r *draft) error {
+	p.restore(r)
 	findings := r.resolve(p.statesFor(r))
 	if r.schema.Name != r.desired.Type.Name {
 		if r.exists() || r.Status() == OutcomeUnknown {
-			r.planTypeChange(findings)
-			return nil
+			return p.planTypeChange(ctx, r, findings)
 		}
 		r.schema = r.desired.Type
 		r.Entry = record.Entry{}
@@ -103,24 +118,28 @@ func (p *planner) planResource(ctx context.Context, r *draft) error {
 		r.plan, r.respellings = r.history().Plan(in)
 	}
 	r.explainClaim()
+	if p.isForced(r) {
+		return p.planReplacement(ctx, r, "")
+	}
 	if hopeful {
 		r.note("if a value that is not yet known turns out to need a replacement, apply stops there")
 	}
-	r.checkAllowed()
-	return nil
+	return p.checkAllowed(ctx, r)
 }
 
 func (r *draft) note(text string) { r.plan.Notes = append(r.plan.Notes, text) }
 
-// checkAllowed finds what would keep the plan from being carried out.
-func (r *draft) checkAllowed() {
+// checkAllowed finds what would keep the plan from being carried out as it is.
+func (p *planner) checkAllowed(ctx context.Context, r *draft) error {
 	switch {
 	case r.Status() == Tainted:
-		r.plan.Action = plan.ActionReplace
+		r.plan = r.plan.AsReplacement()
 		r.note(r.recallFailure())
 		r.refusal = r.refuseTainted()
+	case r.plan.Action == plan.ActionReplace && r.editForces(ctx):
+		return p.planReplacement(ctx, r, resource.WhyReplace(r.schema, r.plan))
 	case r.plan.Action == plan.ActionReplace:
-		r.refusal = r.refuseReplacement(resource.WhyReplace(r.schema, r.plan))
+		r.refusal = r.refuseUnedited()
 	case r.plan.Err() != nil:
 		r.findings = append(r.findings, diag.Errorf(r.desired.At, "%s: %v", r, r.plan.Err()))
 	case r.plan.Action == plan.ActionCreate:
@@ -128,20 +147,22 @@ func (r *draft) checkAllowed() {
 			r.findings = append(r.findings, missing...)
 		}
 	}
+	return nil
 }
 
-// planTypeChange refuses a resource that exists as another type than the file gives it.
-func (r *draft) planTypeChange(findings diag.List) {
-	if r.d.tearsDown() {
-		return
+// planTypeChange replaces a resource that exists as another type than the file gives it.
+func (p *planner) planTypeChange(ctx context.Context, r *draft, findings diag.List) error {
+	if p.d.tearsDown() {
+		return nil
 	}
 	r.findings = findings
-	r.named = ""
 	r.plan = r.deletePlan()
-	r.plan.Action = plan.ActionReplace
 	r.note("the file makes it " + r.desired.Type.Name)
-	r.refusal = r.refuseReplacement("its type changed from " + r.schema.Name + " to " + r.desired.Type.Name)
-	r.detach() // so that nothing refers to the old one
+	why := "its type changed from " + r.schema.Name + " to " + r.desired.Type.Name
+	if p.isForced(r) {
+		why = ""
+	}
+	return p.planReplacement(ctx, r, why)
 }
 
 // detach leaves the instance with no resource in AWS.
@@ -150,44 +171,47 @@ func (r *instance) detach() {
 	r.Live = nil
 }
 
-func (r *instance) refuseReplacement(why string) *fail.Error {
-	var ways []string
-	if r.Identifier != "" {
-		command := r.d.client.Target.Command("delete", r.schema.Name, r.Identifier)
-		ways = append(ways, "to replace it by hand, delete it and apply again: "+command)
+// mustBeDeletedFirst lists the resources that have to make way for this one.
+func (r *draft) mustBeDeletedFirst() []*draft {
+	var first []*draft
+	if r.waitsFor != nil {
+		first = append(first, r.waitsFor)
 	}
-	if r.d.IsTemplate() {
-		ways = append(ways, "to make the new one first, rename "+r.name+" under Resources and apply with --allow-delete")
-	} else if r.named != r.Identifier {
-		ways = append(ways, "to make a new one and leave this one as it is, add --forget "+r.name)
+	if r.replacement != nil && r.replacement.DeleteFirst {
+		first = append(first, r.old)
 	}
-	return resource.RefuseReplacement(r.String(), why).WithHint("%s", strings.Join(ways, "\n"))
+	return first
 }
 
 // changeSet puts the drafts together, once all of the file's resources are planned.
 func (p *planner) changeSet(ctx context.Context) *ChangeSet {
-	kept, leaving := p.inFile, p.dropped
+	kept, leaving := p.inFile, slices.Clone(p.dropped)
 	if p.d.tearsDown() {
 		kept, leaving = nil, slices.Concat(p.inFile, p.dropped)
 	}
 	for _, r := range p.inFile {
-		if r.claim.kind == renamed {
+		if r.claim.holder != nil {
 			r.claim.holder.State = State{}
 		}
 	}
 	changes := &ChangeSet{Forget: slices.Clone(p.d.opts.Forget)}
-	var deleted []*draft
 	for _, r := range leaving {
-		r.planDelete(ctx)
-		if r.plan != nil {
-			deleted = append(deleted, r)
-		} else {
+		p.planDelete(ctx, r)
+		if r.plan == nil {
 			changes.Forget = append(changes.Forget, r.name)
 		}
 	}
+	for _, r := range kept {
+		if r.old != nil {
+			r.old.replacement = r.replacement
+			leaving = append(leaving, r.old)
+		}
+	}
 	p.protectReferenced(kept, leaving)
-	for _, r := range slices.Concat(kept, deleted) {
-		changes.Operations = append(changes.Operations, r.operation())
+	for _, r := range slices.Concat(kept, leaving) {
+		if r.plan != nil {
+			changes.Operations = append(changes.Operations, r.operation())
+		}
 		if r.refusal != nil {
 			changes.Refusals = append(changes.Refusals, r.refusal)
 		}
@@ -199,17 +223,19 @@ func (p *planner) changeSet(ctx context.Context) *ChangeSet {
 func (r *draft) operation() Operation {
 	op := Operation{
 		Name: r.name, Plan: r.plan, Prior: r.State, Request: r.request, Respellings: r.respellings,
-		Needs: r.desired.Needs, Retain: r.desired.DeletionPolicy == template.Retain,
+		Needs: r.desired.Needs, Replacement: r.replacement,
+		Retain:   r.desired.DeletionPolicy == template.Retain,
+		Snapshot: r.desired.DeletionPolicy == template.Snapshot,
 	}
 	if r.desired.Type == r.schema {
 		op.Properties = r.desired.Properties
 	}
 	if r.plan.Action == plan.ActionDelete {
-		op.Retain = r.Entry.Retain
+		op.Retain, op.Snapshot = r.Entry.Retain, r.Entry.Snapshot
 	}
-	if op.Prior.Entry.Type != "" {
-		op.Prior.Entry.Needs = r.recordedNeeds()
-		op.Prior.Entry.Retain = op.Retain
+	if entry := &op.Prior.Entry; entry.Type != "" {
+		entry.Needs = r.recordedNeeds()
+		entry.Retain, entry.Snapshot = op.Retain, op.Snapshot
 	}
 	return op
 }

@@ -14,41 +14,61 @@ import (
 )
 
 // isRetained reports whether the file or the record keeps the resource. Only
-// the file's own word, DeletionPolicy: Delete, overrules a recorded Retain.
-func (r *draft) isRetained() bool {
-	switch r.d.desired.DeletionPolicy(r.name) {
+// the file's own word, such as DeletionPolicy: Delete, overrules a recorded Retain.
+func (p *planner) isRetained(r *draft) bool {
+	if p.successorOf(r) != nil {
+		return r.Entry.Replaced.Retain
+	}
+	switch p.d.desired.DeletionPolicy(r.templateName()) {
 	case template.Retain:
 		return true
 	case template.Delete, template.Snapshot:
 		return false
 	case template.UndecidedPolicy:
-		neverRecorded := r.claim.kind == adopted && r.d.IsTemplate()
+		neverRecorded := r.claim.kind == adopted && p.d.IsTemplate()
 		return r.Entry.Retain || neverRecorded
 	}
 	return r.Entry.Retain
 }
 
 // planDelete plans a resource that leaves the deployment. It gets no plan if it only leaves the record.
-func (r *draft) planDelete(ctx context.Context) {
-	events, status := r.d.events, r.Status()
-	switch {
+func (p *planner) planDelete(ctx context.Context, r *draft) {
+	events, status := p.d.events, r.Status()
+	switch successor := p.successorOf(r); {
 	case status == Absent:
 	case status == Gone:
 		events.Notef("%s: %s %s no longer exists", r, r.Entry.Type, r.Entry.Identifier)
-	case r.Entry.Retain && r.d.desired.DeletionPolicy(r.name) == template.NoPolicy:
+	case successor != nil:
+		r.finishReplacement(successor)
+	case r.Entry.Retain && p.d.desired.DeletionPolicy(r.name) == template.NoPolicy:
 		r.plan = r.deletePlan()
 		r.refusal = fail.Errorf(fail.NotAllowed, "%s was applied with DeletionPolicy: Retain, which the file no longer has", r).
 			WithHint("to keep it, put that line back; to delete it, write DeletionPolicy: Delete")
-	case r.isRetained() && status == OutcomeUnknown:
+	case p.isRetained(r) && status == OutcomeUnknown:
 		events.Warnf("%s leaves the record, as its DeletionPolicy is Retain; an earlier run may have created it: see %s",
-			r, r.d.client.Target.Command("list", r.schema.Name))
-	case r.isRetained():
+			r, p.d.client.Target.Command("list", r.schema.Name))
+	case p.isRetained(r):
 		events.Warnf("%s: %s %s is retained, as its DeletionPolicy says, and leaves the record",
 			r, r.schema.Name, r.Identifier)
 	default:
 		r.plan = r.deletePlan()
-		r.refusal = r.checkDeleteAllowed(ctx)
+		r.refusal = cmp.Or(r.checkDeletable(r.name), r.checkOurs(ctx, r.name), r.checkDeleteAllowed(), r.checkSnapshot())
 		r.explainDelete()
+	}
+}
+
+// finishReplacement plans the delete that an earlier run was allowed, and did not get to.
+func (r *draft) finishReplacement(successor *draft) {
+	current := cmp.Or(successor.old, successor)
+	switch {
+	case current.schema == r.schema && current.Identifier == r.Identifier && r.exists():
+		r.State = State{} // a crash left it under both names
+	case r.Entry.Replaced.Retain:
+		r.warnRetainedAfterReplacement()
+	default:
+		r.plan = r.deletePlan()
+		r.refusal = r.checkDeletable(r.name)
+		r.note("an earlier run replaced it")
 	}
 }
 
@@ -68,16 +88,35 @@ func (r *instance) deletePlan() *plan.Plan {
 	return p
 }
 
-func (r *instance) checkDeleteAllowed(ctx context.Context) *fail.Error {
-	if missing := r.schema.MissingHandlers(diag.Range{}, schema.Delete); missing.Err() != nil {
-		return fail.Invalidf("%s cannot be deleted: %s", r, missing[0].Message).
-			WithHint("let it go with --forget %s", r.name)
+// checkDeletable refuses a type with no delete handler. name is what --forget would take.
+func (r *instance) checkDeletable(name string) *fail.Error {
+	missing := r.schema.MissingHandlers(diag.Range{}, schema.Delete)
+	if missing.Err() == nil {
+		return nil
 	}
-	if r.Status() == Tainted && r.mayBeAnothers(ctx) {
-		return fail.Errorf(fail.NotAllowed, "%s: %s %s may be someone else's, as %s", r, r.schema.Name, r.Identifier, r.recallFailure()).
-			WithHint("leave it with --forget %s\nor, if it is yours, delete it with: %s",
-				r.name, r.d.client.Target.Command("delete", r.schema.Name, r.Identifier))
+	return fail.Invalidf("%s cannot be deleted: %s", name, missing[0].Message).WithHint("let it go with --forget %s", name)
+}
+
+// checkOurs refuses to delete what a failed create may only have run into.
+func (r *instance) checkOurs(ctx context.Context, name string) *fail.Error {
+	if r.Status() != Tainted || !r.mayBeAnothers(ctx) {
+		return nil
 	}
+	return fail.Errorf(fail.NotAllowed, "%s: %s %s may be someone else's, as %s", name, r.schema.Name, r.Identifier, r.recallFailure()).
+		WithHint("leave it with --forget %s\nor, if it is yours, delete it with: %s",
+			name, r.d.client.Target.Command("delete", r.schema.Name, r.Identifier))
+}
+
+func (r *instance) checkSnapshot() *fail.Error {
+	policy := r.d.desired.DeletionPolicy(r.templateName())
+	wantsSnapshot := policy == template.Snapshot || (r.Entry.Snapshot && policy != template.Delete)
+	if !wantsSnapshot || r.d.opts.AllowDataLoss {
+		return nil
+	}
+	return refuseDataLoss(r, "deleting", snapshotReason)
+}
+
+func (r *instance) checkDeleteAllowed() *fail.Error {
 	if r.d.opts.AllowDelete || r.d.tearsDown() {
 		return nil
 	}
@@ -92,7 +131,8 @@ func (r *instance) checkDeleteAllowed(ctx context.Context) *fail.Error {
 
 // protectReferenced refuses each delete of something that a resource which stays in AWS still has or refers to.
 func (p *planner) protectReferenced(kept, leaving []*draft) {
-	deleted := slices.DeleteFunc(slices.Clone(leaving), func(r *draft) bool { return r.plan == nil || !r.exists() })
+	stays := func(r *draft) bool { return r.plan == nil || (r.replacement != nil && r.Entry.Replaced.Retain) }
+	deleted := slices.DeleteFunc(slices.Clone(leaving), func(r *draft) bool { return stays(r) || !r.exists() })
 	if len(deleted) == 0 {
 		return
 	}
@@ -100,10 +140,11 @@ func (p *planner) protectReferenced(kept, leaving []*draft) {
 	madeAgain := map[*draft]bool{}
 	for _, r := range kept {
 		refs.add(r.instance, r.plan.Changes)
-		madeAgain[r.claim.holder] = r.claim.kind == reusesName
+		madeAgain[r.waitsFor] = true
+		madeAgain[r.old] = r.keepsIdentifier
 	}
 	for _, r := range leaving {
-		if retained := r.plan == nil; retained {
+		if stays(r) {
 			refs.add(r.instance, nil)
 		}
 	}
@@ -123,6 +164,10 @@ func (r *instance) checkUnreferenced(refs *references) *fail.Error {
 	if !found {
 		return nil
 	}
+	way := "leave it in AWS with --forget " + r.name
+	if r.d.record.Entry(r.name).Type == "" && r.Entry.Replaced != nil {
+		way = "keep the old one with UpdateReplacePolicy: Retain"
+	}
 	return fail.Errorf(fail.NotAllowed, "%s cannot be deleted: %s stays, and still refers to it in %s", r, value.holder, value.path).
-		WithHint("change or remove that value first, or leave %s in AWS with --forget %[1]s", r.name)
+		WithHint("change or remove that value first, or %s", way)
 }

@@ -8,19 +8,28 @@ import (
 	"strings"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/fail"
 	"ccctl/internal/lastapplied"
 	"ccctl/internal/plan"
 	"ccctl/internal/record"
+	"ccctl/internal/resource"
 )
 
 // reconcile brings one of the file's resources to its desired state.
 func (w *worker) reconcile(ctx context.Context) error {
-	var readErr error
-	findings := w.resolve(w.run.states(ctx, func(err error) { readErr = err }))
-	if readErr != nil {
-		return readErr
+	if w.replacing != nil {
+		if err := w.replacing.begin(ctx); err != nil {
+			return err
+		}
+		if w.replacing.calledOff {
+			return w.update(ctx)
+		}
+	}
+	findings, err := w.resolveNow(ctx)
+	if err != nil {
+		return err
 	}
 	if w.planMayBeStale() {
 		if err := append(findings, w.check()...).Err(); err != nil {
@@ -34,6 +43,12 @@ func (w *worker) reconcile(ctx context.Context) error {
 		return w.create(ctx)
 	}
 	return w.update(ctx)
+}
+
+// resolveNow works out what the file wants, from the resources as they are now.
+func (w *worker) resolveNow(ctx context.Context) (findings diag.List, readErr error) {
+	findings = w.resolve(w.run.states(ctx, func(err error) { readErr = err }))
+	return findings, readErr
 }
 
 // planMayBeStale reports whether a value has become known, a resource that this one
@@ -54,12 +69,16 @@ func (w *worker) replan(ctx context.Context) error {
 		return err
 	}
 	p, respellings := w.compute(ctx)
-	if beyond := p.UnapprovedChanges(w.op.Plan); len(beyond) > 0 {
-		return fail.Errorf(fail.Failed, "%s: the plan now goes beyond what was approved: %s", w, strings.Join(beyond, ", ")).
-			WithHint("run apply again to see the new plan")
+	if unapproved := p.UnapprovedChanges(w.op.Plan); len(unapproved) > 0 {
+		return w.beyondApproved(unapproved)
 	}
 	w.plan, w.respellings = p, respellings
 	return p.Err()
+}
+
+func (w *worker) beyondApproved(changes []string) error {
+	return fail.Errorf(fail.Failed, "%s: the plan now goes beyond what was approved: %s", w, strings.Join(changes, ", ")).
+		WithHint("run apply again to see the new plan")
 }
 
 // reread reads a resource that exists. Before a create under a name that has
@@ -72,7 +91,8 @@ func (w *worker) reread(ctx context.Context) error {
 		return fail.Errorf(fail.Failed, "%s: %s no longer exists, and creating it goes beyond what was approved", w, w.Identifier).
 			WithHint("run apply again to see the new plan")
 	}
-	if w.named == w.op.Plan.Identifier || w.Status() == OutcomeUnknown {
+	namesakeDeleted := w.replacing != nil && w.replacing.DeleteFirst && w.named == w.replacing.delete.Identifier
+	if w.named == w.op.Plan.Identifier || w.Status() == OutcomeUnknown || namesakeDeleted {
 		return nil
 	}
 	if _, err := w.d.client.Get(ctx, w.schema.Name, w.named); err == nil {
@@ -102,6 +122,10 @@ func (w *worker) create(ctx context.Context) error {
 	id := cmp.Or(sent.Identifier, w.pendingName())
 	if id == "" {
 		return w.untraceable("the service did not say what it made")
+	}
+	mayHaveDeposed := w.replacing != nil || resumed
+	if mayHaveDeposed && w.reclaim(id) {
+		return w.keepReclaimed(ctx)
 	}
 	w.setIdentifier(id)
 	read := w.readBack(ctx, in, sent.Request)
@@ -139,7 +163,8 @@ func (w *worker) updateResumed(ctx context.Context) error {
 	defer func() { w.plan = create }()
 	w.plan, w.respellings = w.compute(ctx)
 	if w.plan.Action == plan.ActionReplace {
-		return w.refuseReplacement("an earlier run created it with another " + strings.Join(w.plan.ForcingLabels(), ", "))
+		why := "an earlier run created it with another " + strings.Join(w.plan.ForcingLabels(), ", ")
+		return resource.RefuseReplacement(w.String(), why).WithHint("run apply again to see the new plan")
 	}
 	if err := w.plan.Err(); err != nil {
 		return err

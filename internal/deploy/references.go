@@ -157,7 +157,7 @@ func (v heldValue) refersTo(target *instance, h handle) bool {
 		return false
 	}
 	namesType := strings.Contains(strings.ToLower(property), strings.ToLower(target.schema.Noun()))
-	return namesType || slices.Contains(v.holder.Entry.Needs, target.name)
+	return namesType || slices.Contains(v.holder.Entry.Needs, target.templateName())
 }
 
 // containsWhole reports whether part is in text, and not as the start or the end of a longer name.

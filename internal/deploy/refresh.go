@@ -183,6 +183,9 @@ func (j journal) recoverCreated(ctx context.Context, r earlierRequest) error {
 	if id == "" {
 		return j.untraceable("the service did not say what it made")
 	}
+	if j.reclaim(id) {
+		return j.read(ctx, j.d.client.ReadConfirmed)
+	}
 	j.setIdentifier(id)
 	recent := j.d.since(cmp.Or(r.Time, pending.Started)) < readLag
 	read := j.d.client.ReadConfirmed

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"sync/atomic"
 
@@ -18,11 +19,12 @@ import (
 	"ccctl/internal/resource"
 )
 
-// CheckUnchanged reads again each resource that is to be updated, after the user has been asked about the changes.
+// CheckUnchanged reads again each resource that is to be updated or replaced, after the user has been asked about the changes.
 func (d *Deployment) CheckUnchanged(ctx context.Context, changes *ChangeSet) error {
 	return batch.Each(ctx, len(changes.Operations), d.unordered(), func(i int) error {
 		op := changes.Operations[i]
-		if op.Plan.Action != plan.ActionUpdate {
+		replaced := op.Replacement != nil && op.Prior.exists()
+		if op.Plan.Action != plan.ActionUpdate && !replaced {
 			return nil
 		}
 		return d.client.CheckUnchanged(
@@ -46,10 +48,11 @@ type Result struct {
 
 // run is one ChangeSet being carried out.
 type run struct {
-	d       *Deployment
-	changes *ChangeSet
-	workers []*worker
-	byName  map[string]*worker
+	d            *Deployment
+	changes      *ChangeSet
+	workers      []*worker
+	byName       map[string]*worker
+	replacements map[*Replacement]*replacing
 	// writes counts the requests that have ended.
 	writes atomic.Int64
 	// references is for the cleanup, when the resources that stay are as they will be.
@@ -68,12 +71,15 @@ type worker struct {
 	// last is the last request that the worker made.
 	last       cloud.Request
 	attributes attributes
+	done       atomic.Bool
+	// replacing is nil unless the operation is half of a replacement.
+	replacing *replacing
 }
 
 // Run carries out a ChangeSet that has no refusals. It reports each failure as
 // it happens, so its error only has their common kind.
 func (d *Deployment) Run(ctx context.Context, changes *ChangeSet) (Result, error) {
-	r := &run{d: d, changes: changes, byName: map[string]*worker{}}
+	r := &run{d: d, changes: changes, byName: map[string]*worker{}, replacements: map[*Replacement]*replacing{}}
 	r.references = sync.OnceValue(r.findReferences)
 	b := &batch.Batch{Order: d.unordered(), Events: d.events, Dependent: true}
 	for _, name := range changes.Forget {
@@ -109,12 +115,26 @@ func (r *run) addWorker(op Operation) *worker {
 	d := r.d
 	one := &instance{d: d, name: op.Name, schema: d.types[op.Plan.Type], State: op.Prior, request: op.Request}
 	w := &worker{journal: journal{one}, run: r, op: op, plan: op.Plan, respellings: op.Respellings}
-	if op.Prior.Entry.Type != "" {
-		d.record.Put(op.Name, op.Prior.Entry)
+	switch entry := op.Prior.Entry; {
+	case op.Replacement != nil:
+		r.joinReplacement(w)
+	case entry.Type != "":
+		d.record.Put(op.Name, entry)
 	}
 	r.workers = append(r.workers, w)
 	r.byName[op.Name] = w
 	return w
+}
+
+func (r *run) joinReplacement(w *worker) {
+	if w.op.Plan.Action == plan.ActionCreate {
+		r.replacements[w.op.Replacement] = &replacing{Replacement: w.op.Replacement, create: w}
+	}
+	w.replacing = r.replacements[w.op.Replacement]
+	if w.op.Plan.Action == plan.ActionDelete {
+		w.replacing.delete = w
+		r.d.record.Put(w.templateName(), undeposed(w.Entry)) // it keeps its name until the replacement begins
+	}
 }
 
 func (r *run) findReferences() *references {
@@ -129,12 +149,16 @@ func (r *run) findReferences() *references {
 
 func (w *worker) work(ctx context.Context) (cloud.Request, error) {
 	var err error
-	if w.op.Plan.Action == plan.ActionDelete {
-		err = w.delete(ctx)
-	} else {
+	switch {
+	case w.op.Plan.Action != plan.ActionDelete:
 		err = w.reconcile(ctx)
 		w.attributes.live = w.Live
+	case w.replacing != nil:
+		err = w.deleteReplaced(ctx)
+	default:
+		err = w.delete(ctx)
 	}
+	w.done.Store(true)
 	if w.last.RequestToken != "" {
 		err = cmp.Or(err, w.d.record.Save())
 	}
@@ -180,10 +204,9 @@ func (r *run) applied(ctx context.Context) ([]resource.Resource, *document.Node)
 		r.d.events.Warnf("an output may be out of date\n%v", err)
 	}))
 	r.d.events(event.Findings(findings))
+	r.reportDone()
 	var resources []resource.Resource
-	var plans []*plan.Plan
 	for _, w := range r.workers {
-		plans = append(plans, w.plan)
 		if w.plan.Action == plan.ActionDelete {
 			continue
 		}
@@ -193,9 +216,30 @@ func (r *run) applied(ctx context.Context) ([]resource.Resource, *document.Node)
 			Name: w.label(), Type: w.schema.Name, Identifier: w.Identifier, Properties: properties,
 		})
 	}
-	if counts := plan.CountActions(plans); counts[plan.ActionNone] < len(plans) {
-		r.d.events.Notef("applied: %d created, %d updated, %d deleted",
-			counts[plan.ActionCreate], counts[plan.ActionUpdate], counts[plan.ActionDelete])
-	}
 	return resources, outputs
+}
+
+func (r *run) reportDone() {
+	counts := map[plan.Action]int{}
+	for _, w := range r.workers {
+		switch {
+		case w.replacing == nil:
+			counts[w.plan.Action]++
+		case w == w.replacing.delete:
+		case w.replacing.calledOff:
+			counts[w.plan.Action]++
+		default:
+			counts[plan.ActionReplace]++
+		}
+	}
+	delete(counts, plan.ActionNone)
+	if len(counts) == 0 {
+		return
+	}
+	replaced := ""
+	if n := counts[plan.ActionReplace]; n > 0 {
+		replaced = fmt.Sprintf(", %d replaced", n)
+	}
+	r.d.events.Notef("applied: %d created, %d updated%s, %d deleted",
+		counts[plan.ActionCreate], counts[plan.ActionUpdate], replaced, counts[plan.ActionDelete])
 }

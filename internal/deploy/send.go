@@ -64,14 +64,14 @@ func (w *worker) send(ctx context.Context, write cloud.Write, pending record.Pen
 func (w *worker) begin(pending record.Pending) {
 	w.edit(func(e *record.Entry) {
 		if pending.Operation == string(cloud.Create) {
-			*e = record.Entry{Type: e.Type}
+			*e = record.Entry{Type: e.Type, Replaced: e.Replaced}
 		}
 		// Until the write has ended, the resource may refer to what it did before, or to what it will.
 		needs := slices.Concat(e.Needs, w.op.Needs)
 		slices.Sort(needs)
 		e.Needs = slices.Compact(needs)
 		e.Identifier = w.Identifier
-		e.Retain = w.op.Retain
+		e.Retain, e.Snapshot = w.op.Retain, w.op.Snapshot
 		e.Pending = &pending
 	})
 }

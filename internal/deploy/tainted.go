@@ -55,7 +55,7 @@ func (r *draft) refuseTainted() *fail.Error {
 		"look at it with: " + target.Command("get", r.schema.Name, r.Identifier),
 		"if it is yours and sound, keep it with --adopt " + r.name,
 		"if it is someone else's, leave it with --forget " + r.name + ", and give the resource another name",
-		"to make it again, first delete it: " + target.Command("delete", r.schema.Name, r.Identifier),
+		"to make it again, add --replace " + r.name,
 	}
 	return fail.Errorf(fail.NotAllowed, "%s: %s %s may be half made, or someone else's, as %s",
 		r, r.schema.Name, r.Identifier, r.recallFailure()).WithHint("%s", strings.Join(hints, "\n"))

@@ -30,7 +30,7 @@ func (c Change) Writes() bool { return c.Plan.Action != plan.ActionNone }
 func (c Change) Refusal() error {
 	t := c.input.Type
 	if c.Plan.Action == plan.ActionReplace {
-		hint := "nothing was sent; create a new one and then delete this one"
+		hint := "nothing was sent; replace it with ccctl apply --allow-replace"
 		if !t.Lacks(schema.Update) {
 			hint += ", or keep the value as it is"
 		}

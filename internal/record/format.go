@@ -40,6 +40,17 @@ type Entry struct {
 	Pending   *Pending     `json:",omitempty"`
 	// Failure is set while the resource is what a failed create left.
 	Failure *Failure `json:",omitempty"`
+	// Snapshot means that its DeletionPolicy is Snapshot.
+	Snapshot bool `json:",omitempty"`
+	// Replaced is set on a resource that waits to be deleted, as another takes its place.
+	Replaced *Replaced `json:",omitempty"`
+}
+
+// Replaced says whose place a resource had.
+type Replaced struct {
+	Name string
+	// Retain means that its UpdateReplacePolicy keeps it.
+	Retain bool `json:",omitempty"`
 }
 
 // Failure is how a create failed.

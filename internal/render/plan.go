@@ -89,7 +89,11 @@ func (w *planWriter) plan(p *plan.Plan) {
 	w.labelNote("not compared (write-only)", notCompared)
 	w.labelNote("not compared, but sent again (write-only)", resent)
 	w.labelNote("not compared and not sent (write-only and create-only)", notSent)
-	if !p.Targeted {
+	switch {
+	case p.Targeted:
+	case p.Action == plan.ActionReplace:
+		w.labelNote("not mentioned, so not carried over to a new resource", abbreviate(plan.Labels(p.Kept)))
+	default:
 		w.labelNote("kept (not mentioned)", abbreviate(plan.Labels(p.Kept)))
 	}
 	for _, note := range p.Notes {

@@ -60,7 +60,7 @@ func WhyReplace(t *schema.Type, p *plan.Plan) string {
 
 // RefuseReplacement is the error for a change that needs a new resource. The caller adds the ways round it.
 func RefuseReplacement(subject, why string) *fail.Error {
-	return fail.Errorf(fail.NotAllowed, "%s needs a replacement, as %s; ccctl never replaces a resource", subject, why)
+	return fail.Errorf(fail.NotAllowed, "%s needs a replacement, as %s", subject, why)
 }
 
 // checkMadeBy fails unless a resource holds all of a create's body and nothing

@@ -214,6 +214,11 @@ func (t *Type) IsDefault(p document.Path, n *document.Node) bool {
 	return shape != nil && document.Equal(shape.Node.Get("default"), n)
 }
 
+// DeletesBeforeCreate reports whether a replacement must delete the old resource first.
+func (t *Type) DeletesBeforeCreate() bool {
+	return t.Document.Get("replacementStrategy").Scalar() == "delete_then_create"
+}
+
 // Noun is the last part of the type's name.
 func (t *Type) Noun() string { return t.Name[strings.LastIndex(t.Name, ":")+1:] }
 

@@ -51,7 +51,6 @@ func (e *evaluator) policy(body *document.Node, key string) Policy {
 	case "Retain", "RetainExceptOnCreate":
 		return Retain
 	case "Snapshot":
-		e.reportUnsupported(notSupported(n.At, key+": Snapshot").WithHint("use Retain, and take the snapshot yourself"))
 		return Snapshot
 	}
 	if n == nil { // AWS::NoValue

@@ -185,7 +185,6 @@ func TestCheck(t *testing.T) {
 		queue + "    Properties:\n      QueueName:":                                "error 5 QueueName has no value",
 		queue + "    Properties: {Tags: !Ref 'AWS::Region'}":                       "error 4 Tags takes a list",
 		queue + "    DeletionPolicy: retain":                                       "error 4 DeletionPolicy must be",
-		queue + "    DeletionPolicy: Snapshot":                                     "warning 4 ccctl does not carry out DeletionPolicy: Snapshot",
 		queue + "    CreationPolicy: {}":                                           "warning 4 ccctl does not carry out CreationPolicy",
 		queue + "Conditions: {C: !Equals [!Ref A, x]}":                             "error 4 a condition cannot depend",
 		queue + "Conditions: {C: !Not [!Condition C]}":                             "error 4 the conditions depend on each other",

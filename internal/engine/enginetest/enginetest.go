@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -265,4 +267,27 @@ func (w *World) RecordText() string {
 	store, err := w.Args.Location.Store()
 	w.Must(err)
 	return testenv.File(w, store.Location())
+}
+
+// RewriteAnswers lets a test change the body of each answer, for what the sandbox would never say.
+func (w *World) RewriteAnswers(rewrite func(answer string) string) {
+	var err error
+	w.Cloud, err = cloud.Connect(context.Background(), cloud.Options{Region: Region, Transport: rewriter{w.Server.Transport(), rewrite}})
+	w.Must(err)
+}
+
+type rewriter struct {
+	next    http.RoundTripper
+	rewrite func(string) string
+}
+
+func (r rewriter) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := r.next.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	response.Body = io.NopCloser(strings.NewReader(r.rewrite(string(body))))
+	return response, err
 }

@@ -1,0 +1,79 @@
+package deploy
+
+import (
+	"ccctl/internal/record"
+)
+
+// A resource that is being replaced is deposed: its entry moves to a name of its
+// own, and stays there until its delete has succeeded. No template's name has a dot.
+const deposedSuffix = ".old"
+
+// deposedOf returns what an unfinished replacement of the named resource has left, or nil.
+func (p *planner) deposedOf(name string) *draft {
+	var latest *draft
+	for _, old := range p.deposed[name] {
+		if old.exists() || old.Status() == OutcomeUnknown {
+			latest = old
+		}
+	}
+	return latest
+}
+
+// restore gives a deposed resource its name back, when no successor came to be.
+// The plan then starts from it, so taking the edit back replaces nothing.
+func (p *planner) restore(r *draft) {
+	old := p.deposedOf(r.name)
+	hasSuccessor := r.exists() || r.Status() == OutcomeUnknown
+	if old == nil || hasSuccessor || p.d.opts.Adopt[r.name] != "" {
+		return
+	}
+	r.schema, r.State = old.schema, old.State
+	r.Entry.Replaced = nil
+	r.claim = claim{restored, old}
+}
+
+// successorOf returns the resource that has taken, or is taking, the place of a deposed one. It is nil for any other.
+func (p *planner) successorOf(r *draft) *draft {
+	if r.Entry.Replaced == nil {
+		return nil
+	}
+	successor := p.byName[r.Entry.Replaced.Name]
+	if successor == nil {
+		return nil
+	}
+	stays := successor.desired.Type != nil && !p.d.tearsDown()
+	if stays || successor.Status() == Exists {
+		return successor
+	}
+	return nil
+}
+
+// templateName is the name under which others need the resource.
+func (r *instance) templateName() string {
+	if r.Entry.Replaced != nil {
+		return r.Entry.Replaced.Name
+	}
+	return r.name
+}
+
+// undeposed is an entry as it was before its replacement began.
+func undeposed(entry record.Entry) record.Entry {
+	entry.Replaced = nil
+	return entry
+}
+
+// reclaim handles a create that answered with the identifier of the resource
+// that it was to replace. That is still the only one, so its entry comes back.
+func (j journal) reclaim(id string) (ok bool) {
+	for _, name := range j.d.record.Names() {
+		old := j.d.record.Entry(name)
+		if old.Replaced == nil || old.Replaced.Name != j.name || old.Type != j.schema.Name || old.Identifier != id {
+			continue
+		}
+		j.Identifier = id
+		j.edit(func(e *record.Entry) { *e = undeposed(old) })
+		j.d.record.Remove(name)
+		return true
+	}
+	return false
+}

@@ -1,0 +1,219 @@
+package deploy_test
+
+import (
+	"strings"
+	"testing"
+
+	"ccctl/internal/document"
+	"ccctl/internal/engine/enginetest"
+)
+
+func chain(parent string) string {
+	return things("A: {Parent: "+parent+"}", "Child: {Parent: !Ref A}", "User: {Note: !Ref Child}", "Other: {}")
+}
+
+const chainCreated = "A:create Child:create User:create Other:create"
+
+func wantThings(w *enginetest.World, n int) {
+	w.Helper()
+	if all := w.Resources(enginetest.Thing); len(all) != n {
+		w.Fatalf("there are %d things, want %d\n%s", len(all), n, w.Said())
+	}
+}
+
+func identifierOf(w *enginetest.World, key, value string) string {
+	w.Helper()
+	for _, r := range w.Resources(enginetest.Thing) {
+		if r.Properties.Get(key).Scalar() == value {
+			return r.Identifier
+		}
+	}
+	w.Fatalf("no thing has the %s %s", key, value)
+	return ""
+}
+
+func TestReplacementCascadesAndDeletesLast(t *testing.T) {
+	const cascade = "A:replace Child:replace User:update Other:none"
+	inSandbox(t, func(w *enginetest.World) {
+		w.Apply(chain("one"), chainCreated)
+		oldA := identifierOf(w, "Parent", "one")
+		oldChild := identifierOf(w, "Parent", oldA)
+		if planned, err := w.Run(chain("two"), nil); planned != cascade || err == nil {
+			t.Fatalf("planned %q with the error %v", planned, err)
+		}
+		w.WantSaid("add --allow-replace")
+		w.WantWrites()
+
+		w.Args.AllowReplace = true
+		w.Apply(chain("two"), cascade)
+		w.WantWrites(`CreateResource {"Parent":"two"}`, "CreateResource", "UpdateResource", "DeleteResource "+oldChild, "DeleteResource "+oldA)
+		w.WantSaid("1 updated, 2 replaced")
+		w.Apply(chain("two"), "A:none Child:none User:none Other:none")
+		wantThings(w, 4)
+	})
+}
+
+func TestOnlyTheUsersOwnEditReplaces(t *testing.T) {
+	text := things("A: {Parent: one}")
+	inSandbox(t, func(w *enginetest.World) {
+		w.Args.AllowReplace = true
+		w.Apply(text, "A:create")
+		w.Drift("Parent", document.NewString("other"))
+		w.Fails(things("A: {Parent: one, Size: 1}"), "the record does not show that the file changed")
+		w.WantWrites()
+
+		w.Args.Forget = []string{"A"}
+		w.Args.Adopt = map[string]string{"A": identifierOf(w, "Parent", "other")}
+		w.Fails(text, "it was not made from this file")
+
+		w.Args.Forget, w.Args.Adopt, w.Args.Replace = nil, nil, []string{"A"}
+		w.Apply(text, "A:replace")
+		w.WantWrites("CreateResource", "DeleteResource")
+	})
+	inSandbox(t, func(w *enginetest.World) {
+		w.Args.AllowReplace = true
+		w.Apply(things("A: {Seed: one}"), "A:create")
+		w.Apply(things("A: {Seed: two}"), "A:replace")
+		w.Apply("Resources: {A: {Type: AWS::SNS::Topic}}", "A:replace")
+		wantThings(w, 0)
+	})
+}
+
+func TestTheNextRunFinishesAReplacement(t *testing.T) {
+	for fault, next := range map[string]string{
+		"failed,op=create":                  "A:replace Child:replace User:update Other:none",
+		"failed,op=create,skip=1":           "A:none Child:replace User:update Other:none A.old:delete",
+		"lost-reply,op=create":              "A:create Child:replace User:update Other:none A.old:delete",
+		"failed,op=update":                  "A:none Child:none User:update Other:none A.old:delete Child.old:delete",
+		"failed,op=delete,skip=1":           "A:none Child:none User:none Other:none A.old:delete",
+		"error,op=delete,code=AccessDenied": "A:none Child:none User:none Other:none A.old:delete Child.old:delete",
+	} {
+		t.Run(fault, func(t *testing.T) {
+			inSandbox(t, func(w *enginetest.World) {
+				w.Apply(chain("one"), chainCreated)
+				oldA := identifierOf(w, "Parent", "one")
+				w.Args.AllowReplace = true
+				setFault(w, fault)
+				w.Fails(chain("two"), "stopped before the end")
+				if !strings.Contains(w.RecordText(), `"Identifier": "`+oldA) {
+					t.Fatalf("the record has lost %s:\n%s", oldA, w.RecordText())
+				}
+				w.Server.SetFaults()
+				w.Apply(chain("two"), next)
+				w.Apply(chain("two"), "A:none Child:none User:none Other:none")
+				wantThings(w, 4)
+			})
+		})
+	}
+}
+
+func TestTakingTheEditBackAfterAFailedCreateReplacesNothing(t *testing.T) {
+	inSandbox(t, func(w *enginetest.World) {
+		w.Apply(chain("one"), chainCreated)
+		w.Args.AllowReplace = true
+		setFault(w, "error,op=create,code=AccessDenied")
+		w.Fails(chain("two"), "AccessDenied")
+		w.Fails(things("Other: {}"), "A.old is no longer in the file")
+		w.Apply(chain("one"), "A:none Child:none User:none Other:none")
+		if strings.Contains(w.RecordText(), "A.old") {
+			t.Error(w.RecordText())
+		}
+	})
+}
+
+func TestReplaceIsTheWayOutForWhatAFailedCreateLeft(t *testing.T) {
+	inSandbox(t, func(w *enginetest.World) {
+		setFault(w, "failed,code=NotStabilized,leave,count=1")
+		w.Fails(things("A: {}"), "NotStabilized")
+		w.Args.Replace = []string{"A"}
+		setFault(w, "failed,op=delete,count=1")
+		w.Fails(things("A: {}"), "stopped before the end")
+		w.Apply(things("A: {}"), "A:none A.old:delete") // the same command only finishes the job
+		wantThings(w, 1)
+	})
+}
+
+func queue(attributes, properties string) string {
+	return "Resources: {Q: {Type: AWS::SQS::Queue, " + attributes + "Properties: {" + properties + "}}}"
+}
+
+func TestAResourceThatKeepsItsNameIsDeletedFirst(t *testing.T) {
+	inSandbox(t, func(w *enginetest.World) {
+		w.Apply(queue("", "QueueName: jobs"), "Q:create")
+		w.Args.Replace = []string{"Q"}
+		w.Fails(queue("", "QueueName: jobs"), "--allow-data-loss")
+		w.Fails(queue("UpdateReplacePolicy: Retain, ", "QueueName: jobs"), "has the same name")
+		w.Args.AllowDataLoss = true
+		setFault(w, "failed,op=create,count=2,code=AlreadyExists")
+		w.Apply(queue("", "QueueName: jobs"), "Q:replace")
+		w.WantSaid("the old one is deleted first")
+		w.WantWrites("DeleteResource", "CreateResource", "CreateResource", "CreateResource")
+	})
+}
+
+func TestTheSchemaCanAskForTheDeleteFirst(t *testing.T) {
+	association := func(table string) string {
+		return things("Table: {Parent: "+table+"}") +
+			"  Link: {Type: AWS::EC2::SubnetRouteTableAssociation, Properties: {SubnetId: subnet-1, RouteTableId: !Ref Table}}"
+	}
+	inSandbox(t, func(w *enginetest.World) {
+		w.Apply(association("one"), "Table:create Link:create")
+		w.Args.AllowReplace = true
+		w.Apply(association("two"), "Table:replace Link:replace")
+		w.WantWrites(`"two"`, "DeleteResource rtbassoc", "RouteTableId", "DeleteResource")
+	})
+}
+
+func TestPoliciesOfAReplacement(t *testing.T) {
+	inSandbox(t, func(w *enginetest.World) {
+		w.Args.AllowReplace = true
+		w.Apply(queue("DeletionPolicy: Retain, ", "QueueName: one"), "Q:create")
+		w.Fails(queue("DeletionPolicy: Retain, ", "QueueName: two"), "replacing Q may lose data")
+		w.Apply(queue("UpdateReplacePolicy: Retain, ", "QueueName: two"), "Q:replace")
+		w.WantSaid("123456789012/one is retained")
+		if strings.Contains(w.RecordText(), "/one") || len(w.Resources("AWS::SQS::Queue")) != 2 {
+			t.Error(w.RecordText())
+		}
+	})
+	const snapshot = "Resources: {A: {Type: Test::Shop::Thing, DeletionPolicy: Snapshot, Properties: {Parent: one}}}"
+	inSandbox(t, func(w *enginetest.World) {
+		w.Args.AllowReplace, w.Args.AllowDelete = true, true
+		w.Apply(snapshot, "A:create")
+		w.Fails(strings.Replace(snapshot, "one", "two", 1), "asks for a snapshot")
+		w.Fails(things(), "deleting A may lose data")
+		deleteFails(w, snapshot, "--allow-data-loss")
+		w.Args.AllowDataLoss = true
+		w.Delete(snapshot, "A:delete")
+	})
+}
+
+func TestAReplacementIsCalledOffWhenTheValueTurnsOutTheSame(t *testing.T) {
+	text := func(parent string) string {
+		return things("A: {Parent: "+parent+", Note: same}", "B: {Parent: !GetAtt A.Note}")
+	}
+	inSandbox(t, func(w *enginetest.World) {
+		w.Apply(text("one"), "A:create B:create")
+		w.Args.AllowReplace = true
+		w.Apply(text("two"), "A:replace B:replace")
+		w.WantSaid("B needs no replacement after all")
+		w.WantWrites("CreateResource", "DeleteResource")
+		w.Apply(text("two"), "A:none B:none")
+	})
+}
+
+func TestACreateThatAnswersWithTheOldIdentifierDeletesNothing(t *testing.T) {
+	inSandbox(t, func(w *enginetest.World) {
+		w.Apply(things("A: {Parent: one}"), "A:create")
+		old := identifierOf(w, "Parent", "one")
+		w.Args.AllowReplace = true
+		w.RewriteAnswers(func(answer string) string {
+			for _, r := range w.Resources(enginetest.Thing) {
+				answer = strings.ReplaceAll(answer, r.Identifier, old)
+			}
+			return answer
+		})
+		w.Fails(things("A: {Parent: two}"), "A was not replaced")
+		w.WantWrites("CreateResource")
+		w.Apply(things("A: {Parent: one}"), "A:none")
+	})
+}

@@ -49,7 +49,7 @@ func (e *env) selectTypes(args []string) (selection, error) {
 		if s.glob = true; len(matches) == 0 {
 			return s, fail.Invalidf("no type matches %q", arg).WithHint("find types with ccctl types PATTERN")
 		}
-		for _, t := range matches {
+		for _, t := range e.withoutSpecOnly(matches) {
 			if t.Lacks(schema.List) {
 				s.unlistable = append(s.unlistable, t.Name)
 			} else {
@@ -58,6 +58,25 @@ func (e *env) selectTypes(args []string) (selection, error) {
 		}
 	}
 	return s, nil
+}
+
+func isSpecOnly(t *schema.Type) bool { return t.SpecOnly }
+
+// withoutSpecOnly leaves out, with a note, the types for which nothing says
+// whether they can be listed or what that needs. One would fail the whole glob.
+func (e *env) withoutSpecOnly(types []*schema.Type) []*schema.Type {
+	const maxNames = 3
+	var names []string
+	for _, t := range types {
+		if t.SpecOnly {
+			names = append(names, t.Name)
+		}
+	}
+	if len(names) > 0 {
+		e.out.Notef("skipped, as only the service spec knows them: %s; list them by name, or run ccctl schema update",
+			diag.Some(names, maxNames))
+	}
+	return slices.DeleteFunc(types, isSpecOnly)
 }
 
 // typesMatching loads the types at hand that a glob covers, in name order.
@@ -89,7 +108,7 @@ func (e *env) siblings() inventory.Siblings {
 			if err != nil {
 				e.out.Warnf("cannot look for the parent of %s: %v", typeName, err)
 			}
-			return types
+			return slices.DeleteFunc(types, isSpecOnly)
 		}))
 		return load.(func() []*schema.Type)()
 	}

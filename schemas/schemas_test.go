@@ -34,6 +34,9 @@ func TestTheStackHasCloudControlsProperties(t *testing.T) {
 	if count := len(stack.Root().Names()); count < 6+17 || !stack.Root().Requires("StackName") || stack.SpecOnly {
 		t.Errorf("%d properties: %v", count, stack.Root().Names())
 	}
+	if body := stack.Root().Declared("TemplateBody"); !body.Wants("string") || !body.Wants("object") {
+		t.Errorf("TemplateBody takes %v", body.TypeNames())
+	}
 }
 
 func TestPropertiesThatCfnLintRemovesAreBack(t *testing.T) {

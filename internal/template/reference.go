@@ -173,6 +173,9 @@ func (e *evaluator) getAtt(name, attribute string, at diag.Range) *document.Node
 			what := "the attribute " + attribute + " of " + r.Type.Name + ", where Cloud Control gives a list"
 			return e.reportUnsupported(notSupported(at, what))
 		case len(shape.Names()) > 0 && shape.Declared(step) == nil:
+			if r.Type.SpecOnly { // the spec may lack an attribute that AWS has
+				return e.reportUnsupported(unknownAttribute(r.Type, p, i, at))
+			}
 			return e.report(unknownAttribute(r.Type, p, i, at))
 		}
 		shape = shape.At(document.Path{step})

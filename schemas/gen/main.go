@@ -150,6 +150,9 @@ func merge(sets []*schemasrc.Set) (*schemasrc.Set, error) {
 	}
 	merged := &schemasrc.Set{Date: sets[0].Date}
 	for _, t := range order {
+		if err := correct(t); err != nil {
+			return nil, err
+		}
 		keepFacts(t.Document)
 		facts, err := schema.Parse(t.Document.JSON(), schema.Snapshot)
 		if err != nil {

@@ -25,7 +25,7 @@ func (f *deploymentFlags) add(c *cobra.Command) {
 	flags.StringArrayVar(&f.params, "param", nil, "give a template's parameter, as `KEY=VALUE`")
 	flags.StringArrayVar(&f.paramFiles, "param-file", nil, "read a template's parameter from a file, as `KEY=FILE`")
 	flags.Var(&f.name, "name", "`NAME` of the deployment, and AWS::StackName (default: the file's)")
-	flags.Var(&f.state, "state", "`FILE` of the record (default: beside the template)")
+	flags.Var(&f.state, "state", "`FILE` or s3:// URL of the record (default: beside the template)")
 	flags.StringArrayVar(&f.adopt, "adopt", nil, "take over a resource that exists, as `NAME[=ID]`")
 	flags.StringArrayVar(&f.forget, "forget", nil, "drop the resource `NAME` from the record, and leave it in AWS")
 	flags.BoolVar(&f.allowDataLoss, "allow-data-loss", false,
@@ -48,7 +48,9 @@ func (f *deploymentFlags) given() bool {
 func (f *deploymentFlags) options(e *env, path string) (deploy.Options, error) {
 	adopt, err := adoptions(f.adopt)
 	return deploy.Options{
-		Location:   record.Location{File: path, Name: string(f.name), State: string(f.state), Sandbox: e.flags.sandbox},
+		Location: record.Location{
+			File: path, Name: string(f.name), State: string(f.state), Sandbox: e.flags.sandbox, Remote: e.remoteRecord,
+		},
 		Parameters: source.Parameters{Values: f.params, Files: f.paramFiles},
 		Adopt:      adopt,
 		Forget:     f.forget,

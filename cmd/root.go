@@ -109,6 +109,7 @@ func addCommands(root *cobra.Command, e *env) {
 		newEdit(e),
 		newApply(e),
 		newDelete(e),
+		newUnlock(e),
 	)
 
 	add("Requests",

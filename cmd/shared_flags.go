@@ -33,8 +33,12 @@ func (e *env) serviceFlags(c *cobra.Command) {
 	f := c.Flags()
 	f.StringVar(&e.flags.roleARN, "role-arn", "", "`ARN` of the role that Cloud Control acts as")
 	f.StringVar(&e.flags.typeVersion, "type-version-id", "", "`version` of a private type")
-	f.StringVar(&e.flags.account, "account", "", "refuse to go on in any account but this `ID`")
+	e.accountFlag(c)
 	f.IntVar(&e.flags.concurrency, "concurrency", defaultConcurrency, "most calls or requests at once")
+}
+
+func (e *env) accountFlag(c *cobra.Command) {
+	c.Flags().StringVar(&e.flags.account, "account", "", "refuse to go on in any account but this `ID`")
 }
 
 // yesFlag adds the flag that skips confirm.

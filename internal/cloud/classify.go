@@ -35,7 +35,7 @@ const (
 // The error codes of two of the classes.
 var (
 	handlerCodes   = []string{"HandlerFailure", "HandlerInternalFailure", "ResourceConflict", "ConcurrentModification"}
-	transientCodes = []string{"NetworkFailure", "ServiceInternalError", "RequestTimeout"}
+	transientCodes = []string{"NetworkFailure", "ServiceInternalError", "RequestTimeout", "ConditionalRequestConflict"}
 )
 
 // classify turns an SDK error into an Error. It goes by the error code, since

@@ -97,6 +97,9 @@ func (d *Deployment) Run(ctx context.Context, changes *ChangeSet) (Result, error
 		b.Run(ctx, func(i int) (cloud.Request, error) { return r.workers[i].work(ctx) })
 		saveErr = d.record.Flush()
 	}
+	if saveErr != nil && len(b.Requests(batch.Started)) > 0 {
+		saveErr = d.record.Rescue(saveErr)
+	}
 	kind := b.Finish(ctx, d.client.Target)
 	d.events.Fail(saveErr)
 	kind = batch.Common(kind, fail.KindOf(saveErr))

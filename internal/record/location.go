@@ -24,6 +24,8 @@ type Location struct {
 	// Name and State are --name and --state, or "".
 	Name, State string
 	Sandbox     bool
+	// Remote finds a State that is a URL.
+	Remote Remote
 }
 
 // Store returns where the record is kept. It is nil for a stream with no State.
@@ -35,7 +37,7 @@ func (l Location) Store() (Store, error) {
 	case l.State == "-":
 		return nil, fail.Invalidf("--state needs a file, not standard input")
 	case l.State != "":
-		return localStore(l.State)
+		return storeAt(l.State, l.Remote)
 	case isStream(l.File):
 		return nil, nil
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"ccctl/internal/fail"
 )
@@ -28,6 +29,8 @@ type Record struct {
 
 	saving sync.Mutex
 	saved  int // how many changes are in the store
+	// failure is the error of the last Save that failed.
+	failure atomic.Pointer[error]
 	// storedSize is the length of the document in the store.
 	storedSize int
 	journal    *openJournal // nil when that document is the whole record

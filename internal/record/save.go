@@ -22,18 +22,30 @@ type openJournal struct {
 }
 
 // Save returns once every change made before it is in the store. Callers that
-// arrive together share one write. A small record is rewritten, and the changes
-// of a large one go to a journal until Flush or Close.
+// arrive together share one write, or its failure. A small record is rewritten, and
+// the changes of a large one go to a journal until Flush or Close.
 func (r *Record) Save() error {
 	r.mu.Lock()
 	wanted := r.changes
 	r.mu.Unlock()
+	earlierFailure := r.failure.Load()
 
 	r.saving.Lock()
 	defer r.saving.Unlock()
 	if !r.locked || r.saved >= wanted {
 		return nil
 	}
+	if failure := r.failure.Load(); failure != earlierFailure {
+		return *failure // or each waiting caller would sit through the store's retries in turn
+	}
+	err := r.saveChanges()
+	if err != nil {
+		r.failure.Store(&err)
+	}
+	return err
+}
+
+func (r *Record) saveChanges() error {
 	store, hasJournal := r.store.(JournalStore)
 	switch {
 	case r.journal != nil:

@@ -27,3 +27,10 @@ type JournalStore interface {
 	AppendJournal(id string, line []byte) error
 	RemoveJournal(id string) error
 }
+
+// RemoteStore is a Store that a run can lose touch with.
+type RemoteStore interface {
+	Store
+	// Rescue keeps data on this computer, and returns saveErr with the way to go on.
+	Rescue(data []byte, saveErr error) error
+}

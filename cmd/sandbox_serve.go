@@ -54,7 +54,9 @@ A fault is KIND[,KEY=VALUE]..., and hits the same calls on every run:
                 that meets another on the same parent
   role-lag      fail a write that uses a role made in the last for=8s
   name-taken    fail a create whose name is in use, or was just deleted
-  realistic     the last four, and read-lag
+  siblings      show in a parent's lists what other resources added
+  respell       add defaults and rewrite values, as AWS does
+  realistic     the last six, and read-lag
 
 Choose its calls with op=create+update (or get, delete, list, status, cancel,
 requests, describe, identity), type=AWS::S3::*, id=ID and region=REGION. Among

@@ -29,11 +29,15 @@ const (
 	InUse     FaultKind = "in-use"     // writes: fail a delete of what another resource holds, or a write to a busy parent
 	RoleLag   FaultKind = "role-lag"   // creates and updates: fail while a role that they use is new
 	NameTaken FaultKind = "name-taken" // creates: fail while another resource has the name, or just had it
+	Siblings  FaultKind = "siblings"   // reads and updates: see, and can remove, what other resources add to a list
+	Respell   FaultKind = "respell"    // creates and updates: add defaults and rewrite values
 
 	Realistic FaultKind = "realistic" // stands for each of realisticKinds
 )
 
-func realisticKinds() []FaultKind { return []FaultKind{InUse, RoleLag, NameTaken, Shuffle, ReadLag} }
+func realisticKinds() []FaultKind {
+	return []FaultKind{InUse, RoleLag, NameTaken, Siblings, Respell, Shuffle, ReadLag}
+}
 
 // operations gives the operations that a kind applies to by default, and those that it can.
 func (k FaultKind) operations() (defaults, possible []string) {
@@ -46,7 +50,7 @@ func (k FaultKind) operations() (defaults, possible []string) {
 		return writes, all
 	case Failed, Pending, Slow, RetryAfter, InUse:
 		return writes, writes
-	case RoleLag:
+	case RoleLag, Respell:
 		return []string{OpCreate, OpUpdate}, []string{OpCreate, OpUpdate}
 	case NameTaken:
 		return []string{OpCreate}, []string{OpCreate}
@@ -54,7 +58,7 @@ func (k FaultKind) operations() (defaults, possible []string) {
 		return []string{OpCreate}, []string{OpCreate, OpUpdate}
 	case EmptyPage, RepeatToken:
 		return []string{OpList}, []string{OpList, OpRequests}
-	case Shuffle:
+	case Shuffle, Siblings:
 		return []string{OpGet, OpUpdate}, []string{OpGet, OpUpdate}
 	}
 	return nil, nil

@@ -16,7 +16,7 @@ func faultKinds() []string {
 	return []string{
 		string(Exception), string(Hang), string(LostReply), string(Failed), string(Pending), string(Slow),
 		string(RetryAfter), string(ReadLag), string(EmptyPage), string(RepeatToken), string(Shuffle),
-		string(InUse), string(RoleLag), string(NameTaken), string(Realistic),
+		string(InUse), string(RoleLag), string(NameTaken), string(Siblings), string(Respell), string(Realistic),
 	}
 }
 

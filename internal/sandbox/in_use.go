@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"ccctl/internal/sandbox/facts"
+	"ccctl/internal/sandbox/invent"
 )
 
 // checkUnused refuses the delete of a resource that another still holds.
@@ -104,6 +105,6 @@ func occupyParent(w *submission) {
 }
 
 func parentTimer(w *submission, parent facts.BusyParent) (key string, ok bool) {
-	name := nameInARN(w.properties().Get(parent.Property).Scalar())
+	name := invent.NameInARN(w.properties().Get(parent.Property).Scalar())
 	return timerKey("parent", w.typ.service(), name), name != ""
 }

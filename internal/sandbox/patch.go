@@ -27,7 +27,7 @@ func (s *Server) update(w *submission) error {
 	if err := t.checkTargets(ops); err != nil {
 		return err
 	}
-	read := s.readProperties(w.call, t, w.Identifier, w.current)
+	read, siblings := s.readProperties(w.st, w.call, t, Resource{t.Name, w.Identifier, w.current.Properties})
 	before := read.Clone()
 	t.dropReadOnly(before)
 	after, err := applyPatch(before, ops)
@@ -49,6 +49,7 @@ func (s *Server) update(w *submission) error {
 		return nil
 	}
 	t.restoreReadOnly(after, read)
+	w.separateSiblings(after, siblings)
 	t.generator.FillNested(after, w.st.generatorOptions())
 	w.Effect = true
 	w.Result = t.toStore(w.Identifier, after)

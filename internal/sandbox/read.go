@@ -40,17 +40,20 @@ func (s *Server) get(c *Call) (getOutput, error) {
 			st.putResource(t.Name, id, r)
 			return resourceNotFound(t.Name, id)
 		}
-		out.ResourceDescription = description{id, s.readProperties(c, t, id, r).JSON()}
+		read, _ := s.readProperties(st, c, t, Resource{t.Name, id, r.Properties})
+		out.ResourceDescription = description{id, read.JSON()}
 		return nil
 	})
 	return out, err
 }
 
-// readProperties is what the type's read handler returns for a stored resource.
-func (s *Server) readProperties(c *Call, t *resourceType, id string, r *storedResource) *document.Node {
+// readProperties is what the type's read handler returns for a stored resource, with the siblings that show in it.
+func (s *Server) readProperties(st *state, c *Call, t *resourceType, r Resource) (*document.Node, []sibling) {
 	properties := r.Properties.Clone()
+	siblings := s.siblingsOf(st, c, t, r)
+	showSiblings(properties, siblings)
 	if s.opts.Read != nil {
-		if other := s.opts.Read(t.Name, id, properties); other != nil {
+		if other := s.opts.Read(t.Name, r.Identifier, properties); other != nil {
 			properties = other.Clone()
 		}
 	}
@@ -63,7 +66,7 @@ func (s *Server) readProperties(c *Call, t *resourceType, id string, r *storedRe
 			return true
 		})
 	}
-	return properties
+	return properties, siblings
 }
 
 // list ignores MaxResults, as AWS does.

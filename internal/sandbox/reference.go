@@ -30,8 +30,7 @@ func (t *resourceType) handles(properties *document.Node) (all []handle) {
 	}
 	for _, name := range generated {
 		text := properties.Get(name).Scalar()
-		isNumber := strings.Trim(text, "0123456789") == "" // such as a version, or the account
-		if t.ReadOnly.Has(document.Path{name}) && !isNumber {
+		if t.ReadOnly.Has(document.Path{name}) && !isDigits(text) { // a version, or the account, could be anything's
 			add(handle{text: text})
 		}
 	}
@@ -63,12 +62,14 @@ func keyEndsIn(key, noun string) bool {
 // lastKey is the last part of a path that is not a list index.
 func lastKey(p document.Path) string {
 	for _, key := range slices.Backward(p) {
-		if strings.Trim(key, "0123456789") != "" {
+		if !isDigits(key) {
 			return key
 		}
 	}
 	return ""
 }
+
+func isDigits(text string) bool { return strings.Trim(text, "0123456789") == "" }
 
 func (t *resourceType) service() string { return strings.TrimSuffix(t.Name, t.Noun()) }
 
@@ -116,17 +117,4 @@ func (t *resourceType) takesNameOf(target *resourceType, p document.Path) bool {
 		}
 	}
 	return t.service() == target.service() && keyEndsIn(key, target.Noun())
-}
-
-// nameInARN gives f for arn:aws:lambda:us-east-1:123456789012:function:f:1, and any other text as it is.
-func nameInARN(text string) string {
-	const resourceField = 5
-	fields := strings.Split(text, ":")
-	switch {
-	case fields[0] != "arn" || len(fields) <= resourceField:
-		return text
-	case len(fields) > resourceField+1:
-		return fields[resourceField+1]
-	}
-	return text[strings.LastIndexAny(text, ":/")+1:]
 }

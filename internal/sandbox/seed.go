@@ -37,6 +37,7 @@ func (s *Server) Seed(region string, resources ...Resource) error {
 			properties := r.Properties.Clone()
 			if id == "" {
 				id, properties = st.generateValues(t, properties)
+				st.claimARN(t.generator.ARN(properties), t.Name, id)
 			}
 			if !isValidIdentifier(id) {
 				return fmt.Errorf("the identifier of a seeded %s must be one line of 1 to %d characters",

@@ -21,6 +21,7 @@ const (
 	dueTable        = "due"        // time/request token -> "finish" or "forget"; time/timer -> "expire"
 	clientsTable    = "clients"    // client token -> request token
 	busyTable       = "busy"       // type/identifier -> token of the running request
+	arnsTable       = "arns"       // digest of an ARN -> type/identifier
 	countersTable   = "counters"   // name -> number
 )
 
@@ -74,6 +75,9 @@ type request struct {
 
 	Effect bool            `json:",omitempty"` // finishing will store Result, or delete the resource if that is nil
 	Result *storedResource `json:",omitempty"`
+
+	Siblings []siblingChange `json:",omitempty"` // part of the Effect of an update
+	ARN      string          `json:",omitempty"` // of what is created or deleted
 }
 
 func (r *request) running() bool {
@@ -182,6 +186,9 @@ func (st *state) addRequest(r *request) {
 	st.put(requestsTable, r.Token, r)
 	st.tx.Put(newestTable, r.Order, []byte(r.Token))
 	st.tx.Put(busyTable, r.Type+"/"+r.Identifier, []byte(r.Token))
+	if r.Result != nil {
+		st.claimARN(r.ARN, r.Type, r.Identifier)
+	}
 	if r.ClientToken != "" {
 		st.tx.Put(clientsTable, r.ClientToken, []byte(r.Token))
 	}
@@ -224,6 +231,9 @@ func (st *state) finish(r *request) {
 	if r.Effect {
 		st.putResource(r.Type, r.Identifier, r.Result)
 	}
+	for _, change := range r.Siblings {
+		st.changeSibling(change)
+	}
 	switch {
 	case r.Status == cancelInProgress:
 		r.Status = cancelComplete
@@ -236,8 +246,10 @@ func (st *state) finish(r *request) {
 	r.Unnamed = r.Unnamed && !r.Effect
 	r.Effect = false
 	r.Result = nil
+	r.Siblings = nil
 	st.put(requestsTable, r.Token, r)
 	st.release(busyTable, r.Type+"/"+r.Identifier, r)
+	st.releaseARN(r)
 }
 
 func (st *state) forget(r *request) {

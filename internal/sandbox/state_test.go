@@ -159,3 +159,17 @@ func BenchmarkBySize(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkRealisticBySize shows that looking for references does not scan the resources.
+func BenchmarkRealisticBySize(b *testing.B) {
+	for _, size := range []int{100, 100_000} {
+		c := connect(b, logGroup, sandbox.Options{Dir: b.TempDir()}).inject("realistic")
+		sandboxtest.SeedLogGroups(c, c.server, size)
+		c.mustSucceed(c.delete("g000000")) // builds the index
+		b.Run(fmt.Sprint(size, "/create and delete"), func(b *testing.B) {
+			for b.Loop() {
+				c.mustSucceed(c.delete(c.mustSucceed(c.create(`{}`))))
+			}
+		})
+	}
+}

@@ -8,7 +8,6 @@ import (
 	"github.com/google/uuid"
 
 	"ccctl/internal/document"
-	"ccctl/internal/sandbox/invent"
 	"ccctl/internal/schema"
 )
 
@@ -62,6 +61,7 @@ func (s *Server) write(c *Call) (out progress, err error) {
 		if err := s.decideOutcome(w, desired); err != nil {
 			return err
 		}
+		s.respell(w)
 		s.pushBack(w)
 		s.injectFaults(w)
 		s.startTimers(w)
@@ -101,6 +101,7 @@ func (s *Server) decideOutcome(w *submission, desired *document.Node) (err error
 		w.fail("NotFound", notFoundText(w.Type, w.Identifier))
 	default:
 		w.Effect = true
+		w.ARN = w.typ.generator.ARN(w.current.Properties)
 	}
 	return nil
 }
@@ -131,44 +132,21 @@ func (s *Server) create(w *submission, desired *document.Node) error {
 	if err := w.checkIdle(); err != nil {
 		return err
 	}
+	w.ARN = t.generator.ARN(properties)
 	switch {
 	case w.st.resource(t.Name, id) != nil:
 		w.Unnamed = false
 		w.fail("AlreadyExists", fmt.Sprintf("Resource of type '%s' with identifier '%s' already exists.", t.Name, id))
+	case w.st.isARNTaken(w.ARN):
+		w.fail("AlreadyExists", fmt.Sprintf("Resource '%s' already exists.", w.ARN))
 	case t.systemTags(desired) != "":
 		w.fail("InvalidRequest", systemTagMessage)
 	default:
 		w.Effect = true
 		w.Result = t.toStore(id, properties)
+		s.leaveToSiblings(w)
 	}
 	return nil
-}
-
-// generateValues returns a copy of desired with the values that the service would
-// choose, and its identifier. It retries while a generated identifier is in use.
-func (st *state) generateValues(t *resourceType, desired *document.Node) (id string, properties *document.Node) {
-	const tries = 8
-	for try := range tries {
-		previous := id
-		opts := st.generatorOptions()
-		opts.Retry = try > 0
-		properties = desired.Clone()
-		id = t.generator.Complete(properties, opts)
-		unused := st.tx.Get(resourcesPrefix+t.Name, id) == nil && st.runningRequest(t.Name, id) == ""
-		if unused || id == previous {
-			break
-		}
-	}
-	return id, properties
-}
-
-// generatorOptions seeds the generator from a counter, so that the same writes in the same
-// order get the same identifiers.
-func (st *state) generatorOptions() invent.Options {
-	return invent.Options{
-		Partition: partition(st.region), Region: st.region, Account: DefaultAccount,
-		Now: st.now, Serial: st.increment("inventions"),
-	}
 }
 
 // resolvedCall is the call as faults see it: with the primary identifier, whichever form it used.
@@ -206,5 +184,6 @@ func (s *Server) injectFaults(w *submission) {
 	}
 	if !w.Effect {
 		w.Result = nil
+		w.Siblings = nil
 	}
 }

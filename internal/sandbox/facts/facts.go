@@ -31,6 +31,12 @@ type Facts struct {
 	RoleChecks []Refusal
 
 	Names []Name
+
+	Siblings []Sibling
+
+	Defaults []Default
+	Padding  []Padding
+	Rewrites []Rewrite
 }
 
 // Entry is what every fact has: the types that it holds for, which may end in *, and its reason with the evidence.
@@ -112,6 +118,55 @@ type Name struct {
 	Seconds    Seconds // if set, the name is refused for this long after a delete
 }
 
+// Sibling is a type whose resources show as items in a list of their parent.
+type Sibling struct {
+	Entry              // of the parent
+	List, From, Parent string
+	Value              string
+	Key, Others        []string
+}
+
+// Default is what AWS adds to an object.
+type Default struct {
+	Entry
+	At        []string // JSON pointers; none is the resource itself
+	When, Add *document.Node
+	Unless    []string
+}
+
+// Padding is the settings that AWS adds to a list of Key and Value.
+type Padding struct {
+	Entry
+	List string
+	Add  *document.Node
+}
+
+// Rewrite is another form in which AWS gives a value back.
+type Rewrite struct {
+	Entry
+	At     []string // JSON pointers
+	As     Form
+	Text   string
+	Values map[string]string
+}
+
+// Form is how a value is rewritten.
+type Form string
+
+// The forms, which respell.yaml describes.
+const (
+	AsLower    Form = "lower"
+	AsUpper    Form = "upper"
+	AsListed   Form = "listed"
+	AsARN      Form = "arn"
+	AsName     Form = "name"
+	AsSuffixed Form = "suffixed"
+	AsText     Form = "text"
+	AsObject   Form = "object"
+	AsIndented Form = "indented"
+	AsPolicy   Form = "policy"
+)
+
 // All returns every fact. The files are parsed on first use, and a test keeps them valid.
 var All = sync.OnceValue(func() *Facts {
 	all := &Facts{}
@@ -151,6 +206,10 @@ func Of(typeName string) *Facts {
 		Principals:  only(all.Principals, typeName),
 		RoleChecks:  only(all.RoleChecks, typeName),
 		Names:       only(all.Names, typeName),
+		Siblings:    only(all.Siblings, typeName),
+		Defaults:    only(all.Defaults, typeName),
+		Padding:     only(all.Padding, typeName),
+		Rewrites:    only(all.Rewrites, typeName),
 	}
 }
 

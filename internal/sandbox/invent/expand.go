@@ -3,6 +3,7 @@ package invent
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -30,17 +31,34 @@ func (b *builder) expand(format, name string) string {
 	}
 }
 
+// applies reports whether the resource has each property that a format asks for with {Name?}.
+func (b *builder) applies(format string) bool {
+	for part := range strings.SplitSeq(format, "{") {
+		name, _, isCondition := strings.Cut(part, "?}")
+		if value := b.doc.Get(name); isCondition && (value == nil || value.Scalar() == "false") {
+			return false
+		}
+	}
+	return true
+}
+
+func (b *builder) applicable(formats []string) []string {
+	return slices.DeleteFunc(formats, func(format string) bool { return !b.applies(format) })
+}
+
 func (b *builder) field(field, name string) string {
-	if property, fallback, ok := strings.Cut(field, "="); ok {
+	if strings.HasSuffix(field, "?") {
+		return ""
+	}
+	if property, fallback, ok := strings.Cut(field, "="); ok && !strings.Contains(property, ":") {
 		return cmp.Or(b.readableText(property), fallback)
 	}
 	if unicode.IsUpper(rune(field[0])) {
 		b.property(field)
 		return cmp.Or(b.readableText(field), b.randomText("lower", 12))
 	}
-	if set, count, ok := strings.Cut(field, ":"); ok {
-		n, _ := strconv.Atoi(count)
-		return b.randomText(set, n)
+	if function, argument, ok := strings.Cut(field, ":"); ok {
+		return b.call(function, argument, name)
 	}
 	switch field {
 	case "id", "name", "arn":
@@ -54,8 +72,55 @@ func (b *builder) field(field, name string) string {
 		return b.expand("{hex:8}-{hex:4}-4{hex:3}-a{hex:3}-{hex:12}", name)
 	case "octet":
 		return strconv.Itoa(1 + b.random.IntN(254))
+	case "item":
+		return strconv.Itoa(b.item + 1)
+	case "zone":
+		return b.Region + string(lower[b.zoneIndex()])
+	case "zoneid":
+		return fmt.Sprintf("%s-az%d", shortRegion(b.Region), b.zoneIndex()+1)
 	}
 	return b.constantField(field)
+}
+
+// call gives the fields that take an argument.
+func (b *builder) call(function, argument, name string) string {
+	switch function {
+	case "name":
+		return NameInARN(b.field(argument, name))
+	case "dashed":
+		return strings.ReplaceAll(b.field(argument, name), ".", "-")
+	case "count":
+		return strconv.Itoa(len(b.doc.Get(argument).Elements()))
+	case "revision":
+		return b.revision(NameInARN(b.field(argument, name)))
+	}
+	n, _ := strconv.Atoi(argument)
+	return b.randomText(function, n)
+}
+
+func (b *builder) revision(family string) string {
+	if b.own["revision"] == "" && b.NextRevision != nil {
+		b.own["revision"] = fmt.Sprint(b.NextRevision(b.typ.Name + "/" + family))
+	}
+	return cmp.Or(b.own["revision"], b.constantField("version"))
+}
+
+// zoneIndex counts from 0. It is the zone that the resource was given, by name or by id, or else one for each list item.
+func (b *builder) zoneIndex() int {
+	if name := b.readableText("AvailabilityZone"); name != "" {
+		return max(0, strings.IndexByte(lower, name[len(name)-1]))
+	}
+	if id := b.readableText("AvailabilityZoneId"); id != "" {
+		return max(0, strings.IndexByte(digits, id[len(id)-1])-1)
+	}
+	return b.item % len(lower)
+}
+
+// shortRegion gives apse2 for ap-southeast-2.
+func shortRegion(region string) string {
+	return strings.NewReplacer(
+		"north", "n", "south", "s", "east", "e", "west", "w", "central", "c", "gov", "g", "-", "",
+	).Replace(region)
 }
 
 // constantField gives the fields that are the same throughout a resource.
@@ -84,6 +149,9 @@ func (b *builder) constantField(field string) string {
 	case "epoch":
 		return fmt.Sprint(b.Now.Unix())
 	case "version":
+		if revision := b.own["revision"]; revision != "" {
+			return revision
+		}
 		if b.Retry {
 			return fmt.Sprint(b.Serial)
 		}

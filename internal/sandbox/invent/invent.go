@@ -22,6 +22,8 @@ type Options struct {
 	Serial int64
 	// Retry says that the last identifier was taken, so it should not be made from a name.
 	Retry bool
+	// NextRevision counts the revisions of a family, such as a task definition's. Nil gives each the first.
+	NextRevision func(family string) int64
 }
 
 // Generator generates values for one type. It is safe for concurrent use.
@@ -65,14 +67,25 @@ func New(t *schema.Type) *Generator {
 // Own lists the top-level properties that hold the resource's own "id", "name" or "arn".
 func (g *Generator) Own(role string) []string { return g.roles[role] }
 
+// ARN returns the ARN that a resource was given by the service, or "" if its type has none.
+func (g *Generator) ARN(properties *document.Node) string {
+	for _, name := range g.roles["arn"] {
+		if g.typ.ReadOnly.Has(document.Path{name}) {
+			return properties.Get(name).Scalar()
+		}
+	}
+	return ""
+}
+
 // builder holds one resource while its missing values are generated.
 type builder struct {
 	*Generator
 	Options
 	doc        *document.Node
 	random     *rand.Rand
-	own        map[string]string // the id, name and arn, once chosen
+	own        map[string]string // the id, name, arn and revision, once chosen
 	inProgress []string          // the properties being generated, to stop a format that names itself
+	item       int               // the index of the list item being generated
 }
 
 func (g *Generator) newBuilder(properties *document.Node, opts Options) *builder {
@@ -87,8 +100,8 @@ func (g *Generator) newBuilder(properties *document.Node, opts Options) *builder
 	}
 }
 
-// Complete adds, in place, the missing parts of the identifier and the missing
-// read-only values. It returns the identifier.
+// Complete adds, in place, the missing parts of the identifier, the inputs that AWS
+// chooses when they are left out, and the missing read-only values. It returns the identifier.
 func (g *Generator) Complete(properties *document.Node, opts Options) string {
 	b := g.newBuilder(properties, opts)
 	parts := make([]string, len(g.typ.Identifier))
@@ -98,6 +111,11 @@ func (g *Generator) Complete(properties *document.Node, opts Options) string {
 			parts[i] = part.Text
 		} else {
 			parts[i] = part.JSON()
+		}
+	}
+	for _, r := range g.rules {
+		if r.isInput && b.applies(r.format) {
+			b.property(r.property)
 		}
 	}
 	for _, p := range g.typ.ReadOnly {
@@ -206,26 +224,33 @@ func (b *builder) ownValue(role string) string {
 		}
 	}
 	if b.knownValue(role) == "" {
-		b.own[role] = b.expand(b.formatsByName("." + role)[0], role)
+		b.own[role] = b.expand(b.applicable(b.formatsByName("." + role))[0], role)
 	}
 	return b.knownValue(role)
 }
 
-// key is what ends the resource's ARN: the plain parts of its identifier, or else its id or name.
+// key is what ends the resource's ARN: the plain parts of its identifier and, if the ARN is
+// itself a part or there are no others, its name or id.
 func (b *builder) key() string {
 	var parts []string
+	identifiedByARN := false
 	for _, p := range b.typ.Identifier {
-		if _, last := splitLast(kebab(p[0])); len(p) == 1 && last != "arn" {
-			if text := b.property(p[0]); text != "" && !strings.HasPrefix(text, "arn:") {
-				parts = append(parts, strings.TrimPrefix(text, "/"))
-			}
+		_, last := splitLast(kebab(p[0]))
+		switch {
+		case last == "arn":
+			identifiedByARN = identifiedByARN || b.typ.ReadOnly.Has(p)
+		case len(p) == 1 && b.property(p[0]) != "":
+			parts = append(parts, strings.TrimPrefix(NameInARN(b.property(p[0])), "/"))
 		}
 	}
 	switch name := b.knownValue("name"); {
-	case parts != nil:
-		return strings.Join(parts, "/")
+	case b.Retry && parts != nil:
+		parts = append(parts, b.randomText("lower", 10))
+	case parts != nil && !identifiedByARN:
 	case name != "" && b.roles["id"] == nil && !b.Retry:
-		return name
+		parts = append(parts, name)
+	default:
+		parts = append(parts, b.ownValue("id"))
 	}
-	return b.ownValue("id")
+	return strings.Join(slices.Compact(parts), "/")
 }

@@ -31,11 +31,27 @@ func TestValuesLookLikeAWSs(t *testing.T) {
 		{"AWS::SQS::Queue", `{QueueName: jobs}`, "QueueUrl", `https://sqs.eu-west-1.amazonaws.com/123456789012/jobs`},
 		{"AWS::Kinesis::Stream", `{Name: clicks}`, "Arn", `arn:aws:kinesis:eu-west-1:123456789012:stream/clicks`},
 		{"AWS::Logs::LogGroup", `{LogGroupName: /a/b}`, "Arn", `arn:aws:logs:eu-west-1:123456789012:log-group:/a/b:\*`},
+		{"AWS::EC2::Subnet", `{AvailabilityZone: eu-west-1c}`, "AvailabilityZoneId", `euw1-az3`},
+		{"AWS::EC2::Subnet", `{AvailabilityZoneId: euw1-az2}`, "AvailabilityZone", `eu-west-1b`},
+		{"AWS::EC2::VPC", `{}`, "CidrBlock", ``},
+		{"AWS::EC2::VPC", `{Ipv4IpamPoolId: p}`, "CidrBlock", `10\.\d+\.0\.0/16`},
+		{"AWS::EKS::Cluster", `{}`, "Endpoint", `https://\w+.gr7.eu-west-1.eks.amazonaws.com`},
+		{"AWS::SQS::Queue", `{FifoQueue: true}`, "Arn", `.*:queue-\w+\.fifo`},
+		{"AWS::SQS::Queue", `{FifoQueue: false}`, "Arn", `.*:queue-\w+`},
+		{"AWS::RDS::DBCluster", `{Port: 5432}`, "Endpoint", `{"Address":".*","Port":"5432"}`},
+		{"AWS::Route53::HostedZone", `{}`, "NameServers", `\[("ns-[^"]+",?){4}\]`},
+		{"AWS::DirectoryService::SimpleAD", `{}`, "DnsIpAddresses", `\["10\.1\..*","10\.2\..*","10\.3\..*"\]`},
+		{"AWS::NetworkFirewall::Firewall", `{SubnetMappings: [{}, {}]}`, "EndpointIds", `\["eu-west-1a:vpce-\w+","eu-west-1b:vpce-\w+"\]`},
 		{"AWS::Athena::WorkGroup", `{Name: main}`, "CreationTime", `2023-11-14T22:13:20Z`},
 	} {
 		properties := testenv.Doc(t, c.given)
 		New(testenv.Type(t, c.typeName)).Complete(properties, options(1))
-		if got := properties.Get(c.property).Scalar(); !regexp.MustCompile("^" + c.want + "$").MatchString(got) {
+		value := properties.Get(c.property)
+		got := value.Scalar()
+		if value != nil && !value.IsScalar() {
+			got = value.JSON()
+		}
+		if !regexp.MustCompile("^" + c.want + "$").MatchString(got) {
 			t.Errorf("%s %s is %q, want %s", c.typeName, c.property, got, c.want)
 		}
 	}
@@ -143,7 +159,7 @@ func TestValuesFitTheirSchemas(t *testing.T) {
 	}
 	t.Logf("%d types: %d of %d values fit; %d ARNs are odd; %d types have one identifier only, besides those named after the account",
 		types, values-unfit, values, odd, repeated)
-	if values != 4793 || unfit > 1 || odd > 2 || repeated > 3 {
-		t.Error("want 4793 values with at most 1 that does not fit, 2 odd ARNs and 3 types with one identifier")
+	if values != 4814 || unfit > 1 || odd > 2 || repeated > 3 {
+		t.Error("want 4814 values with at most 1 that does not fit, 2 odd ARNs and 3 types with one identifier")
 	}
 }

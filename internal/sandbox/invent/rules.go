@@ -14,12 +14,14 @@ var formatsFile string
 type rule struct {
 	types, property, format string
 	suffix                  string // the words of a property that starts with *
+	isInput                 bool   // the property starts with +
 }
 
 var allRules = sync.OnceValue(func() (rules []rule) {
 	for line := range strings.Lines(formatsFile) {
 		if f := strings.Fields(line); len(f) == 3 && !strings.HasPrefix(line, "#") {
 			r := rule{types: f[0], property: f[1], format: f[2]}
+			r.property, r.isInput = strings.CutPrefix(r.property, "+")
 			if suffix, ok := strings.CutPrefix(r.property, "*"); ok {
 				r.suffix = "-" + kebab(suffix)
 			}
@@ -94,8 +96,22 @@ func kebab(name string) string {
 }
 
 func singular(name string) string {
+	name = strings.TrimSuffix(name, "List")
 	if strings.HasSuffix(name, "sses") {
 		return strings.TrimSuffix(name, "es")
 	}
-	return strings.TrimSuffix(strings.TrimSuffix(name, "List"), "s")
+	return strings.TrimSuffix(name, "s")
+}
+
+// NameInARN gives f for arn:aws:lambda:us-east-1:123456789012:function:f:1, and any other text as it is.
+func NameInARN(text string) string {
+	const resourceField = 5
+	fields := strings.Split(text, ":")
+	switch {
+	case fields[0] != "arn" || len(fields) <= resourceField:
+		return text
+	case len(fields) > resourceField+1:
+		return fields[resourceField+1]
+	}
+	return text[strings.LastIndexAny(text, ":/")+1:]
 }

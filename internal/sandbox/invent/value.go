@@ -114,7 +114,7 @@ func (b *builder) text(s *schema.Shape, p document.Path) string {
 		return given.Text
 	}
 	first := ""
-	for _, format := range b.formats(s, p) {
+	for _, format := range b.applicable(b.formats(s, p)) {
 		text := b.expand(format, nameOf(p))
 		if limits.allows(text) {
 			return text
@@ -131,7 +131,7 @@ func (b *builder) number(s *schema.Shape, p document.Path) *document.Node {
 	if b.isIdentifier(p) {
 		n = float64(b.Serial)
 	}
-	for _, format := range b.formats(s, p) {
+	for _, format := range b.applicable(b.formats(s, p)) {
 		if i, err := strconv.ParseInt(b.expand(format, nameOf(p)), 10, 64); err == nil {
 			n = float64(i)
 			break
@@ -145,9 +145,9 @@ func (b *builder) number(s *schema.Shape, p document.Path) *document.Node {
 	return document.NewInt(int64(max(low, min(n, high))))
 }
 
-// list has one item, so that a template can select it, unless it is a list of errors.
+// list has at least one item, so that a template can select it, unless it is a list of errors.
 func (b *builder) list(s *schema.Shape, p document.Path) *document.Node {
-	length := 1.0
+	length := float64(b.wantedLength(nameOf(p)))
 	name := strings.ToLower(nameOf(p))
 	holdsErrors := strings.Contains(name, "error") || strings.Contains(name, "fail") ||
 		strings.Contains(name, "reason") || strings.Contains(name, "message")
@@ -156,10 +156,22 @@ func (b *builder) list(s *schema.Shape, p document.Path) *document.Node {
 	}
 	length = min(max(length, numberKeyword(s, "minItems", 0)), numberKeyword(s, "maxItems", maxItems), maxItems)
 	list := document.NewList()
+	outer := b.item
 	for i := 0; i < int(length) && len(p) < maxDepth; i++ {
+		b.item = i
 		list.Items = append(list.Items, b.value(s.Item(), p.Key("*")))
 	}
+	b.item = outer
 	return list
+}
+
+func (b *builder) wantedLength(name string) int {
+	for _, format := range slices.Concat(b.formatsByName(name+"#"), b.formatsBySuffix(name+"#")) {
+		if n, _ := strconv.Atoi(b.expand(format, name)); n > 0 {
+			return n
+		}
+	}
+	return 1
 }
 
 // object takes the first of several alternatives.

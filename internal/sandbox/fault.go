@@ -26,7 +26,7 @@ const (
 	Shuffle     FaultKind = "shuffle"      // reads and updates: see unordered lists in another order
 
 	// These imitate the services behind the types, from the data in package facts.
-	InUse     FaultKind = "in-use"     // writes: fail a delete of what another resource holds, or a write to a busy parent
+	InUse     FaultKind = "in-use"     // writes: fail on what another resource holds, or on a busy parent
 	RoleLag   FaultKind = "role-lag"   // creates and updates: fail while a role that they use is new
 	NameTaken FaultKind = "name-taken" // creates: fail while another resource has the name, or just had it
 	Siblings  FaultKind = "siblings"   // reads and updates: see, and can remove, what other resources add to a list

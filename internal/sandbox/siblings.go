@@ -89,7 +89,9 @@ func showSiblings(parent *document.Node, siblings []sibling) {
 // was told, whoever added an item, so a sibling whose item was dropped or edited is changed to match.
 func (w *submission) separateSiblings(parent *document.Node, siblings []sibling) {
 	for _, b := range siblings {
-		change := siblingChange{Type: b.fact.From, Identifier: b.identifier, Property: b.fact.Parent, Parent: w.Identifier}
+		change := siblingChange{
+			Type: b.fact.From, Identifier: b.identifier, Property: b.fact.Parent, Parent: w.Identifier,
+		}
 		i := b.indexIn(parent)
 		if i >= 0 && !b.shadowed {
 			change.Set = b.editsIn(parent.Get(b.fact.List).Items[i])

@@ -186,7 +186,7 @@ func (f *Facts) read(name string) error {
 	}
 	docs, problems := document.Parse(name, text)
 	if len(problems) > 0 {
-		return fmt.Errorf("%v", problems)
+		return problems
 	}
 	decoder := json.NewDecoder(strings.NewReader(docs[0].JSON()))
 	decoder.DisallowUnknownFields()

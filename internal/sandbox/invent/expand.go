@@ -105,7 +105,7 @@ func (b *builder) revision(family string) string {
 	return cmp.Or(b.own["revision"], b.constantField("version"))
 }
 
-// zoneIndex counts from 0. It is the zone that the resource was given, by name or by id, or else one for each list item.
+// zoneIndex counts from 0. It is the zone that was given, by name or by id, or else one for each list item.
 func (b *builder) zoneIndex() int {
 	if name := b.readableText("AvailabilityZone"); name != "" {
 		return max(0, strings.IndexByte(lower, name[len(name)-1]))

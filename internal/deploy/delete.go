@@ -159,8 +159,5 @@ func (w *worker) leftNothing(ctx context.Context, r cloud.Request) bool {
 
 // accountsFor reports whether a request made a resource that the record holds.
 func (d *Deployment) accountsFor(r cloud.Request) bool {
-	return r.Identifier != "" && slices.ContainsFunc(d.record.Names(), func(name string) bool {
-		entry := d.record.Entry(name)
-		return entry.Type == r.Type && entry.Identifier == r.Identifier
-	})
+	return len(d.record.NamesOf(r.Type, r.Identifier)) > 0
 }

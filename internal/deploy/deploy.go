@@ -180,21 +180,23 @@ func lacksSTS(client *cloud.Client, err error) bool {
 
 // checkNames refuses an --adopt, --forget or --replace that names nothing.
 func (d *Deployment) checkNames() error {
+	inFile := d.desired.Names()
+	inRecord := d.record.Names()
 	for name := range d.opts.Adopt {
 		if d.record.Entry(name).Pending != nil {
 			continue // a create in doubt can be adopted even after the file drops it
 		}
-		if err := d.checkName("--adopt", name, "file", d.desired.Names()); err != nil {
+		if err := d.checkName("--adopt", name, "file", inFile); err != nil {
 			return err
 		}
 	}
 	for _, name := range d.opts.Replace {
-		if err := d.checkName("--replace", name, "file", d.desired.Names()); err != nil {
+		if err := d.checkName("--replace", name, "file", inFile); err != nil {
 			return err
 		}
 	}
 	for _, name := range d.opts.Forget {
-		if err := d.checkName("--forget", name, "record", d.record.Names()); err != nil {
+		if err := d.checkName("--forget", name, "record", inRecord); err != nil {
 			return err
 		}
 	}

@@ -65,9 +65,9 @@ func undeposed(entry record.Entry) record.Entry {
 // reclaim handles a create that answered with the identifier of the resource
 // that it was to replace. That is still the only one, so its entry comes back.
 func (j journal) reclaim(id string) (ok bool) {
-	for _, name := range j.d.record.Names() {
+	for _, name := range j.d.record.NamesOf(j.schema.Name, id) {
 		old := j.d.record.Entry(name)
-		if old.Replaced == nil || old.Replaced.Name != j.name || old.Type != j.schema.Name || old.Identifier != id {
+		if old.Replaced == nil || old.Replaced.Name != j.name {
 			continue
 		}
 		j.Identifier = id

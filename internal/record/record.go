@@ -23,6 +23,7 @@ type Record struct {
 
 	mu       sync.Mutex
 	contents contents
+	index    index
 	// changes counts the edits of contents, and unsaved says what they touched.
 	changes int
 	unsaved unsaved
@@ -39,12 +40,15 @@ type Record struct {
 // Read returns the store's record, or an empty one if there is none or store is
 // nil. It takes no lock, and Save leaves the store alone.
 func Read(store Store) (*Record, error) {
-	r := &Record{store: store, hasher: newHasher(), contents: newContents()}
+	r := &Record{store: store, hasher: newHasher(), contents: newContents(), index: index{}}
 	if store == nil {
 		return r, nil
 	}
 	if err := r.load(); err != nil {
 		return nil, err
+	}
+	for name, e := range r.contents.Resources {
+		r.index.add(name, e)
 	}
 	return r, nil
 }
@@ -142,6 +146,8 @@ func (r *Record) Put(name string, e Entry) {
 	default:
 		return
 	}
+	r.index.remove(name, before)
+	r.index.add(name, e)
 	r.changes++
 	r.unsaved.names = append(r.unsaved.names, name)
 }

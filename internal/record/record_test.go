@@ -147,3 +147,25 @@ func BenchmarkHash(b *testing.B) {
 		fresh().Hash("hunter22")
 	}
 }
+
+func TestNamesOfFollowsEachChange(t *testing.T) {
+	r, err := Read(File(fixture))
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := func(id, names string) {
+		t.Helper()
+		if got := strings.Join(r.NamesOf("AWS::RDS::DBInstance", id), " "); got != names {
+			t.Errorf("%s is held by %q, want %q", id, got, names)
+		}
+	}
+	entry := r.Entry("Db")
+	r.Put("Copy", entry)
+	want("orders", "Copy Db")
+	want("web", "")
+	entry.Identifier = "renamed"
+	r.Put("Db", entry)
+	r.Remove("Copy")
+	want("orders", "")
+	want("renamed", "Db")
+}

@@ -20,6 +20,7 @@ type evaluator struct {
 	// unsupported holds the findings about what is valid in CloudFormation and ccctl cannot do.
 	unsupported    diag.List
 	references     []reference               // of the resource being evaluated
+	referenced     map[string]bool           // the names in references
 	conditionCache map[string]conditionValue // the conditions evaluated so far
 	conditionStack []string                  // the conditions being evaluated, outermost first
 	// unknownKinds holds, for an Unknown, whether it will be a List or a String.

@@ -12,9 +12,14 @@ import (
 
 // addReference records that the resource being evaluated depends on the named one.
 func (e *evaluator) addReference(name string, at diag.Range) {
-	if !slices.ContainsFunc(e.references, func(r reference) bool { return r.name == name }) {
-		e.references = append(e.references, reference{name, at})
+	if e.referenced[name] {
+		return
 	}
+	if e.referenced == nil {
+		e.referenced = map[string]bool{}
+	}
+	e.referenced[name] = true
+	e.references = append(e.references, reference{name, at})
 }
 
 func (e *evaluator) refCall(arg *document.Node) *document.Node {

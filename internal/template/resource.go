@@ -11,6 +11,7 @@ import (
 // resource works out a resource's properties and attributes.
 func (e *evaluator) resource(r *Resource) Resolved {
 	e.references = nil
+	e.referenced = nil
 	out := Resolved{Type: r.Type, At: r.At, Properties: &document.Node{Kind: document.Object, At: r.At}}
 	e.checkUnsupportedAttributes(r)
 	if f := r.body.Field("Properties"); f != nil {

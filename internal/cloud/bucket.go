@@ -134,10 +134,11 @@ func (b *Bucket) Delete(ctx context.Context, object Object) error {
 // List returns the objects whose keys start with prefix, in the order of their keys.
 func (b *Bucket) List(ctx context.Context, prefix string) ([]Object, error) {
 	var objects []Object
+	spec := b.spec("ListObjectsV2", "list", prefix)
 	in := &s3.ListObjectsV2Input{Bucket: &b.name, Prefix: &prefix}
 	for {
 		var page *s3.ListObjectsV2Output
-		err := b.call(ctx, b.spec("ListObjectsV2", "list", prefix), func(ctx context.Context, api *s3.Client) (err error) {
+		err := b.call(ctx, spec, func(ctx context.Context, api *s3.Client) (err error) {
 			page, err = api.ListObjectsV2(ctx, in)
 			return err
 		})
@@ -151,7 +152,7 @@ func (b *Bucket) List(ctx context.Context, prefix string) ([]Object, error) {
 			return objects, nil
 		}
 		if aws.ToString(page.NextContinuationToken) == aws.ToString(in.ContinuationToken) {
-			return nil, &Error{Kind: fail.Failed, Action: "list " + b.URL(prefix), Message: "the listing does not advance"}
+			return nil, &Error{Kind: fail.Failed, Action: spec.action(), Message: "the listing does not advance"}
 		}
 		in.ContinuationToken = page.NextContinuationToken
 	}

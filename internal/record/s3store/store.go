@@ -146,7 +146,8 @@ func (s *Store) explain(err error) error {
 	switch cloud.CodeOf(err) {
 	case "AccessDenied":
 		return explained.WithHint("allow s3:GetObject, s3:PutObject and s3:DeleteObject on %s*, "+
-			"and s3:ListBucket on the bucket\nwithout s3:ListBucket, S3 answers this for an object that does not exist yet", s.Location())
+			"and s3:ListBucket on the bucket\n"+
+			"without s3:ListBucket, S3 answers this for an object that does not exist yet", s.Location())
 	case cloud.CodeNoSuchBucket:
 		return explained.WithHint("correct the bucket's name, or create it; ccctl does not")
 	}

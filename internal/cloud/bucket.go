@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -24,6 +25,8 @@ const (
 	// CodePreconditionFailed may also answer the retry of a write whose first attempt arrived.
 	CodePreconditionFailed = "PreconditionFailed"
 )
+
+var wrongRegionCodes = []string{"PermanentRedirect", "AuthorizationHeaderMalformed", "IllegalLocationConstraint"}
 
 // slowestUpload, in bytes a second, sets how long a large object may take.
 const slowestUpload = 100_000
@@ -174,12 +177,13 @@ func (b *Bucket) call(ctx context.Context, spec callSpec, send func(context.Cont
 	if e == nil {
 		return nil
 	}
-	switch reply := replyOf(e); {
+	status, _ := replyOf(e)
+	switch {
 	case e.Kind == fail.NotFound:
 		e.Kind = fail.Failed
 	case e.Code == "AccessDenied":
 		e.Hint = "" // the usual one is about resource types
-	case reply != nil && reply.StatusCode == http.StatusForbidden:
+	case status == http.StatusForbidden:
 		e.Kind = fail.Denied
 	}
 	return e
@@ -187,35 +191,27 @@ func (b *Bucket) call(ctx context.Context, spec callSpec, send func(context.Cont
 
 // regionAfter is the bucket's region as far as a failed call reveals it, or "".
 func (b *Bucket) regionAfter(ctx context.Context, e *Error) string {
-	const header = "X-Amz-Bucket-Region"
-	if e == nil || replyOf(e) == nil {
+	if e == nil {
 		return ""
 	}
-	if region := replyOf(e).Header.Get(header); region != "" {
+	if _, region := replyOf(e); region != "" || !slices.Contains(wrongRegionCodes, e.Code) {
 		return region
 	}
-	switch e.Code {
-	case "PermanentRedirect", "AuthorizationHeaderMalformed", "IllegalLocationConstraint":
-	default:
-		return ""
-	}
 	// HeadBucket names the region even when it fails.
-	out, e := invoke(ctx, b.client, b.spec("HeadBucket", "find", ""), b.api.Load().HeadBucket,
-		&s3.HeadBucketInput{Bucket: &b.name})
+	in := &s3.HeadBucketInput{Bucket: &b.name}
+	out, e := invoke(ctx, b.client, b.spec("HeadBucket", "find", ""), b.api.Load().HeadBucket, in)
 	if e == nil {
 		return aws.ToString(out.BucketRegion)
 	}
-	if reply := replyOf(e); reply != nil {
-		return reply.Header.Get(header)
-	}
-	return ""
+	_, region := replyOf(e)
+	return region
 }
 
-// replyOf returns the HTTP response behind an error, or nil.
-func replyOf(e *Error) *http.Response {
+// replyOf returns what the HTTP response behind an error says, if there was one.
+func replyOf(e *Error) (status int, bucketRegion string) {
 	failed, ok := errors.AsType[*smithyhttp.ResponseError](e)
-	if !ok || failed.Response == nil {
-		return nil
+	if !ok || failed.Response == nil || failed.Response.Response == nil {
+		return 0, ""
 	}
-	return failed.Response.Response
+	return failed.HTTPStatusCode(), failed.Response.Header.Get("X-Amz-Bucket-Region")
 }

@@ -20,11 +20,11 @@ import (
 type cost struct{ cpuSeconds, peakMB, writtenMB float64 }
 
 // measure runs ccctl on stack.yaml in dir. What it writes includes its output and the sandbox's state.
-func measure(b *testing.B, dir, command string, flags ...string) cost {
+func measure(b *testing.B, dir, command string) cost {
 	b.Helper()
 	// A shell's counters take in those of a child that it has waited for.
 	const script = `ccctl "$@" -f stack.yaml --sandbox --yes >/dev/null 2>stderr & echo $!; wait $! && cat /proc/$$/io`
-	c := exec.Command("sh", append([]string{"-c", script, "sh", command}, flags...)...)
+	c := exec.Command("sh", "-c", script, "sh", command)
 	c.Dir = dir
 	c.Env = append(offline(dir), "PATH="+os.Getenv("PATH"))
 	pipe, err := c.StdoutPipe()

@@ -101,6 +101,10 @@ func parseOperations(names []string) ([]schema.Operation, error) {
 
 // policyTypes loads each TYPE, and every supported type that a glob covers.
 func policyTypes(e *env, args []string) ([]*schema.Type, error) {
+	cached, err := e.catalog()
+	if err != nil {
+		return nil, err
+	}
 	var types []*schema.Type
 	for _, arg := range args {
 		if !catalog.IsGlob(arg) {
@@ -111,7 +115,7 @@ func policyTypes(e *env, args []string) ([]*schema.Type, error) {
 			types = append(types, t)
 			continue
 		}
-		matches, err := e.typesMatching(arg)
+		matches, err := cached.Matching(arg)
 		if err != nil {
 			return nil, err
 		}

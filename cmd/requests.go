@@ -74,7 +74,7 @@ func runRequests(e *env, opts requestsOptions) error {
 	}
 	view := render.HistoryView(requests)
 	if opts.noHeaders {
-		view = withoutHeaders(view)
+		view = view.WithoutHeaders()
 	}
 	printErr := e.out.Print(requests, view)
 	if err == nil {

@@ -44,6 +44,13 @@ type (
 	}
 	// Succeeded is the last state of a request that went well.
 	Succeeded Progress
+	// Count says how far a task has come, as in "read 12 resources".
+	Count struct {
+		Task *Task
+		Text string
+	}
+	// Counted is the last count of a task that went well.
+	Counted Count
 	// Ended closes a task, however it went.
 	Ended struct{ Task *Task }
 )
@@ -59,6 +66,8 @@ func (Sending) isEvent()    {}
 func (Started) isEvent()    {}
 func (Progress) isEvent()   {}
 func (Succeeded) isEvent()  {}
+func (Count) isEvent()      {}
+func (Counted) isEvent()    {}
 func (Ended) isEvent()      {}
 
 // Task is work that takes a while, such as one request.

@@ -10,6 +10,7 @@ import (
 
 	"ccctl/internal/cloud"
 	"ccctl/internal/document"
+	"ccctl/internal/fail"
 	"ccctl/internal/schema"
 )
 
@@ -18,6 +19,19 @@ type Tag struct {
 	Key, Value string
 	// AnyValue asks only that the key is there.
 	AnyValue bool
+}
+
+// ParseTags reads the words of --tag.
+func ParseTags(words []string) ([]Tag, error) {
+	var tags []Tag
+	for _, word := range words {
+		key, value, hasValue := strings.Cut(word, "=")
+		if key == "" {
+			return nil, fail.Invalidf("--tag takes KEY=VALUE or KEY, not %q", word)
+		}
+		tags = append(tags, Tag{Key: key, Value: value, AnyValue: !hasValue})
+	}
+	return tags, nil
 }
 
 // listWithDetails is listAll with one event for each resource, which has been read.

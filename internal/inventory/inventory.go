@@ -53,6 +53,9 @@ type Query struct {
 	Progress func(seen int)
 }
 
+// Reads reports whether each resource is read in full.
+func (q Query) Reads() bool { return q.Details || len(q.Tags) > 0 }
+
 // Item is one resource that was found.
 type Item struct {
 	*Source
@@ -114,7 +117,7 @@ func Run(ctx context.Context, q Query, emit func(Item) error) (Report, error) {
 		t.Outcomes = append(t.Outcomes, Outcome{Source: s})
 	}
 	events := l.listAll(ctx)
-	if q.Details || len(q.Tags) > 0 {
+	if q.Reads() {
 		events = l.listWithDetails(ctx)
 	}
 	for ev := range events {

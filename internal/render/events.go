@@ -43,6 +43,10 @@ func (p *Printer) Handle(e event.Event) {
 		p.showProgress(e.Task, e.Request)
 	case event.Succeeded:
 		p.lineOf(e.Task).Done(event.Prefix(e.Task.Name) + resource.DoneText(e.Request))
+	case event.Count:
+		p.lineOf(e.Task).Update(e.Text)
+	case event.Counted:
+		p.lineOf(e.Task).Done(e.Text)
 	case event.Ended:
 		p.lineOf(e.Task).Clear()
 		p.tasks.Delete(e.Task)

@@ -39,13 +39,28 @@ type View struct {
 	IDField string
 }
 
+// WithoutHeaders leaves out the first line of the view's table.
+func (v View) WithoutHeaders() View {
+	table := v.Table
+	v.Table = func() Table {
+		t := table()
+		t.Headers = nil
+		return t
+	}
+	return v
+}
+
+// wantsTable reports whether a view's own table is what is printed.
+func (p *Printer) wantsTable() bool {
+	return p.query == nil && (p.opts.Format == Default || p.opts.Format == Tabular)
+}
+
 // Print writes a value in the chosen format, after the query. A nil slice is an empty list.
 func (p *Printer) Print(value any, view View) error {
-	wantsTable := p.query == nil && (p.opts.Format == Default || p.opts.Format == Tabular)
 	switch {
 	case p.ForPeople() && view.Human != nil:
 		return view.Human()
-	case wantsTable && view.Table != nil:
+	case p.wantsTable() && view.Table != nil:
 		return p.Table(view.Table())
 	}
 	n, err := p.toNode(value)

@@ -1,4 +1,4 @@
-package cmd
+package inventory
 
 import (
 	"slices"
@@ -10,9 +10,9 @@ import (
 	"ccctl/internal/schema"
 )
 
-// listModels gives each type its list model from the --model flags. Among
+// ParseModels gives each type its list model from the --model flags. Among
 // several types, a key goes only to those that have it.
-func listModels(words []string, types []*schema.Type) ([]*document.Node, error) {
+func ParseModels(words []string, types []*schema.Type) ([]*document.Node, error) {
 	models := make([]*document.Node, len(types))
 	for i := range models {
 		models[i] = document.NewObject()
@@ -22,18 +22,9 @@ func listModels(words []string, types []*schema.Type) ([]*document.Node, error) 
 		if !ok || key == "" || text == "" {
 			return nil, fail.Invalidf("--model takes KEY=VALUE, not %q", word)
 		}
-		var known []string
-		for _, t := range types {
-			known = append(known, modelKeys(t)...)
-		}
-		// A snapshot may be older than a key, so then only a likely slip is refused.
-		anywhere := slices.Contains(known, key)
-		if near, slip := diag.Nearest(key, known); !anywhere && (slip || len(types) != 1 || types[0].Origin != schema.Snapshot) {
-			err := fail.Invalidf("%q is not a key of the list model", key)
-			if slip {
-				return nil, err.WithHint("did you mean %q?", near)
-			}
-			return nil, err.WithHint("ccctl explain TYPE shows a type's properties")
+		anywhere, err := checkModelKey(key, types)
+		if err != nil {
+			return nil, err
 		}
 		for i, t := range types {
 			if anywhere && !slices.Contains(modelKeys(t), key) {
@@ -47,6 +38,26 @@ func listModels(words []string, types []*schema.Type) ([]*document.Node, error) 
 		}
 	}
 	return models, nil
+}
+
+// checkModelKey reports whether one of the types has a key. A snapshot may be older
+// than the key, so for one type of a snapshot only a likely slip is an error.
+func checkModelKey(key string, types []*schema.Type) (known bool, err error) {
+	var keys []string
+	for _, t := range types {
+		keys = append(keys, modelKeys(t)...)
+	}
+	if slices.Contains(keys, key) {
+		return true, nil
+	}
+	unknown := fail.Invalidf("%q is not a key of the list model", key)
+	if near, ok := diag.Nearest(key, keys); ok {
+		return false, unknown.WithHint("did you mean %q?", near)
+	}
+	if len(types) == 1 && types[0].Origin == schema.Snapshot {
+		return false, nil
+	}
+	return false, unknown.WithHint("ccctl explain TYPE shows a type's properties")
 }
 
 // modelKeys are the list handler's own keys, and the properties, which some handlers filter by.
@@ -72,7 +83,8 @@ func modelValue(t *schema.Type, key, text string) (*document.Node, error) {
 		value = document.NewList(value)
 	case shape.Wants("array") || shape.Wants("object"):
 		var err error
-		if value, err = document.ParseJSON(text); err != nil {
+		value, err = document.ParseJSON(text)
+		if err != nil {
 			return nil, fail.Invalidf("--model %s takes JSON: %w", key, err)
 		}
 	}

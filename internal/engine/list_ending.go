@@ -1,6 +1,7 @@
-package cmd
+package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,12 +9,19 @@ import (
 
 	"ccctl/internal/cloud"
 	"ccctl/internal/diag"
+	"ccctl/internal/event"
 	"ccctl/internal/fail"
 	"ccctl/internal/inventory"
 )
 
-// listEnding is what is left to say once a listing has been printed.
-type listEnding struct {
+// Ending is what is left to say once a listing has been shown.
+type Ending struct {
+	events  event.Sink
+	types   selectedTypes
+	regions []string // those that were named
+
+	// stopped is the error that cut the listing short.
+	stopped error
 	// only is the error of a listing of one type that gave nothing. It is the
 	// command's own error, with its own exit code.
 	only error
@@ -26,36 +34,42 @@ type listEnding struct {
 	limited, filtered    bool
 }
 
-func judgeListing(report inventory.Report, s selection, withRegion bool) listEnding {
-	end := listEnding{skipped: s.unlistable, sources: len(report.Outcomes), limited: report.Limited, cutOff: map[string]bool{}}
+// Failed reports whether the listing failed as a whole, so that having no
+// resources does not mean that there are none.
+func (end *Ending) Failed() bool { return end.stopped != nil || end.only != nil }
+
+func (end *Ending) add(report inventory.Report) {
+	end.skipped = end.types.unlistable
+	end.sources = len(report.Outcomes)
+	end.limited = report.Limited
+	end.cutOff = map[string]bool{}
 	if !slices.ContainsFunc(report.Outcomes, reached) && end.sources > 0 {
 		end.only = report.Outcomes[0].Errors[0]
-		return end
+		return
 	}
 	for _, o := range report.Outcomes {
-		name := sourceName(o.Source, withRegion)
 		end.kept += o.Kept
 		end.filtered = end.filtered || o.Kept < o.Listed
 		switch {
 		case o.Failures == 0 && o.Done && o.Listed == 0:
 			end.empty++
 		case o.Failures == 0:
-		case o.Listed == 0 && !s.named[o.Type.Name] && notOffered(o.Errors[0]):
-			end.skipped = append(end.skipped, name)
-		case o.Listed == 0 && o.Failures == 1 && end.sources == 1 && !s.glob:
+		case o.Listed == 0 && !end.types.named[o.Type.Name] && notOffered(o.Errors[0]):
+			end.skipped = append(end.skipped, sourceName(o.Source, end.regions))
+		case o.Listed == 0 && o.Failures == 1 && end.sources == 1 && !end.types.glob:
 			end.only = explainListing(o.Errors[0])
 		default:
-			end.addFailures(o, name, withRegion)
+			end.addFailures(o)
 		}
 	}
-	return end
 }
 
 func reached(o inventory.Outcome) bool {
 	return o.Listed > 0 || o.Failures == 0 || !cloud.IsRegionWide(o.Errors[0])
 }
 
-func (end *listEnding) addFailures(o inventory.Outcome, name string, withRegion bool) {
+func (end *Ending) addFailures(o inventory.Outcome) {
+	name := sourceName(o.Source, end.regions)
 	errs := o.Errors
 	if more := o.Failures - len(errs); more > 0 {
 		errs = append(errs, fmt.Errorf("%d more calls for %s failed", more, o.Type.Name))
@@ -67,7 +81,7 @@ func (end *listEnding) addFailures(o inventory.Outcome, name string, withRegion 
 			}
 			end.cutOff[region] = true
 		}
-		if withRegion {
+		if len(end.regions) > 0 {
 			err = fmt.Errorf("%s: %w", o.API.Region(), err)
 		}
 		end.failures = append(end.failures, explainListing(err))
@@ -93,30 +107,30 @@ func explainListing(err error) error {
 	return err
 }
 
-// endListing names what was denied or failed apart from what was empty, and
-// gives the exit code. stopped is the error that cut the listing short, if any.
-func (e *env) endListing(end listEnding, stopped error) error {
+// Report names what was denied or failed apart from what was empty, and
+// returns the command's error.
+func (end *Ending) Report() error {
 	for _, err := range end.failures {
-		e.out.Report(err)
+		end.events.Fail(err)
 	}
 	switch {
-	case stopped != nil:
-		return stopped
+	case end.stopped != nil:
+		return end.stopped
 	case end.only != nil:
 		return end.only
 	case end.empty > 0 && end.empty == end.sources:
-		e.out.Notef("no resources found")
+		end.events.Notef("no resources found")
 	case end.empty > 0:
-		e.out.Notef("empty: %d of %d listings", end.empty, end.sources)
+		end.events.Notef("empty: %d of %d listings", end.empty, end.sources)
 	}
 	if end.kept == 0 && end.filtered {
-		e.out.Notef("no resource matches")
+		end.events.Notef("no resource matches")
 	}
 	if len(end.skipped) > 0 {
-		e.out.Notef("skipped, having no list handler: %s", diag.Some(diag.Distinct(end.skipped), 20))
+		end.events.Notef("skipped, having no list handler: %s", diag.Some(diag.Distinct(end.skipped), 20))
 	}
 	if end.limited {
-		e.out.Notef("stopped at the limit of %s; there may be more", diag.Count(end.kept, "resource"))
+		end.events.Notef("stopped at the limit of %s; there may be more", diag.Count(end.kept, "resource"))
 	}
 	if len(end.failures) == 0 {
 		return nil
@@ -129,4 +143,10 @@ func (e *env) endListing(end listEnding, stopped error) error {
 		message += "\nfailed: " + strings.Join(end.failed, ", ")
 	}
 	return fail.Errorf(fail.Partial, "%s", message)
+}
+
+// Stop is Report for a listing that could not be shown, with that error.
+func (end *Ending) Stop(err error) error {
+	end.stopped = cmp.Or(end.stopped, err)
+	return end.Report()
 }

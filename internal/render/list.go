@@ -1,4 +1,4 @@
-package cmd
+package render
 
 import (
 	"slices"
@@ -8,7 +8,6 @@ import (
 	"ccctl/internal/document"
 	"ccctl/internal/fail"
 	"ccctl/internal/inventory"
-	"ccctl/internal/render"
 	"ccctl/internal/resource"
 	"ccctl/internal/schema"
 )
@@ -37,31 +36,55 @@ func fieldColumn(name string) (column, bool) {
 	return c, c.cell != nil
 }
 
-// listColumns are those of --columns, or else the ones that the schemas suggest.
-func (e *env) listColumns(opts listOptions, s selection) ([]column, error) {
-	if len(opts.columns) == 0 {
-		return defaultColumns(opts, s), nil
+// ListOptions say what a listing holds, and how its table should look.
+type ListOptions struct {
+	Types []*schema.Type
+	// Columns are the words of --columns. Without them the schemas suggest some.
+	Columns []string
+	// ShowRegion and ShowType add those to the default columns.
+	ShowRegion, ShowType bool
+	// Details means that --details was given, and Read that each resource was read for any reason.
+	Details, Read bool
+}
+
+// ListTable lays out the resources of a listing.
+type ListTable struct {
+	p       *Printer
+	opts    ListOptions
+	columns []column
+}
+
+// NewListTable checks the columns, so that a mistake is told before anything is listed.
+func (p *Printer) NewListTable(opts ListOptions) (*ListTable, error) {
+	l := &ListTable{p: p, opts: opts}
+	if len(opts.Columns) == 0 {
+		l.columns = defaultColumns(opts)
+		return l, nil
 	}
-	if format := e.out.Format(); format != render.Default && format != render.Tabular || e.flags.output.Query != "" {
+	if !p.wantsTable() {
 		return nil, fail.Invalidf("--columns is for tables").WithHint("with other formats, pick fields with --query")
 	}
-	var columns []column
-	for _, name := range opts.columns {
-		c, err := namedColumn(strings.TrimSpace(name), s.types)
+	for _, name := range opts.Columns {
+		c, err := namedColumn(strings.TrimSpace(name), opts.Types)
 		if err != nil {
 			return nil, err
 		}
-		columns = append(columns, c)
+		l.columns = append(l.columns, c)
 	}
-	return columns, nil
+	return l, nil
 }
 
-func defaultColumns(opts listOptions, s selection) []column {
+// View shows resources in the table.
+func (l *ListTable) View(resources []resource.Resource) View {
+	return View{Table: func() Table { return l.table(resources) }}
+}
+
+func defaultColumns(opts ListOptions) []column {
 	var columns []column
 	for _, field := range []struct {
 		name  string
 		shown bool
-	}{{"Region", len(opts.regions) > 0}, {"Type", s.glob || len(s.types) > 1}, {"Identifier", true}} {
+	}{{"Region", opts.ShowRegion}, {"Type", opts.ShowType}, {"Identifier", true}} {
 		if c, _ := fieldColumn(field.name); field.shown {
 			columns = append(columns, c)
 		}
@@ -70,9 +93,10 @@ func defaultColumns(opts listOptions, s selection) []column {
 		properties := map[string]string{} // by type, filled only for types that have rows
 		return column{header: header, optional: true, cell: func(r resource.Resource) string {
 			if _, ok := properties[r.Type]; !ok {
-				properties[r.Type] = choose(s.types[slices.IndexFunc(s.types, func(t *schema.Type) bool { return t.Name == r.Type })])
+				i := slices.IndexFunc(opts.Types, func(t *schema.Type) bool { return t.Name == r.Type })
+				properties[r.Type] = choose(opts.Types[i])
 			}
-			return render.Cell(r.Properties.Get(properties[r.Type]))
+			return Cell(r.Properties.Get(properties[r.Type]))
 		}}
 	}
 	return append(columns, chosen("NAME", inventory.NameProperty), chosen("STATUS", inventory.StatusProperty))
@@ -101,7 +125,7 @@ func namedColumn(name string, types []*schema.Type) (column, error) {
 		}
 	}
 	return column{header: strings.ToUpper(name), cell: func(r resource.Resource) string {
-		return render.Cell(inventory.Select(r.Properties, selector))
+		return Cell(inventory.Select(r.Properties, selector))
 	}}, nil
 }
 
@@ -127,11 +151,15 @@ func (c column) adds(resources []resource.Resource) bool {
 	return slices.ContainsFunc(resources, func(r resource.Resource) bool { return c.cell(r) != "" && c.cell(r) != r.Identifier })
 }
 
-func (e *env) listTable(resources []resource.Resource, columns []column, opts listOptions) render.Table {
+func (l *ListTable) table(resources []resource.Resource) Table {
 	if len(resources) == 0 {
-		return render.Table{}
+		return Table{}
 	}
-	t := render.Table{Rows: make([][]string, len(resources))}
+	columns := l.columns
+	if l.opts.Details && len(l.opts.Columns) == 0 && len(l.opts.Types) == 1 {
+		columns = withDetailColumns(columns, l.opts.Types[0], resources)
+	}
+	t := Table{Rows: make([][]string, len(resources))}
 	for _, c := range columns {
 		if c.optional && !c.adds(resources) {
 			continue
@@ -142,10 +170,10 @@ func (e *env) listTable(resources []resource.Resource, columns []column, opts li
 			cells[i] = c.cell(r)
 			filled = filled || cells[i] != ""
 		}
-		if !filled && c.header != "REGION" && !opts.details && len(opts.tags) == 0 {
-			e.out.Notef("the listing does not hold %s; --details reads each resource in full", c.header)
+		if !filled && c.header != "REGION" && !l.opts.Read {
+			l.p.Notef("the listing does not hold %s; --details reads each resource in full", c.header)
 		}
-		if c.header == identifierHeader && e.fitsWhole(cells, len(t.Headers)) {
+		if c.header == identifierHeader && l.p.fitsWhole(cells, len(t.Headers)) {
 			t.Whole = append(t.Whole, len(t.Headers))
 		}
 		t.Headers = append(t.Headers, c.header)
@@ -158,18 +186,8 @@ func (e *env) listTable(resources []resource.Resource, columns []column, opts li
 
 // fitsWhole reports whether identifiers, which people copy, can stay uncut on
 // the terminal after the columns that come before them.
-func (e *env) fitsWhole(identifiers []string, before int) bool {
+func (p *Printer) fitsWhole(identifiers []string, before int) bool {
 	const leastColumn = 14
-	room := e.out.Width() - before*leastColumn
-	return !slices.ContainsFunc(identifiers, func(id string) bool { return render.TextWidth(id) > room })
-}
-
-func withoutHeaders(view render.View) render.View {
-	table := view.Table
-	view.Table = func() render.Table {
-		t := table()
-		t.Headers = nil
-		return t
-	}
-	return view
+	room := p.Width() - before*leastColumn
+	return !slices.ContainsFunc(identifiers, func(id string) bool { return TextWidth(id) > room })
 }

@@ -136,11 +136,11 @@ func TestApplySurvivesKill(t *testing.T) {
 		killed, again [2]string
 		want          string
 	}{
-		{"create, same", 12, "", [2]string{"apply", v1}, [2]string{"apply", v1}, "v1"},
-		{"create, edited", 12, "", [2]string{"apply", v1}, [2]string{"apply", v2}, "v2"},
-		{"create, dropped", 12, "", [2]string{"apply", open}, [2]string{"apply", empty}, ""},
-		{"create, deleted", 12, "", [2]string{"apply", v1}, [2]string{"delete", v1}, ""},
-		{"update, reverted", 18, v1, [2]string{"apply", v2}, [2]string{"apply", v1}, "v1"},
+		{"create, same", 14, "", [2]string{"apply", v1}, [2]string{"apply", v1}, "v1"},
+		{"create, edited", 14, "", [2]string{"apply", v1}, [2]string{"apply", v2}, "v2"},
+		{"create, dropped", 14, "", [2]string{"apply", open}, [2]string{"apply", empty}, ""},
+		{"create, deleted", 14, "", [2]string{"apply", v1}, [2]string{"delete", v1}, ""},
+		{"update, reverted", 20, v1, [2]string{"apply", v2}, [2]string{"apply", v1}, "v1"},
 		{"delete, applied", 12, v1, [2]string{"delete", v1}, [2]string{"apply", v1}, "v1"},
 	} {
 		var group errgroup.Group

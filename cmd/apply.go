@@ -8,6 +8,7 @@ import (
 
 	"ccctl/internal/batch"
 	"ccctl/internal/cloud"
+	"ccctl/internal/deploy"
 	"ccctl/internal/engine"
 	"ccctl/internal/fail"
 	"ccctl/internal/render"
@@ -20,6 +21,7 @@ type applyOptions struct {
 	file       string
 
 	resend bool
+	plan   oneValue
 }
 
 func newApply(e *env) *cobra.Command {
@@ -38,13 +40,15 @@ It replaces a resource only with --allow-replace, and deletes one only with
   ccctl apply -f stack.yaml --name prod --param Environment=prod --yes
   ccctl apply -f stack.yaml --adopt Bucket --adopt Vpc=vpc-0a1b2c3d
   ccctl apply -f stack.yaml --yes --query Outputs.RoleArn -o text`,
-		Args: takes(0, 1),
-		RunE: func(_ *cobra.Command, args []string) error { return runApply(e, strings.Join(args, ""), opts) },
+		Annotations: map[string]string{extraFormat: string(render.Markdown)},
+		Args:        takes(0, 1),
+		RunE:        func(_ *cobra.Command, args []string) error { return runApply(e, strings.Join(args, ""), opts) },
 	}
 	fileFlag(c, &opts.file, "`file` of the template or resource, or - for standard input")
 	opts.deployment.addApplyFlags(c)
 	opts.deployment.add(c)
 	c.Flags().BoolVar(&opts.resend, "resend", false, "send write-only values even if they have not changed")
+	c.Flags().Var(&opts.plan, "plan", "ask nothing, and go on only if the plan is the one that diff --out saved in `FILE`")
 	opts.addPlanFlags(c)
 	e.noValidateFlag(c)
 	opts.add(c)
@@ -56,6 +60,12 @@ It replaces a resource only with --allow-replace, and deletes one only with
 func runApply(e *env, typeArg string, opts applyOptions) error {
 	if opts.file == "" {
 		return fail.Invalidf("apply needs a file").WithHint("usage: ccctl apply -f FILE")
+	}
+	if e.out.Format() == render.Markdown && !opts.dryRun {
+		return fail.Invalidf("-o markdown prints a plan, so it needs --dry-run")
+	}
+	if err := checkPlanFile(e, "--plan", string(opts.plan)); err != nil {
+		return err
 	}
 	args, err := opts.deployment.options(e, opts.file)
 	if err != nil {
@@ -69,11 +79,24 @@ func runApply(e *env, typeArg string, opts applyOptions) error {
 	if err != nil {
 		return err
 	}
+	var saved *deploy.SavedPlan
+	if opts.plan != "" {
+		saved, err = eng.ReadSavedPlan(e.ctx, string(opts.plan))
+		if err != nil {
+			return err
+		}
+	}
 	planned, err := eng.PlanApply(e.ctx, engine.Apply{Options: args, IgnorePaths: opts.ignore})
 	if err != nil {
 		return err
 	}
 	defer planned.Close()
+	if saved != nil {
+		if err := planned.CheckSaved(planned.Changes, saved); err != nil {
+			return err
+		}
+		e.flags.yes = true // the review was the question
+	}
 	if err := approve(e, planned, opts.writeFlags); err != nil || opts.dryRun {
 		return err
 	}
@@ -82,7 +105,7 @@ func runApply(e *env, typeArg string, opts applyOptions) error {
 		printUnfinished(e, planned, result.Requests(batch.Failed))
 		return err
 	}
-	return e.out.Applied(result.Resources, result.Outputs)
+	return e.out.Applied(result.Deployed)
 }
 
 // approve shows the plan, refuses one that must not run, and asks. Under --dry-run the plan is the data.

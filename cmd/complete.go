@@ -113,12 +113,18 @@ func (e *env) flagCompleters() map[string]completer {
 		"output": func(c *cobra.Command, _ []string, typed string) []string {
 			return complete.Words(formatsOf(c), typed)
 		},
-		"set":      e.ofType(complete.Assignments),
-		"set-file": e.ofType(complete.Assignments),
-		"unset":    e.ofType(complete.InputPaths),
-		"ignore":   e.ofType(complete.InputPaths),
-		"model":    e.ofType(complete.Model),
-		"columns":  e.ofType(complete.Columns),
+		"set":        e.ofType(complete.Assignments),
+		"set-file":   e.ofType(complete.Assignments),
+		"unset":      e.ofType(complete.InputPaths),
+		"ignore":     e.ofType(complete.InputPaths),
+		"param":      e.ofDeployment(complete.Deployment.Parameters),
+		"param-file": e.ofDeployment(complete.Deployment.Parameters),
+		"name":       e.ofDeployment(complete.Deployment.Names),
+		"adopt":      e.ofDeployment(complete.Deployment.Resources),
+		"replace":    e.ofDeployment(complete.Deployment.Resources),
+		"forget":     e.ofDeployment(complete.Deployment.Recorded),
+		"model":      e.ofType(complete.Model),
+		"columns":    e.ofType(complete.Columns),
 	}
 }
 

@@ -1,6 +1,8 @@
 package cmd
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,6 +17,8 @@ import (
 // deploymentFlags are what apply, diff and delete -f share: which deployment of a file is meant.
 type deploymentFlags struct {
 	params, paramFiles, adopt, forget        []string
+	paramSets, tags                          []string
+	keepParams                               bool
 	replace                                  []string
 	allowDelete, allowReplace, allowDataLoss bool
 	name, state                              oneValue
@@ -24,6 +28,8 @@ func (f *deploymentFlags) add(c *cobra.Command) {
 	flags := c.Flags()
 	flags.StringArrayVar(&f.params, "param", nil, "give a template's parameter, as `KEY=VALUE`")
 	flags.StringArrayVar(&f.paramFiles, "param-file", nil, "read a template's parameter from a file, as `KEY=FILE`")
+	flags.StringArrayVar(&f.paramSets, "params", nil, "read parameters from a `FILE`: a map, or a form of the AWS CLI's")
+	flags.BoolVar(&f.keepParams, "keep-params", false, "reuse the last apply's parameters where none is given")
 	flags.Var(&f.name, "name", "`NAME` of the deployment, and AWS::StackName (default: the file's)")
 	flags.Var(&f.state, "state", "`FILE` or s3:// URL of the record (default: beside the template)")
 	flags.StringArrayVar(&f.adopt, "adopt", nil, "take over a resource that exists, as `NAME[=ID]`")
@@ -37,27 +43,44 @@ func (f *deploymentFlags) addApplyFlags(c *cobra.Command) {
 	flags := c.Flags()
 	flags.BoolVar(&f.allowDelete, "allow-delete", false, "delete the resources that were dropped from the template")
 	flags.BoolVar(&f.allowReplace, "allow-replace", false, "replace the resources whose edit cannot be made in place")
+	flags.StringArrayVar(&f.tags, "tag", nil, "tag every resource that can be tagged, as `KEY=VALUE`")
 	flags.StringArrayVar(&f.replace, "replace", nil, "replace the resource `NAME`, whatever has changed")
 }
 
 func (f *deploymentFlags) given() bool {
-	return len(f.params)+len(f.paramFiles)+len(f.adopt)+len(f.forget)+len(f.replace)+len(f.name)+len(f.state) > 0
+	lists := slices.Concat(f.params, f.paramFiles, f.paramSets, f.tags, f.adopt, f.forget, f.replace)
+	return len(lists) > 0 || f.name != "" || f.state != "" || f.keepParams
 }
 
 // options are the flags for the deployment of the file at path.
 func (f *deploymentFlags) options(e *env, path string) (deploy.Options, error) {
-	adopt, err := adoptions(f.adopt)
+	adopt, adoptErr := adoptions(f.adopt)
+	tags, tagsErr := source.ParseTags(f.tags)
 	return deploy.Options{
-		Location: record.Location{
-			File: path, Name: string(f.name), State: string(f.state), Sandbox: e.flags.sandbox, Remote: e.remoteRecord,
-		},
-		Parameters: source.Parameters{Values: f.params, Files: f.paramFiles},
-		Adopt:      adopt,
-		Forget:     f.forget,
-		Replace:    f.replace,
+		Location:       e.location(path, f.name, f.state),
+		Parameters:     source.Parameters{Values: f.params, Files: f.paramFiles, Sets: f.paramSets},
+		KeepParameters: f.keepParams,
+		Tags:           tags,
+		Adopt:          adopt,
+		Forget:         f.forget,
+		Replace:        f.replace,
 
 		AllowDelete: f.allowDelete, AllowReplace: f.allowReplace, AllowDataLoss: f.allowDataLoss,
-	}, err
+	}, cmp.Or(adoptErr, tagsErr)
+}
+
+func (e *env) location(path string, name, state oneValue) record.Location {
+	return record.Location{
+		File: path, Name: string(name), State: string(state), Sandbox: e.flags.sandbox, Remote: e.remoteRecord,
+	}
+}
+
+// checkPlanFile refuses --show-secrets beside a saved plan, which is made and compared with its secrets masked.
+func checkPlanFile(e *env, flag, path string) error {
+	if path != "" && e.out.ShowSecrets() {
+		return fail.Invalidf("%s cannot go with --show-secrets, as a saved plan holds no secret", flag)
+	}
+	return nil
 }
 
 func adoptions(args []string) (map[string]string, error) {

@@ -8,13 +8,15 @@ import (
 
 	"ccctl/internal/engine"
 	"ccctl/internal/fail"
+	"ccctl/internal/render"
 	"ccctl/internal/resource"
 )
 
 type diffOptions struct {
-	typeArg, id string
-	files       []string
-	resend      bool
+	typeArg, id   string
+	files         []string
+	resend, drift bool
+	out           oneValue
 	planFlags
 	deployment deploymentFlags
 }
@@ -33,9 +35,11 @@ file that apply has a record of, is planned as apply would plan it.
 The exit code is 0 when nothing differs and 3 when something does.`,
 		Example: `  ccctl diff logs/loggroup audit -f logs.yaml
   ccctl diff -f stack.yaml --name prod --param Environment=prod
+  ccctl diff -f stack.yaml --out plan.json -o markdown
   ccctl diff -f resources/ --ignore Tags.deployed-at
   ccctl diff -f app.yaml -o json --query '[].Changes[].Path'`,
-		Args: takes(0, 2),
+		Annotations: map[string]string{extraFormat: string(render.Markdown)},
+		Args:        takes(0, 2),
 		RunE: func(_ *cobra.Command, args []string) (err error) {
 			opts.typeArg, opts.id, err = typeAndID(args)
 			if err != nil {
@@ -55,6 +59,8 @@ The exit code is 0 when nothing differs and 3 when something does.`,
 	opts.deployment.add(c)
 	opts.deployment.addApplyFlags(c)
 	c.Flags().BoolVar(&opts.resend, "resend", false, "plan to send write-only values even if they have not changed")
+	c.Flags().BoolVar(&opts.drift, "drift", false, "also show what has changed since the last apply, mentioned or not")
+	c.Flags().Var(&opts.out, "out", "save the plan in `FILE`, for apply --plan")
 	e.serviceFlags(c)
 	return c
 }
@@ -69,17 +75,22 @@ func typeAndID(args []string) (typeArg, id string, err error) {
 }
 
 func runDiff(e *env, opts diffOptions) error {
-	if opts.id != "" && opts.deployment.given() {
+	needsRecord := opts.deployment.given() || opts.drift || opts.out != ""
+	if opts.id != "" && needsRecord {
 		return fail.Invalidf("an ID names the resource, so the flags about templates and records do not apply").
 			WithHint("leave the ID out")
+	}
+	if err := checkPlanFile(e, "--out", string(opts.out)); err != nil {
+		return err
 	}
 	options, err := opts.deployment.options(e, "")
 	if err != nil {
 		return err
 	}
-	args := engine.Diff{Paths: opts.files, Identifier: opts.id}
+	args := engine.Diff{Paths: opts.files, Identifier: opts.id, Out: string(opts.out)}
 	args.Options = options
 	args.PlanOptions = resource.PlanOptions{Prune: opts.prune, Resend: opts.resend}
+	args.Drift = opts.drift
 	args.IgnorePaths = opts.ignore
 	eng, err := e.engine(opts.typeArg)
 	if err != nil {

@@ -81,7 +81,7 @@ type planFlags struct {
 
 func (f *planFlags) addPlanFlags(c *cobra.Command) {
 	c.Flags().BoolVar(&f.prune, "prune", false, "also remove what the file does not mention")
-	c.Flags().StringArrayVar(&f.ignore, "ignore", nil, "leave the value at `PATH` as it is, and do not compare it")
+	c.Flags().StringArrayVar(&f.ignore, "ignore", nil, "leave the value at `[NAME:]PATH` as it is, and do not compare it")
 }
 
 // writeFlags are the flags that writes share.

@@ -108,6 +108,7 @@ func addCommands(root *cobra.Command, e *env) {
 		newUpdate(e),
 		newEdit(e),
 		newApply(e),
+		newStatus(e),
 		newDelete(e),
 		newUnlock(e),
 	)

@@ -40,6 +40,7 @@ func TestDeletedLineIsRemovedAndOthersAreKept(t *testing.T) {
 		w.Apply(things("A: {}"), "A:update")
 		w.WantWrites(`[{"op":"remove","path":"/Note"}]`)
 		w.Drift("Note", document.NewString("not ours now"))
+		w.Apply(things("A: {}"), "A:none")
 		before := w.RecordText()
 		if w.Apply(things("A: {}"), "A:none"); w.RecordText() != before {
 			t.Error("a run with no change altered the record")

@@ -14,6 +14,7 @@ import (
 
 	"ccctl/internal/cloud"
 	"ccctl/internal/diag"
+	"ccctl/internal/document"
 	"ccctl/internal/event"
 	"ccctl/internal/fail"
 	"ccctl/internal/record"
@@ -35,7 +36,15 @@ type Options struct {
 	// Replace names the resources to replace, whatever their plan is.
 	Replace []string
 
+	// KeepParameters reuses those of the last apply, where none is given.
+	KeepParameters bool
+	// Tags go on every resource that can be tagged.
+	Tags map[string]string
+
 	resource.PlanOptions
+	IgnoreByName map[string][]document.Selector
+	// Drift adds to each plan what has changed since the last apply.
+	Drift                                    bool
 	AllowDelete, AllowReplace, AllowDataLoss bool
 	// Preview means that the plan will not be run, so the record is neither
 	// locked nor written, and no earlier request is waited for.
@@ -66,6 +75,13 @@ func Open(
 	file source.File,
 	opts Options,
 ) (*Deployment, error) {
+	if opts.KeepParameters {
+		last, err := readRecord(opts.Location)
+		if err != nil {
+			return nil, err
+		}
+		opts.Parameters.Kept = last.LastApply().Parameters
+	}
 	draft, err := loader.Draft(ctx, file, opts.Parameters, opts.Goal)
 	if err != nil {
 		return nil, err
@@ -81,6 +97,11 @@ func Open(
 		return nil, err
 	}
 	d.announceFirstDeployment()
+	if !d.tearsDown() {
+		for _, warning := range d.desired.Fallbacks(d.record.LastApply()) {
+			d.events.Warnf("%s", warning)
+		}
+	}
 	return d, nil
 }
 

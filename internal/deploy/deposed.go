@@ -64,15 +64,15 @@ func undeposed(entry record.Entry) record.Entry {
 
 // reclaim handles a create that answered with the identifier of the resource
 // that it was to replace. That is still the only one, so its entry comes back.
-func (j journal) reclaim(id string) (ok bool) {
-	for _, name := range j.d.record.NamesOf(j.schema.Name, id) {
-		old := j.d.record.Entry(name)
-		if old.Replaced == nil || old.Replaced.Name != j.name {
+func (rec recorder) reclaim(id string) (ok bool) {
+	for _, name := range rec.d.record.NamesOf(rec.schema.Name, id) {
+		old := rec.d.record.Entry(name)
+		if old.Replaced == nil || old.Replaced.Name != rec.name {
 			continue
 		}
-		j.Identifier = id
-		j.edit(func(e *record.Entry) { *e = undeposed(old) })
-		j.d.record.Remove(name)
+		rec.Identifier = id
+		rec.edit(func(e *record.Entry) { *e = undeposed(old) })
+		rec.d.record.Remove(name)
 		return true
 	}
 	return false

@@ -57,7 +57,7 @@ func (r *instance) resolve(states template.States) diag.List {
 
 // check validates what the file wants, and sets request.
 func (r *instance) check() diag.List {
-	checked := r.d.loader.Check(r.desired, r.Live)
+	checked := r.d.loader.Check(r.taggedDesired(), r.Live)
 	r.request = checked.Request
 	return checked.Findings
 }
@@ -103,7 +103,7 @@ func (r *instance) history() lastapplied.History {
 // input is what the planner is asked, given the present state.
 func (r *instance) input(ctx context.Context) plan.Input {
 	live := resource.Resource{Name: r.label(), Identifier: cmp.Or(r.Identifier, r.named), Properties: r.Live}
-	return r.d.client.Input(ctx, r.schema, live, r.request, r.d.opts.PlanOptions)
+	return r.d.client.Input(ctx, r.schema, live, r.request, r.planOptions())
 }
 
 func (r *instance) compute(ctx context.Context) (*plan.Plan, []record.Respelling) {

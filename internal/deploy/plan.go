@@ -72,6 +72,7 @@ func (d *Deployment) Plan(ctx context.Context, refreshed Refreshed) (*ChangeSet,
 	if err := d.events.Report(template.SortUnique(append(findings, p.duplicates()...))); err != nil {
 		return nil, err
 	}
+	p.reportDrift()
 	return p.changeSet(ctx), nil
 }
 
@@ -118,6 +119,7 @@ func (p *planner) planResource(ctx context.Context, r *draft) error {
 		r.plan, r.respellings = r.history().Plan(in)
 	}
 	r.explainClaim()
+	r.warnOfFixedTags()
 	if p.isForced(r) {
 		return p.planReplacement(ctx, r, "")
 	}

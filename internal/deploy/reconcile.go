@@ -202,6 +202,7 @@ func (w *worker) keep(entry record.Entry) {
 	}
 	entry.Needs = w.desired.Needs
 	w.edit(func(e *record.Entry) { *e = entry })
+	w.rememberRead()
 }
 
 // readBack reads what a write made. If it cannot, the write still counts and

@@ -33,7 +33,7 @@ func (d *Deployment) Refresh(ctx context.Context) (Refreshed, error) {
 		return nil, err
 	}
 	resources = slices.DeleteFunc(resources, func(r *instance) bool { return r.Entry.Type == "" })
-	err := batch.Each(ctx, len(resources), d.unordered(), func(i int) error { return journal{resources[i]}.refresh(ctx) })
+	err := batch.Each(ctx, len(resources), d.unordered(), func(i int) error { return recorder{resources[i]}.refresh(ctx) })
 	if err != nil {
 		return nil, err
 	}
@@ -94,15 +94,15 @@ func (d *Deployment) loadTypes(ctx context.Context, resources []*instance) error
 	return nil
 }
 
-func (j journal) refresh(ctx context.Context) error {
-	j.Identifier = j.Entry.Identifier
-	switch pending := j.Entry.Pending; {
+func (rec recorder) refresh(ctx context.Context) error {
+	rec.Identifier = rec.Entry.Identifier
+	switch pending := rec.Entry.Pending; {
 	case pending == nil:
-		return j.read(ctx, j.d.client.ReadConfirmed)
+		return rec.read(ctx, rec.d.client.ReadConfirmed)
 	case pending.Operation == string(cloud.Create):
-		return j.recoverCreate(ctx)
+		return rec.recoverCreate(ctx)
 	}
-	return j.recoverChange(ctx)
+	return rec.recoverChange(ctx)
 }
 
 // earlierRequest is a request of an earlier run. One that the service has forgotten has no status.
@@ -152,57 +152,57 @@ func (r *instance) await(ctx context.Context, token string) (earlierRequest, err
 	return ended, client.Explain(err)
 }
 
-func (j journal) recoverCreate(ctx context.Context) error {
-	pending := j.Entry.Pending
-	r, err := j.await(ctx, pending.RequestToken)
-	id, adopting := j.d.opts.Adopt[j.name]
+func (rec recorder) recoverCreate(ctx context.Context) error {
+	pending := rec.Entry.Pending
+	r, err := rec.await(ctx, pending.RequestToken)
+	id, adopting := rec.d.opts.Adopt[rec.name]
 	switch {
 	case err != nil:
 		return err
-	case r.Status == cloud.StatusSuccess || j.Identifier != "":
-		return j.recoverCreated(ctx, r)
+	case r.Status == cloud.StatusSuccess || rec.Identifier != "":
+		return rec.recoverCreated(ctx, r)
 	case r.Status.Final():
-		j.createFailed(r.Request, r.leftover, failureOf(r.Request))
-		if j.Identifier == "" {
+		rec.createFailed(r.Request, r.leftover, failureOf(r.Request))
+		if rec.Identifier == "" {
 			return nil
 		}
-		return j.read(ctx, j.d.client.ReadConfirmed)
+		return rec.read(ctx, rec.d.client.ReadConfirmed)
 	case r.Status != "":
 		return nil
 	case adopting:
-		return j.adoptPending(ctx, id)
-	case pending.RequestToken != "" || j.d.since(pending.Started) > tokenLife:
-		return j.untraceable("its token has expired")
+		return rec.adoptPending(ctx, id)
+	case pending.RequestToken != "" || rec.d.since(pending.Started) > tokenLife:
+		return rec.untraceable("its token has expired")
 	}
 	return nil
 }
 
-func (j journal) recoverCreated(ctx context.Context, r earlierRequest) error {
-	pending := j.Entry.Pending
-	id := cmp.Or(j.Identifier, r.Identifier, j.pendingName())
+func (rec recorder) recoverCreated(ctx context.Context, r earlierRequest) error {
+	pending := rec.Entry.Pending
+	id := cmp.Or(rec.Identifier, r.Identifier, rec.pendingName())
 	if id == "" {
-		return j.untraceable("the service did not say what it made")
+		return rec.untraceable("the service did not say what it made")
 	}
-	if j.reclaim(id) {
-		return j.read(ctx, j.d.client.ReadConfirmed)
+	if rec.reclaim(id) {
+		return rec.read(ctx, rec.d.client.ReadConfirmed)
 	}
-	j.setIdentifier(id)
-	recent := j.d.since(cmp.Or(r.Time, pending.Started)) < readLag
-	read := j.d.client.ReadConfirmed
+	rec.setIdentifier(id)
+	recent := rec.d.since(cmp.Or(r.Time, pending.Started)) < readLag
+	read := rec.d.client.ReadConfirmed
 	if recent {
-		read = j.d.client.ReadNew
+		read = rec.d.client.ReadNew
 	}
-	if err := j.read(ctx, read); err != nil {
+	if err := rec.read(ctx, read); err != nil {
 		return err
 	}
 	switch {
-	case j.exists():
-		j.finish(ctx, finishedWrite{sent: pending.Sent, outcome: r.success()})
+	case rec.exists():
+		rec.finish(ctx, finishedWrite{sent: pending.Sent, outcome: r.success()})
 	case recent:
-		return fail.Errorf(fail.Failed, "%s was just created as %s, but cannot be read yet", j, j.Identifier).
-			WithHint("run again in two minutes, or with --forget %s if it has been deleted", j.name)
+		return fail.Errorf(fail.Failed, "%s was just created as %s, but cannot be read yet", rec, rec.Identifier).
+			WithHint("run again in two minutes, or with --forget %s if it has been deleted", rec.name)
 	default:
-		j.clearPending()
+		rec.clearPending()
 	}
 	return nil
 }
@@ -242,25 +242,25 @@ func (r *instance) untraceable(why string) *fail.Error {
 }
 
 // recoverChange needs no token: once nothing is running, a read says what an update or delete did.
-func (j journal) recoverChange(ctx context.Context) error {
-	pending := j.Entry.Pending
+func (rec recorder) recoverChange(ctx context.Context) error {
+	pending := rec.Entry.Pending
 	token := pending.RequestToken
 	if token == "" {
-		token = j.runningRequest(ctx)
+		token = rec.runningRequest(ctx)
 	}
-	r, err := j.await(ctx, token)
+	r, err := rec.await(ctx, token)
 	if err != nil {
 		return err
 	}
-	read := j.d.client.ReadConfirmed
+	read := rec.d.client.ReadConfirmed
 	if r.Operation == cloud.Delete && r.Status == cloud.StatusSuccess {
-		read = j.d.client.Read // it is expected to be gone
+		read = rec.d.client.Read // it is expected to be gone
 	}
-	if err := j.read(ctx, read); err != nil {
+	if err := rec.read(ctx, read); err != nil {
 		return err
 	}
-	if !j.exists() || pending.Operation == string(cloud.Delete) {
-		j.clearPending()
+	if !rec.exists() || pending.Operation == string(cloud.Delete) {
+		rec.clearPending()
 		return nil
 	}
 	outcome := lastapplied.Failed
@@ -269,7 +269,7 @@ func (j journal) recoverChange(ctx context.Context) error {
 	} else if r.Status == "" || r.Status == cloud.StatusSuccess {
 		outcome = lastapplied.Unknown
 	}
-	j.finish(ctx, finishedWrite{sent: pending.Sent, before: pending.Before, outcome: outcome})
+	rec.finish(ctx, finishedWrite{sent: pending.Sent, before: pending.Before, outcome: outcome})
 	return nil
 }
 

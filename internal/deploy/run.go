@@ -11,7 +11,6 @@ import (
 	"ccctl/internal/batch"
 	"ccctl/internal/cloud"
 	"ccctl/internal/diag"
-	"ccctl/internal/document"
 	"ccctl/internal/event"
 	"ccctl/internal/fail"
 	"ccctl/internal/plan"
@@ -41,9 +40,8 @@ func (d *Deployment) CheckUnchanged(ctx context.Context, changes *ChangeSet) err
 type Result struct {
 	// Batch has an item for each operation, with the last request that it made.
 	*batch.Batch
-	// Resources and Outputs are set after an apply that succeeded, with their secrets marked.
-	Resources []resource.Resource
-	Outputs   *document.Node
+	// Deployed is set after an apply that succeeded, with its secrets marked.
+	Deployed Deployed
 }
 
 // run is one ChangeSet being carried out.
@@ -61,7 +59,7 @@ type run struct {
 
 // worker carries out one operation.
 type worker struct {
-	journal
+	recorder
 	run *run
 	op  Operation
 
@@ -92,9 +90,14 @@ func (d *Deployment) Run(ctx context.Context, changes *ChangeSet) (Result, error
 			b.Order.Last = append(b.Order.Last, i)
 		}
 	}
+	d.beginRecord(changes)
+	result := Result{Batch: b}
 	saveErr := d.record.Save()
 	if saveErr == nil {
 		b.Run(ctx, func(i int) (cloud.Request, error) { return r.workers[i].work(ctx) })
+		if b.Kind(ctx) == fail.None {
+			result.Deployed = r.finish(ctx)
+		}
 		saveErr = d.record.Flush()
 	}
 	if saveErr != nil && len(b.Requests(batch.Started)) > 0 {
@@ -103,13 +106,11 @@ func (d *Deployment) Run(ctx context.Context, changes *ChangeSet) (Result, error
 	kind := b.Finish(ctx, d.client.Target)
 	d.events.Fail(saveErr)
 	kind = batch.Common(kind, fail.KindOf(saveErr))
-
-	result := Result{Batch: b}
 	switch {
 	case kind != fail.None && d.IsTemplate():
 		r.reportStopped(b)
 	case kind == fail.None && !d.tearsDown():
-		result.Resources, result.Outputs = r.applied(ctx)
+		r.reportDone()
 	}
 	return result, fail.Reported(kind)
 }
@@ -117,7 +118,7 @@ func (d *Deployment) Run(ctx context.Context, changes *ChangeSet) (Result, error
 func (r *run) addWorker(op Operation) *worker {
 	d := r.d
 	one := &instance{d: d, name: op.Name, schema: d.types[op.Plan.Type], State: op.Prior, request: op.Request}
-	w := &worker{journal: journal{one}, run: r, op: op, plan: op.Plan, respellings: op.Respellings}
+	w := &worker{recorder: recorder{one}, run: r, op: op, plan: op.Plan, respellings: op.Respellings}
 	switch entry := op.Prior.Entry; {
 	case op.Replacement != nil:
 		r.joinReplacement(w)
@@ -201,25 +202,30 @@ func (r *run) reportStopped(b *batch.Batch) {
 		WithHint("run the same command again to continue"))
 }
 
-// applied sums up a run that succeeded, and returns its resources and outputs.
-func (r *run) applied(ctx context.Context) ([]resource.Resource, *document.Node) {
+// finish works out what a run that succeeded has deployed, and notes it in the record.
+func (r *run) finish(ctx context.Context) Deployed {
+	if r.d.tearsDown() {
+		r.d.record.SetLastApply(record.LastApply{})
+		return Deployed{}
+	}
+	r.rereadTouched(ctx)
 	outputs, findings := r.d.desired.Outputs(r.states(ctx, func(err error) {
 		r.d.events.Warnf("an output may be out of date\n%v", err)
 	}))
 	r.d.events(event.Findings(findings))
-	r.reportDone()
-	var resources []resource.Resource
+	r.finishRecord(outputs)
+	deployed := Deployed{Outputs: outputs}
 	for _, w := range r.workers {
 		if w.plan.Action == plan.ActionDelete {
 			continue
 		}
 		properties := w.Live.Clone()
 		w.schema.MarkWriteOnly(properties, nil)
-		resources = append(resources, resource.Resource{
+		deployed.Resources = append(deployed.Resources, resource.Resource{
 			Name: w.label(), Type: w.schema.Name, Identifier: w.Identifier, Properties: properties,
 		})
 	}
-	return resources, outputs
+	return deployed
 }
 
 func (r *run) reportDone() {

@@ -13,7 +13,7 @@ import (
 // UsesRecord reports whether diff and delete -f go by a record: always for a
 // template, and for a single resource if apply has kept one or a flag needs one.
 func UsesRecord(file source.File, opts Options) (bool, error) {
-	if file.Template != nil || len(opts.Adopt)+len(opts.Forget)+len(opts.Replace) > 0 || opts.Parameters.Given() {
+	if file.Template != nil || len(opts.Adopt)+len(opts.Forget)+len(opts.Replace)+len(opts.Tags) > 0 || opts.Drift || opts.Parameters.Given() {
 		return true, nil
 	}
 	rec, err := readRecord(opts.Location)

@@ -24,6 +24,8 @@ type Diff struct {
 	Paths []string
 	// Identifier, if given, names the one resource to compare, whatever a record says.
 	Identifier string
+	// Out, if given, is the file to save the plan in.
+	Out string
 	Apply
 }
 
@@ -46,12 +48,14 @@ func (e Engine) Diff(ctx context.Context, args Diff) ([]*plan.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	if args.Out != "" && len(files) > 1 {
+		return nil, fail.Invalidf("--out saves the plan of one file, and there are %d", len(files))
+	}
 	comparisons, err := args.split(files)
 	if err != nil {
 		return nil, err
 	}
-	args.Ignore, err = e.Loader.ParseIgnore(ctx, args.IgnorePaths, files...)
-	if err != nil {
+	if err := args.parseIgnore(ctx, e.Loader, files...); err != nil {
 		return nil, err
 	}
 	end := e.Loader.Events.Start(&event.Task{Action: "compare " + diag.Count(len(comparisons), "resource")})
@@ -99,7 +103,7 @@ func (args Diff) split(files []source.File) ([]comparison, error) {
 			if err != nil {
 				return nil, err
 			}
-			if recorded {
+			if recorded || args.Out != "" {
 				comparisons = append(comparisons, comparison{file: file})
 				continue
 			}
@@ -129,6 +133,9 @@ func (e Engine) compareDeployment(ctx context.Context, c *comparison, args Diff)
 		e.Loader.Events.Warnf("apply would refuse: %v", refusal)
 	}
 	c.plans = planned.Changes.Plans()
+	if args.Out != "" {
+		return savePlan(planned, args.Out)
+	}
 	return nil
 }
 
@@ -162,6 +169,7 @@ func (e Engine) compareResource(ctx context.Context, c *comparison, args Diff) e
 	if c.findings.Err() != nil {
 		return nil
 	}
+	args.Ignore = slices.Concat(args.Ignore, args.IgnoreByName[source.SingleName])
 	p := plan.Compute(client.Input(ctx, r.Type, live, checked.Request, args.PlanOptions))
 	if err := p.Err(); err != nil {
 		p.Warnings = append(p.Warnings, "update would refuse this plan: "+err.Error())
@@ -199,7 +207,7 @@ func (e Engine) sumUp(ctx context.Context, comparisons []comparison, errs []erro
 		e.Loader.Events.Fail(err)
 		kinds = append(kinds, fail.KindOf(err))
 	}
-	if plan.CountActions(plans)[plan.ActionNone] < len(plans) {
+	if slices.ContainsFunc(plans, (*plan.Plan).Differs) {
 		kinds = append(kinds, fail.Different)
 	}
 	return plans, fail.Reported(batch.Common(kinds...))

@@ -26,6 +26,12 @@ type Apply struct {
 	IgnorePaths []string
 }
 
+func (args *Apply) parseIgnore(ctx context.Context, loader source.Loader, files ...source.File) error {
+	ignored, err := loader.ParseIgnore(ctx, args.IgnorePaths, files...)
+	args.Ignore, args.IgnoreByName = ignored.Everywhere, ignored.ByName
+	return err
+}
+
 // Planned is a deployment with its ChangeSet. Close it.
 type Planned struct {
 	*deploy.Deployment
@@ -38,8 +44,7 @@ func (e Engine) PlanApply(ctx context.Context, args Apply) (Planned, error) {
 	if err != nil {
 		return Planned{}, err
 	}
-	args.Ignore, err = e.Loader.ParseIgnore(ctx, args.IgnorePaths, file)
-	if err != nil {
+	if err := args.parseIgnore(ctx, e.Loader, file); err != nil {
 		return Planned{}, err
 	}
 	return e.planDeployment(ctx, file, args.Options)

@@ -35,10 +35,11 @@ func (e Engine) PlanUpdate(ctx context.Context, u Update) (Change, error) {
 	if err != nil {
 		return Change{}, err
 	}
-	u.Ignore, err = e.Loader.ParseIgnore(ctx, u.IgnorePaths, source.File{Resources: []source.Resource{r}})
+	ignored, err := e.Loader.ParseIgnore(ctx, u.IgnorePaths, source.File{Resources: []source.Resource{r}})
 	if err != nil {
 		return Change{}, err
 	}
+	u.Ignore = slices.Concat(ignored.Everywhere, ignored.ByName[source.SingleName])
 	if err := e.Loader.CheckEdits(r.Type, u.Edits); err != nil {
 		return Change{}, err
 	}

@@ -8,3 +8,6 @@ func CountActions(plans []*Plan) map[Action]int {
 	}
 	return counts
 }
+
+// Differs reports whether diff has anything to show for the plan.
+func (p *Plan) Differs() bool { return p.Action != ActionNone || len(p.Drift) > 0 }

@@ -88,6 +88,9 @@ type Plan struct {
 	Resent      []Place // those of them that the patch carries
 	Kept        []Place // live values that the desired state does not mention
 
+	// Drift is for a caller to set: what has changed outside since the last apply, from Before to After.
+	Drift []Change `json:",omitempty"`
+
 	NotSent  []Place  `json:",omitempty"` // write-only values that an update cannot carry
 	MayReset []Place  `json:",omitempty"` // write-only properties that the update lacks
 	Warnings []string `json:",omitempty"`

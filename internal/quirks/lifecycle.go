@@ -33,6 +33,8 @@ type lifecycleFile struct {
 		Texts []string
 	}
 	DeleteAfter []struct{ Why, Types, After string } `yaml:"deleteAfter"`
+	MovedByAWS  []placeEntry                         `yaml:"movedByAWS"`
+	Credentials []placeEntry
 	Names       struct {
 		Parents    string
 		Exceptions []struct {

@@ -113,3 +113,41 @@ names:
     - why: A rule's name is unique on its bus, which can be changed in place.
       types: Events::Rule
       within: EventBusName
+
+# Writable values that AWS changes by itself, so that diff --drift is quiet about them. From AWS's documentation, as we know it.
+movedByAWS:
+  - why: Scaling sets the number of instances or tasks.
+    at:
+      AutoScaling::AutoScalingGroup: DesiredCapacity
+      ECS::Service: DesiredCount
+      EKS::Nodegroup: ScalingConfig/DesiredSize
+      GameLift::Fleet: DesiredEC2Instances
+  - why: Scaling sets the capacity.
+    at:
+      DynamoDB::Table: ProvisionedThroughput GlobalSecondaryIndexes/*/ProvisionedThroughput WarmThroughput
+      RDS::DBInstance: AllocatedStorage
+  - why: Minor versions are upgraded in the maintenance window.
+    at:
+      AmazonMQ::Broker: EngineVersion
+      DMS::ReplicationInstance: EngineVersion
+      ElastiCache::ReplicationGroup: EngineVersion
+      Neptune::DBCluster: EngineVersion
+      RDS::DBCluster: EngineVersion
+      RDS::DBInstance: EngineVersion
+      Redshift::Cluster: ClusterVersion
+  - why: AWS rotates the certificate authority, and a failover moves the instance.
+    at:
+      RDS::DBInstance: CACertificateIdentifier AvailabilityZone
+  - why: Services and Auto Scaling groups register their own targets.
+    at:
+      ElasticLoadBalancingV2::TargetGroup: Targets
+
+# Reads that hold a credential, though the schema does not say so. The record never keeps these.
+credentials:
+  - why: The name says so.
+    at:
+      "*": "*Secret *Password *Passphrase *Token *PrivateKey *SecretKey *SecretAccessKey *PreSharedKey *AuthKey *ApiKey"
+  - why: It is the key itself.
+    at:
+      ApiGateway::ApiKey: Value
+      IVS::StreamKey: Value

@@ -1,6 +1,7 @@
 package quirks
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -21,6 +22,9 @@ func TestEveryLifecycleEntryHasItsReasonAndNamesRealTypes(t *testing.T) {
 	}
 	for _, entry := range lifecycle().Names.Exceptions {
 		whys, typeLists = append(whys, entry.Why), append(typeLists, entry.Types)
+	}
+	for _, entry := range slices.Concat(lifecycle().MovedByAWS, lifecycle().Credentials) {
+		whys, typeLists = append(whys, entry.Why), slices.AppendSeq(typeLists, maps.Keys(entry.At))
 	}
 	if len(whys) == 0 || slices.Contains(whys, "") {
 		t.Error("an entry has no reason")

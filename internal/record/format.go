@@ -35,9 +35,11 @@ type Entry struct {
 	Needs  []string `json:",omitempty"`
 	Retain bool     `json:",omitempty"`
 
-	Sent      Sent         `json:",omitzero"`
-	Respelled []Respelling `json:",omitempty"`
-	Pending   *Pending     `json:",omitempty"`
+	Sent Sent `json:",omitzero"`
+	// Read is the resource as the last apply read it, masked as Sent is.
+	Read      *document.Node `json:",omitempty"`
+	Respelled []Respelling   `json:",omitempty"`
+	Pending   *Pending       `json:",omitempty"`
 	// Failure is set while the resource is what a failed create left.
 	Failure *Failure `json:",omitempty"`
 	// Snapshot means that its DeletionPolicy is Snapshot.
@@ -95,7 +97,8 @@ type Pending struct {
 type header struct {
 	Version int
 	Place
-	Hashing hashing
+	Hashing   hashing
+	LastApply LastApply `json:",omitzero"`
 	// Digests spare an unchanged run from working out each of the entries' hashes.
 	Digests []string `json:",omitempty"`
 	// Journal is the ID of the journal that holds the later changes, while a run has one.

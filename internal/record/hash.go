@@ -31,6 +31,30 @@ func (h hashing) valid() bool {
 	return h.Method == hashMethod && h.Iterations > 0 && h.Iterations <= maxIterations && len(h.Salt) >= 16
 }
 
+func (h hashing) of(secret string) string {
+	// The only errors are for a short salt or key, which valid rules out.
+	key, _ := pbkdf2.Key(sha256.New, secret, []byte(h.Salt), h.Iterations, 24)
+	return base64.RawURLEncoding.EncodeToString(key)
+}
+
+// SaltedHash is a slow hash with a salt of its own, for keeping outside a record.
+type SaltedHash struct {
+	Hashing hashing
+	Hash    string
+}
+
+// NewSaltedHash hashes a secret.
+func NewSaltedHash(secret string) SaltedHash {
+	h := newHashing()
+	return SaltedHash{h, h.of(secret)}
+}
+
+// Valid reports whether one that was read can be used.
+func (s SaltedHash) Valid() bool { return s.Hashing.valid() }
+
+// Matches reports whether it is the hash of that secret.
+func (s SaltedHash) Matches(secret string) bool { return s.Hashing.of(secret) == s.Hash }
+
 // hasher computes each hash once, and only as many at a time as there are
 // processors, so that polls and writes are not starved.
 type hasher struct {
@@ -49,9 +73,7 @@ func (r *Record) Hash(secret string) string {
 	hash, _ := r.hasher.hashes.LoadOrStore(secret, sync.OnceValue(func() string {
 		r.hasher.slots <- struct{}{}
 		defer func() { <-r.hasher.slots }()
-		// The only errors are for a short salt or key, which valid rules out.
-		key, _ := pbkdf2.Key(sha256.New, secret, []byte(h.Salt), h.Iterations, 24)
-		hash := base64.RawURLEncoding.EncodeToString(key)
+		hash := h.of(secret)
 		r.hasher.secrets.Store(hash, secret)
 		r.hasher.computed.Add(1)
 		return hash

@@ -4,27 +4,18 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
-// Neighbours reads the other records in the folder of a local one. It passes over any that cannot be read.
+// Neighbours reads the other records in the folder of a local one.
 func (l Location) Neighbours(own *Record) []*Record {
 	if _, local := own.store.(*fileStore); !local {
 		return nil
 	}
-	folder := filepath.Dir(own.Location())
-	entries, _ := os.ReadDir(folder) // this is only for warnings
-	var neighbours []*Record
-	for _, entry := range entries {
-		path := filepath.Join(folder, entry.Name())
-		if !strings.HasSuffix(path, l.suffix()) || path == filepath.Clean(own.Location()) {
-			continue
-		}
-		if r, err := Read(File(path)); err == nil && len(r.Names()) > 0 {
-			neighbours = append(neighbours, r)
-		}
-	}
-	return neighbours
+	return slices.DeleteFunc(l.InFolder(filepath.Dir(own.Location())), func(r *Record) bool {
+		return r.Location() == filepath.Clean(own.Location()) || len(r.Names()) == 0
+	})
 }
 
 // SharesAccount reports whether two records are for the same account, region and endpoint.

@@ -2,34 +2,64 @@ package render
 
 import (
 	"cmp"
+	"strings"
 
+	"ccctl/internal/deploy"
 	"ccctl/internal/document"
 	"ccctl/internal/resource"
 	"ccctl/internal/source"
 )
 
-// applied is the documented Applied value.
-type applied struct {
-	Resources []resource.Resource
-	Outputs   *document.Node
+// Applied prints what an apply has deployed. People see the outputs, if there are any, and else the resources.
+func (p *Printer) Applied(deployed deploy.Deployed) error {
+	return p.printDeployed(deployed, func(resources Table, outputs string) error {
+		if outputs == "" {
+			return p.Table(resources)
+		}
+		return p.Data(outputs)
+	})
 }
 
-// Applied prints a deployment's resources and outputs. People see the outputs, if there are any.
-func (p *Printer) Applied(resources []resource.Resource, outputs *document.Node) error {
-	value := applied{Resources: []resource.Resource{}, Outputs: p.mask(outputs)}
+// Status prints what a record says is deployed, and warns of what is unfinished.
+func (p *Printer) Status(deployed deploy.Deployed) error {
+	err := p.printDeployed(deployed, func(resources Table, outputs string) error {
+		if len(resources.Rows) == 0 {
+			p.Notef("the record holds no resource")
+			return nil
+		}
+		if err := p.Table(resources); err != nil || outputs == "" {
+			return err
+		}
+		return p.Data("\n" + outputs)
+	})
+	meanings := map[string]string{"failed": "is what a failed create left", "replaced": "was replaced, and is not yet deleted"}
+	for _, u := range deployed.Unfinished {
+		meaning := cmp.Or(meanings[u.State], "was still "+u.State+" when it was last seen")
+		p.Warnf("%s: %s %s", u.Name, strings.TrimSpace(u.Type+" "+u.Identifier), meaning)
+	}
+	if deployed.Incomplete {
+		p.Warnf("the last run did not finish, so the outputs may be out of date; run it again to continue")
+	}
+	return err
+}
+
+func (p *Printer) printDeployed(deployed deploy.Deployed, forPeople func(resources Table, outputs string) error) error {
+	resources := []resource.Resource{}
 	table := Table{Headers: []string{"NAME", "TYPE", "IDENTIFIER"}, Whole: []int{2}}
-	for _, r := range resources {
+	for _, r := range deployed.Resources {
 		r.Properties = p.mask(r.Properties)
-		value.Resources = append(value.Resources, r)
+		resources = append(resources, r)
 		table.Rows = append(table.Rows, []string{cmp.Or(r.Name, source.SingleName), r.Type, r.Identifier})
 	}
-	return p.Print(value, View{
+	deployed.Resources = resources
+	deployed.Outputs = p.mask(deployed.Outputs)
+	return p.Print(deployed, View{
 		Table: func() Table { return table },
 		Human: func() error {
-			if len(outputs.Fields) == 0 {
-				return p.Table(table)
+			if len(deployed.Outputs.Fields) == 0 {
+				return forPeople(table, "")
 			}
-			return p.Data(YAMLText(document.NewObject(document.Field{Key: "Outputs", Value: value.Outputs}), p.Out))
+			return forPeople(table, YAMLText(document.NewObject(document.Field{Key: "Outputs", Value: deployed.Outputs}), p.Out))
 		},
 	})
 }

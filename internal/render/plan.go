@@ -12,6 +12,10 @@ import (
 
 // Plans prints plans as the result of a command, in the chosen format, and their warnings as messages.
 func (p *Printer) Plans(plans []*plan.Plan) error {
+	if p.opts.Format == Markdown {
+		defer p.PlanWarnings(plans)
+		return p.Data(plansMarkdown(plans))
+	}
 	err := p.Print(plans, View{
 		Human: func() error { return p.Data(PlansText(plans, p.Out, p.Width())) },
 		Table: func() Table { return planTable(plans) },
@@ -34,14 +38,18 @@ func (p *Printer) PlanWarnings(plans []*plan.Plan) {
 		if len(plans) > 1 {
 			subject = cmp.Or(one.Name, one.Identifier) + ": "
 		}
-		for _, text := range one.Warnings {
+		for _, text := range planWarnings(one) {
 			p.Warnf("%s%s", subject, text)
 		}
-		if len(one.MayReset) > 0 {
-			p.Warnf("%sAWS may reset write-only values that this update does not supply: %s",
-				subject, strings.Join(plan.Labels(one.MayReset), ", "))
-		}
 	}
+}
+
+func planWarnings(p *plan.Plan) []string {
+	if len(p.MayReset) == 0 {
+		return p.Warnings
+	}
+	names := strings.Join(plan.Labels(p.MayReset), ", ")
+	return append(slices.Clone(p.Warnings), "AWS may reset write-only values that this update does not supply: "+names)
 }
 
 // PlansText writes plans for people. A width of 0 means that lines may be any length.
@@ -49,7 +57,7 @@ func PlansText(plans []*plan.Plan, palette Palette, width int) string {
 	w := planWriter{palette: palette, width: width}
 	for i, one := range plans {
 		// Only unchanged resources follow each other with no blank line.
-		if i > 0 && (plans[i-1].Action != plan.ActionNone || one.Action != plan.ActionNone) {
+		if i > 0 && (plans[i-1].Differs() || one.Differs()) {
 			w.WriteByte('\n')
 		}
 		w.plan(one)
@@ -95,6 +103,12 @@ func (w *planWriter) plan(p *plan.Plan) {
 		w.labelNote("not mentioned, so not carried over to a new resource", abbreviate(plan.Labels(p.Kept)))
 	default:
 		w.labelNote("kept (not mentioned)", abbreviate(plan.Labels(p.Kept)))
+	}
+	if len(p.Drift) > 0 {
+		w.WriteString("  " + w.palette.Warning("changed outside ccctl since the last apply:") + "\n")
+	}
+	for _, c := range p.Drift {
+		w.change(c)
 	}
 	for _, note := range p.Notes {
 		w.note(note)
@@ -163,6 +177,10 @@ func planSummary(plans []*plan.Plan) string {
 	}
 	if counts[plan.ActionNone] > 0 {
 		parts = append(parts, fmt.Sprintf("%d unchanged", counts[plan.ActionNone]))
+	}
+	drifted := slices.DeleteFunc(slices.Clone(plans), func(p *plan.Plan) bool { return len(p.Drift) == 0 })
+	if len(drifted) > 0 {
+		parts = append(parts, fmt.Sprintf("%d changed outside ccctl", len(drifted)))
 	}
 	return strings.Join(parts, ", ")
 }

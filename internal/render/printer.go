@@ -50,6 +50,9 @@ func New(stdout, stderr io.Writer, opts Options) (*Printer, error) {
 	if !slices.Contains([]string{"", "auto", "always", "never"}, opts.Color) {
 		return nil, fmt.Errorf("--color takes auto, always or never, not %q", opts.Color)
 	}
+	if opts.Format == Markdown && opts.Query != "" {
+		return nil, errors.New("--query does not apply to -o markdown")
+	}
 	p := &Printer{opts: opts, stdout: newStream(stdout), stderr: newStream(stderr)}
 	p.Out = newPalette(p.stdout, opts.Color)
 	p.Err = newPalette(p.stderr, opts.Color)

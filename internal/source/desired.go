@@ -59,15 +59,15 @@ func (l Loader) Draft(ctx context.Context, file File, parameters Parameters, goa
 }
 
 func (l Loader) draftTemplate(ctx context.Context, doc *document.Node, parameters Parameters, goal Goal) (Draft, error) {
-	values, err := parameters.read(ctx, l.Files)
-	if err != nil {
-		return Draft{}, err
-	}
 	lookup, err := l.templateTypes(ctx, doc)
 	if err != nil {
 		return Draft{}, err
 	}
 	t, findings := template.Read(doc, lookup)
+	values, err := parameters.resolve(ctx, l.Files, t)
+	if err != nil {
+		return Draft{}, err
+	}
 	draft := Draft{loader: l, goal: goal, template: t, parameters: values}
 	_, unbound := draft.bind(template.Inputs{IgnoreDefaults: goal == Deleted})
 	if err := template.SortUnique(slices.Concat(findings, unbound)).Err(); err != nil {
@@ -92,7 +92,7 @@ func (d Draft) bind(in template.Inputs) (Desired, diag.List) {
 	in.Parameters = d.parameters
 	in.Partial = d.goal == Deleted
 	bound, findings := d.template.Bind(in)
-	desired := Desired{bound: bound, secrets: bound.Secrets()}
+	desired := Desired{bound: bound, parameters: d.parameters, secrets: bound.Secrets()}
 	d.loader.Events(event.Secrets(desired.secrets))
 	for _, name := range desired.Names() {
 		r, _ := desired.Resolve(name, nil) // Bind gave those findings
@@ -105,9 +105,10 @@ func (d Draft) bind(in template.Inputs) (Desired, diag.List) {
 
 // Desired is what a file asks for: the resources of a template whose conditions hold, or a single resource.
 type Desired struct {
-	bound   *template.Bound
-	secrets []string
-	single  Resource
+	bound      *template.Bound
+	parameters map[string]string
+	secrets    []string
+	single     Resource
 }
 
 // IsTemplate is false for a single resource.

@@ -1,8 +1,6 @@
 package source
 
 import (
-	"context"
-
 	"ccctl/internal/assign"
 	"ccctl/internal/document"
 	"ccctl/internal/fail"
@@ -43,44 +41,4 @@ func (l Loader) CheckEdits(t *schema.Type, edits []assign.Edit) error {
 		}
 	}
 	return nil
-}
-
-// ParseIgnore reads the paths of --ignore. Each must exist in a type of one of
-// the files, or a slip would ignore nothing.
-func (l Loader) ParseIgnore(ctx context.Context, paths []string, files ...File) ([]document.Selector, error) {
-	if len(paths) == 0 {
-		return nil, nil
-	}
-	var types []*schema.Type
-	for _, file := range files {
-		found, _, err := l.TypesIn(ctx, file) // an unknown type is told when its template is checked
-		if err != nil {
-			return nil, err
-		}
-		types = append(types, found...)
-	}
-	selectors := make([]document.Selector, len(paths))
-	for i, path := range paths {
-		selector, err := document.ParseSelector(path)
-		if err != nil {
-			return nil, fail.Invalidf("--ignore: %w", err)
-		}
-		if err := fitsAny(selector, types); err != nil && !l.SkipChecks {
-			return nil, fail.Invalidf("--ignore %s: %w", path, err)
-		}
-		selectors[i] = selector
-	}
-	return selectors, nil
-}
-
-// fitsAny returns why the selector does not fit the last type, if it fits none.
-func fitsAny(selector document.Selector, types []*schema.Type) error {
-	var err error
-	for _, t := range types {
-		_, err = assign.Check(t, selector)
-		if err == nil {
-			break
-		}
-	}
-	return err
 }

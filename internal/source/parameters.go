@@ -9,11 +9,15 @@ import (
 	"ccctl/internal/fail"
 )
 
-// Parameters are the arguments of --param and of --param-file.
-type Parameters struct{ Values, Files []string }
+// Parameters are the arguments of --param, --param-file and --params.
+type Parameters struct {
+	Values, Files, Sets []string
+	// Kept are the values of the last apply, under --keep-params.
+	Kept map[string]string
+}
 
 // Given reports whether there are any.
-func (p Parameters) Given() bool { return len(p.Values)+len(p.Files) > 0 }
+func (p Parameters) Given() bool { return len(p.Values)+len(p.Files)+len(p.Sets) > 0 }
 
 // read never quotes an argument, which may be a secret.
 func (p Parameters) read(ctx context.Context, files *Files) (map[string]string, error) {

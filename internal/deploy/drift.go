@@ -1,0 +1,138 @@
+package deploy
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"ccctl/internal/assign"
+	"ccctl/internal/batch"
+	"ccctl/internal/diag"
+	"ccctl/internal/document"
+	"ccctl/internal/plan"
+	"ccctl/internal/quirks"
+	"ccctl/internal/record"
+	"ccctl/internal/schema"
+)
+
+// storedRead is the last read as the record keeps it, with no secret and no credential.
+func (r *instance) storedRead() *document.Node {
+	read := r.Live.Clone()
+	markCredentials(r.schema, read)
+	return r.schema.Masked(read, nil)
+}
+
+func markCredentials(t *schema.Type, read *document.Node) {
+	credentials := quirks.Credentials(t.Name)
+	read.Walk(func(p document.Path, n *document.Node) bool {
+		if n.Is(document.String) && credentials.Match(p[len(p)-1]) {
+			n.MarkSensitive()
+		}
+		return true
+	})
+}
+
+// drift lists the writable values that have changed since the last apply, other
+// than by AWS itself or by the deployment's own resources.
+func (r *instance) drift() []plan.Change {
+	if r.Entry.Read == nil || !r.exists() {
+		return nil
+	}
+	before, now := r.withoutExplained(r.Entry.Read), r.withoutExplained(r.storedRead())
+	var changes []plan.Change
+	for _, name := range plan.Drifted(r.schema, before, now) {
+		changes = append(changes, plan.Change{Path: document.Path{name}, Label: name, Before: before.Get(name), After: now.Get(name)})
+	}
+	return changes
+}
+
+func (r *instance) withoutExplained(read *document.Node) *document.Node {
+	read = read.Clone()
+	unwanted := map[*document.Node]bool{}
+	for _, p := range quirks.MovedByAWS(r.schema.Name).In(read) {
+		unwanted[read.Find(p)] = true
+	}
+	for _, selector := range r.planOptions().Ignore {
+		for _, n := range assign.Find(r.schema, read, selector) {
+			unwanted[n] = true
+		}
+	}
+	read.Walk(func(_ document.Path, n *document.Node) bool {
+		n.Items = slices.DeleteFunc(n.Items, func(item *document.Node) bool { return unwanted[item] })
+		n.Fields = slices.DeleteFunc(n.Fields, func(f document.Field) bool { return unwanted[f.Value] })
+		return true
+	})
+	return read
+}
+
+// reportDrift adds drift to the plans, for diff --drift. An apply only warns of
+// what it leaves as it is, since its own read will hide that from then on.
+func (p *planner) reportDrift() {
+	if p.d.opts.Preview && !p.d.opts.Drift {
+		return
+	}
+	var unknown []string
+	for _, r := range p.inFile {
+		if r.plan == nil || !r.exists() {
+			continue
+		}
+		drift := r.drift()
+		if p.d.opts.Drift {
+			r.plan.Drift = drift
+			if r.Entry.Read == nil {
+				unknown = append(unknown, r.String())
+			}
+			continue
+		}
+		var kept []string
+		for _, c := range drift {
+			if !slices.ContainsFunc(r.plan.Changes, func(undo plan.Change) bool { return undo.Path.Overlaps(c.Path) }) {
+				kept = append(kept, c.Label)
+			}
+		}
+		if len(kept) > 0 {
+			r.plan.Warnings = append(r.plan.Warnings, strings.Join(kept, ", ")+
+				" changed outside ccctl since the last apply; this one leaves that as it is, and diff --drift will no longer show it")
+		}
+	}
+	if len(unknown) > 0 {
+		const most = 20
+		p.d.events.Warnf("drift cannot be told for %s, of which the record has no read yet; the next apply adds one",
+			diag.Some(unknown, most))
+	}
+}
+
+// rememberRead keeps the last read in the entry. If only what AWS writes has
+// moved, the older read stays, so that an apply with no change leaves the record alone.
+func (rec recorder) rememberRead() {
+	read := rec.storedRead()
+	if rec.Entry.Read == nil || len(plan.Drifted(rec.schema, rec.Entry.Read, read)) > 0 {
+		rec.edit(func(e *record.Entry) { e.Read = read })
+	}
+}
+
+// rereadTouched reads again each resource that a later write may have added to or taken from.
+func (r *run) rereadTouched(ctx context.Context) {
+	var touched []*worker
+	seen := map[*worker]bool{}
+	for _, w := range r.workers {
+		if w.last.RequestToken == "" {
+			continue
+		}
+		for _, name := range slices.Concat(w.op.Needs, w.op.Prior.Entry.Needs) {
+			other := r.byName[name]
+			if other != nil && other.plan.Action != plan.ActionDelete && other.Entry.Pending == nil && !seen[other] {
+				seen[other] = true
+				touched = append(touched, other)
+			}
+		}
+	}
+	_ = batch.Each(ctx, len(touched), r.d.unordered(), func(i int) error {
+		w := touched[i]
+		if live, err := w.currentAttributes(ctx); err == nil { // else the earlier read will do
+			w.Live = live
+			w.edit(func(e *record.Entry) { e.Read = w.storedRead() })
+		}
+		return nil
+	})
+}

@@ -1,0 +1,132 @@
+package deploy
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"ccctl/internal/diag"
+	"ccctl/internal/document"
+	"ccctl/internal/fail"
+	"ccctl/internal/record"
+	"ccctl/internal/resource"
+	"ccctl/internal/source"
+)
+
+// Deployed is the documented Applied value, as a record has it.
+type Deployed struct {
+	Resources []resource.Resource
+	Outputs   *document.Node
+	// Unfinished lists what a run has left to do.
+	Unfinished []Unfinished `json:",omitempty"`
+	// Incomplete means that the last run did not get to its end, so Outputs may be older than Resources.
+	Incomplete bool `json:",omitempty"`
+}
+
+// Unfinished is one resource whose last operation has not been seen to succeed.
+type Unfinished struct {
+	Name, Type, Identifier string
+	// State is creating, updating, deleting, failed or replaced.
+	State        string
+	RequestToken string `json:",omitempty"`
+}
+
+// ReadDeployed reads what a deployment holds from its record alone. at needs only one of its File, State and Name.
+func ReadDeployed(at record.Location) (Deployed, error) {
+	rec, err := findRecord(at)
+	if err != nil {
+		return Deployed{}, err
+	}
+	last := rec.LastApply()
+	deployed := Deployed{Outputs: cmp.Or(last.Outputs, document.NewObject()), Incomplete: last.Unfinished}
+	for _, name := range diag.Distinct(slices.Concat(last.Order, rec.Names())) {
+		entry := rec.Entry(name)
+		label := name
+		if name == source.SingleName && len(last.Order) == 0 {
+			label = ""
+		}
+		if state, token := unfinishedState(entry); state != "" {
+			deployed.Unfinished = append(deployed.Unfinished, Unfinished{name, entry.Type, entry.Identifier, state, token})
+		}
+		if entry.Identifier != "" && entry.Replaced == nil {
+			properties := cmp.Or(entry.Read, entry.Sent.Properties, document.NewObject())
+			deployed.Resources = append(deployed.Resources, resource.Resource{
+				Name: label, Type: entry.Type, Identifier: entry.Identifier, Properties: properties,
+			})
+		}
+	}
+	return deployed, nil
+}
+
+func findRecord(at record.Location) (*record.Record, error) {
+	if at.File == "" && at.State == "" {
+		return at.FindByName()
+	}
+	rec, err := readRecord(at)
+	switch {
+	case err != nil:
+		return nil, err
+	case !rec.Found:
+		return nil, fail.Errorf(fail.NotFound, "no record found at %s", cmp.Or(rec.Location(), at.File)).
+			WithHint("give the --name, --state or --sandbox that apply was given")
+	case at.Name != "" && at.Name != rec.Place().Name:
+		return nil, fail.Invalidf("the record %s belongs to the name %s, not %s", rec.Location(), rec.Place().Name, at.Name)
+	}
+	return rec, nil
+}
+
+func unfinishedState(entry record.Entry) (state, requestToken string) {
+	switch {
+	case entry.Pending != nil:
+		return strings.TrimSuffix(strings.ToLower(entry.Pending.Operation), "e") + "ing", entry.Pending.RequestToken
+	case entry.Replaced != nil:
+		return "replaced", ""
+	case entry.Failure != nil:
+		return "failed", entry.Failure.RequestToken
+	}
+	return "", ""
+}
+
+// beginRecord notes in the record what the run was given, and that it has begun.
+func (d *Deployment) beginRecord(changes *ChangeSet) {
+	last := d.record.LastApply()
+	if !d.tearsDown() {
+		last.Parameters, last.SecretParameters = d.desired.GivenParameters()
+		last.Tags = d.opts.Tags
+		last.Order = nil
+		if d.IsTemplate() {
+			last.Order = d.desired.Names()
+		}
+	}
+	last.Unfinished = last.Unfinished || changes.Describe() != ""
+	d.record.SetLastApply(last)
+}
+
+// finishRecord notes the outputs of a run that succeeded.
+func (r *run) finishRecord(outputs *document.Node) {
+	last := r.d.record.LastApply()
+	last.Unfinished = false
+	last.Outputs = nil
+	if len(outputs.Fields) > 0 {
+		last.Outputs = r.withoutCredentials(outputs)
+	}
+	r.d.record.SetLastApply(last)
+}
+
+func (r *run) withoutCredentials(outputs *document.Node) *document.Node {
+	var credentials []string
+	for _, w := range r.workers {
+		read := w.Live.Clone()
+		markCredentials(w.schema, read)
+		credentials = append(credentials, read.SensitiveTexts()...)
+	}
+	const shortest = 12 // a shorter text may be there by chance, and a NoEcho value has its own mark
+	outputs = outputs.Clone()
+	outputs.Walk(func(_ document.Path, n *document.Node) bool {
+		if slices.ContainsFunc(credentials, func(text string) bool { return len(text) >= shortest && strings.Contains(n.Text, text) }) {
+			n.MarkSensitive()
+		}
+		return true
+	})
+	return outputs.Masked()
+}

@@ -1,0 +1,84 @@
+package record
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"ccctl/internal/document"
+	"ccctl/internal/fail"
+)
+
+// LastApply is what the record keeps of the last apply as a whole.
+type LastApply struct {
+	// Parameters are those that were given. Of a NoEcho one only the name is kept, in SecretParameters.
+	Parameters       map[string]string `json:",omitempty"`
+	SecretParameters []string          `json:",omitempty"`
+	// Tags are those of --tag.
+	Tags map[string]string `json:",omitempty"`
+
+	// Order lists the resources as the file does.
+	Order []string `json:",omitempty"`
+	// Outputs are masked, and are those of the last apply that finished.
+	Outputs *document.Node `json:",omitempty"`
+	// Unfinished means that a run began to write, and did not get to its end.
+	Unfinished bool `json:",omitempty"`
+}
+
+// LastApply is zero for a new record, and for one of version 1.
+func (r *Record) LastApply() LastApply {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.contents.LastApply
+}
+
+// SetLastApply changes the record in memory.
+func (r *Record) SetLastApply(last LastApply) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	before, _ := json.Marshal(r.contents.LastApply)
+	after, _ := json.Marshal(last)
+	if string(before) != string(after) {
+		r.contents.LastApply = last
+		r.headerChanged()
+	}
+}
+
+// Place is where the deployment lives.
+func (r *Record) Place() Place { return r.contents.Place }
+
+// InFolder reads the records that lie beside templates in a folder. It passes over any that cannot be read.
+func (l Location) InFolder(folder string) []*Record {
+	entries, _ := os.ReadDir(folder) // a folder that cannot be read shows none
+	var records []*Record
+	for _, entry := range entries {
+		if !strings.HasSuffix(entry.Name(), l.suffix()) {
+			continue
+		}
+		if r, err := Read(File(filepath.Join(folder, entry.Name()))); err == nil {
+			records = append(records, r)
+		}
+	}
+	return records
+}
+
+// FindByName returns the one record in the working folder whose deployment is called l.Name.
+func (l Location) FindByName() (*Record, error) {
+	var found *Record
+	for _, r := range l.InFolder(".") {
+		if r.contents.Name != l.Name {
+			continue
+		}
+		if found != nil {
+			return nil, fail.Invalidf("both %s and %s are of a deployment called %s", found.Location(), r.Location(), l.Name).
+				WithHint("say which with -f or --state")
+		}
+		found = r
+	}
+	if found == nil {
+		return nil, fail.Errorf(fail.NotFound, "no record in this folder is of a deployment called %s", l.Name).
+			WithHint("name its template with -f, or the record with --state")
+	}
+	return found, nil
+}

@@ -1,0 +1,99 @@
+package source
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"ccctl/internal/assign"
+	"ccctl/internal/diag"
+	"ccctl/internal/document"
+	"ccctl/internal/fail"
+	"ccctl/internal/schema"
+)
+
+// Ignored is what --ignore names.
+type Ignored struct {
+	// Everywhere applies to each resource, and ByName to the one of that name in a template.
+	Everywhere []document.Selector
+	ByName     map[string][]document.Selector
+}
+
+// ParseIgnore reads the arguments of --ignore, each a PATH or a NAME:PATH. The path
+// must exist in the type of a resource that it is for, or a slip would ignore nothing.
+func (l Loader) ParseIgnore(ctx context.Context, args []string, files ...File) (Ignored, error) {
+	ignored := Ignored{ByName: map[string][]document.Selector{}}
+	for _, arg := range args {
+		name, path := cutResourceName(arg)
+		selector, err := document.ParseSelector(path)
+		if err != nil {
+			return ignored, fail.Invalidf("--ignore: %w", err)
+		}
+		types, err := l.typesNamed(ctx, name, files)
+		if err != nil {
+			return ignored, err
+		}
+		if err := fitsAny(selector, types); err != nil && !l.SkipChecks {
+			return ignored, fail.Invalidf("--ignore %s: %w", arg, err)
+		}
+		if name == "" {
+			ignored.Everywhere = append(ignored.Everywhere, selector)
+		} else {
+			ignored.ByName[name] = append(ignored.ByName[name], selector)
+		}
+	}
+	return ignored, nil
+}
+
+// cutResourceName takes NAME: off a path. A colon further on, as in Tags.team:env, is part of the path.
+func cutResourceName(arg string) (name, path string) {
+	name, path, found := strings.Cut(arg, ":")
+	if !found || name == "" || strings.ContainsAny(name, "./[") {
+		return "", arg
+	}
+	return name, path
+}
+
+// typesNamed lists the types of the resources of that name, or of them all for "".
+// An unknown type is left out, and is told when its template is checked.
+func (l Loader) typesNamed(ctx context.Context, name string, files []File) ([]*schema.Type, error) {
+	var types []*schema.Type
+	var names []string
+	for _, file := range files {
+		found, _, err := l.TypesIn(ctx, file)
+		if err != nil {
+			return nil, err
+		}
+		resources := file.Template.Get("Resources")
+		names = append(names, resources.Keys()...)
+		if file.Template == nil {
+			names = append(names, SingleName)
+		}
+		for _, t := range found {
+			inTemplate := resources.Get(name).Get("Type").Scalar() == t.Name
+			if name == "" || inTemplate || (file.Template == nil && name == SingleName) {
+				types = append(types, t)
+			}
+		}
+	}
+	if name == "" || slices.Contains(names, name) {
+		return types, nil
+	}
+	err := fail.Invalidf("--ignore %s:…: no file has a resource of that name", name)
+	if near, ok := diag.Nearest(name, names); ok {
+		return nil, err.WithHint("did you mean %q?", near)
+	}
+	return nil, err
+}
+
+// fitsAny returns why the selector does not fit the last type, if it fits none.
+func fitsAny(selector document.Selector, types []*schema.Type) error {
+	var err error
+	for _, t := range types {
+		_, err = assign.Check(t, selector)
+		if err == nil {
+			break
+		}
+	}
+	return err
+}

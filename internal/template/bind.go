@@ -33,6 +33,12 @@ type Bound struct {
 	resourceEnabled map[string]conditionValue // the Condition of each resource, by its name
 	// inputsFinal means that a pseudo parameter with no value will never have one.
 	inputsFinal bool
+	// decided holds the conditions that Bind evaluated.
+	decided map[string]conditionValue
+
+	// accounts, by resource, and outputsAccount share one budget, as attributes can make a value grow after Bind.
+	accounts       map[string]*account
+	outputsAccount *account
 }
 
 // State is what is known of a resource that others refer to.
@@ -58,8 +64,9 @@ func (t *Template) Bind(in Inputs) (*Bound, diag.List) {
 		resourceEnabled: map[string]conditionValue{},
 		inputsFinal:     in.Region != "" && !in.Partial,
 	}
-	problems := b.bindParameters(in)
+	b.openAccounts()
 	e := newEvaluator(b, nil)
+	problems := b.bindParameters(in, e.account.budget)
 	for _, r := range t.Resources {
 		b.resourceEnabled[r.Name] = e.evalConditionOf(r.body)
 		if b.resourceEnabled[r.Name] == conditionTrue {
@@ -70,13 +77,17 @@ func (t *Template) Bind(in Inputs) (*Bound, diag.List) {
 		e.resource(r)
 	}
 	e.outputs()
+	b.decided = e.conditionCache
+	if e.account.exceeded() {
+		b.Active = nil // so that nobody works them out again
+	}
 	if in.Partial {
 		e.unsupported = nil // it may be in a branch that the missing parameters switch off
 	}
 	return b, SortUnique(append(problems, e.findings()...))
 }
 
-func (b *Bound) bindParameters(in Inputs) diag.List {
+func (b *Bound) bindParameters(in Inputs, total *budget) diag.List {
 	var problems diag.List
 	for _, name := range slices.Sorted(maps.Keys(in.Parameters)) {
 		if b.parameter(name) == nil {
@@ -95,7 +106,7 @@ func (b *Bound) bindParameters(in Inputs) diag.List {
 		switch {
 		case p.fromSSM: // already reported as unsupported
 		case given:
-			value, findings := p.value(text, at)
+			value, findings := p.value(text, at, total)
 			b.values[p.name] = value
 			problems = append(problems, findings...)
 		case !in.Partial:
@@ -163,13 +174,20 @@ func (b *Bound) Secrets() []string {
 // Resolve works out one resource from the states of those that it needs.
 func (b *Bound) Resolve(r *Resource, states States) (Resolved, diag.List) {
 	e := newEvaluator(b, states)
+	e.account = b.accounts[r.Name]
+	e.account.release()
 	resolved := e.resource(r)
+	if e.account.exceeded() {
+		resolved = newEvaluator(b, nil).resource(r) // a delete still needs its references and policies
+	}
 	return resolved, e.findings()
 }
 
 // Outputs works out the outputs whose condition holds.
 func (b *Bound) Outputs(states States) (*document.Node, diag.List) {
 	e := newEvaluator(b, states)
+	e.account = b.outputsAccount
+	e.account.release()
 	outputs := e.outputs()
 	return outputs, e.findings()
 }

@@ -34,9 +34,10 @@ func Check(doc *document.Node, lookup Lookup) ([]Resolved, diag.List) {
 		f.Severity = diag.Warning
 		problems = append(problems, f)
 	}
+	var defaults budget
 	for _, p := range t.parameters {
 		if n := p.body.Get("Default"); n.IsScalar() && !p.fromSSM {
-			_, findings := p.value(scalarText(n), n.At)
+			_, findings := p.value(scalarText(n), n.At, &defaults)
 			for _, f := range findings {
 				f.Severity = diag.Warning // it may be a placeholder that every run replaces
 				problems = append(problems, f)
@@ -77,6 +78,9 @@ func (t *Template) check() (resolved []Resolved, problems, unsupported diag.List
 			e.report(diag.Warningf(export.At,
 				"ccctl does not carry out Export: %s is printed, but no stack can import it", f.Key))
 		}
+	}
+	if e.account.exceeded() {
+		return nil, append(e.problems, e.account.findings()...), e.unsupported
 	}
 	return resolved, append(e.problems, t.cycles(needs)...), e.unsupported
 }

@@ -45,6 +45,9 @@ func (e *evaluator) conditionByName(name string, at diag.Range) conditionValue {
 	if value, ok := e.conditionCache[name]; ok {
 		return value
 	}
+	if value, ok := e.decided[name]; ok {
+		return value
+	}
 	body := e.conditions.Get(name)
 	if body == nil {
 		e.unknownName(diag.Errorf(at, "the template has no condition %q", name), name, e.conditions.Keys())

@@ -25,7 +25,8 @@ type evaluator struct {
 	conditionStack []string                  // the conditions being evaluated, outermost first
 	// unknownKinds holds, for an Unknown, whether it will be a List or a String.
 	unknownKinds map[*document.Node]document.Kind
-	nodeCount    int // produced so far, up to document.MaxNodes
+	// account is charged for every value. A function that can make a large one in one step pays first.
+	account *account
 }
 
 // reference is the first place where a resource names another.
@@ -40,11 +41,13 @@ func newEvaluator(b *Bound, states States) *evaluator {
 	}
 	return &evaluator{
 		Bound: b, states: states, conditionCache: map[string]conditionValue{},
-		unknownKinds: map[*document.Node]document.Kind{},
+		unknownKinds: map[*document.Node]document.Kind{}, account: newAccount(),
 	}
 }
 
-func (e *evaluator) findings() diag.List { return slices.Concat(e.problems, e.unsupported) }
+func (e *evaluator) findings() diag.List {
+	return slices.Concat(e.problems, e.unsupported, e.account.findings())
+}
 
 func unknown(at diag.Range) *document.Node { return &document.Node{Kind: document.Unknown, At: at} }
 
@@ -79,16 +82,17 @@ func (e *evaluator) unknownName(f diag.Finding, name string, names []string) *do
 
 // value works out a node. It returns nil for AWS::NoValue.
 func (e *evaluator) value(n *document.Node) *document.Node {
-	e.nodeCount++
-	if e.nodeCount > document.MaxNodes {
-		return e.errorf(diag.Range{Source: n.At.Source},
-			"the template is over the limit of a million nodes, with its functions worked out")
+	if !e.account.spend(ownBytes(n), n.At) {
+		return unknown(n.At)
 	}
 	out := new(*n)
 	if name, arg, ok := n.Function(); ok {
 		out = e.call(name, arg, n.At)
 		if out == nil {
 			return nil
+		}
+		if !e.account.spend(totalBytes(out), n.At) {
+			return unknown(n.At)
 		}
 		out.Walk(func(_ document.Path, part *document.Node) bool {
 			if part.At.Source == nil {

@@ -75,6 +75,9 @@ func (e *evaluator) variable(name string, variables map[string]*document.Node, a
 	if n := variables[name]; n != nil {
 		return n
 	}
+	if e.account.exceeded() {
+		return unknown(at)
+	}
 	before := len(e.problems)
 	var n *document.Node
 	if resource, attribute, dotted := strings.Cut(name, "."); dotted {
@@ -84,6 +87,9 @@ func (e *evaluator) variable(name string, variables map[string]*document.Node, a
 	}
 	if n == nil { // AWS::NoValue
 		return document.NewString("")
+	}
+	if !e.account.spend(totalBytes(n), at) {
+		return unknown(at)
 	}
 	if len(e.problems) > before && e.problems[before].Hint == "" {
 		e.problems[before].Hint = "write ${!" + name + "} to keep it as text"
@@ -121,11 +127,13 @@ func (e *evaluator) split(arg *document.Node) *document.Node {
 	case scalarText(separator) == "":
 		return e.errorf(args[0].At, "the separator of Fn::Split is empty")
 	}
+	if !e.account.spend(nodeBytes*strings.Count(scalarText(text), scalarText(separator)), arg.At) {
+		return unknown(arg.At)
+	}
 	list := document.NewList()
 	for part := range strings.SplitSeq(scalarText(text), scalarText(separator)) {
 		list.Items = append(list.Items, document.NewString(part))
 	}
-	e.nodeCount += len(list.Items)
 	return inheritSensitive(list, separator, text)
 }
 
@@ -208,6 +216,7 @@ func (e *evaluator) mappingValue(n *document.Node) *document.Node {
 		return function == nil
 	})
 	if function != nil {
+		e.account.spend(totalBytes(n), function.At) // for the search, which may be repeated
 		return e.errorf(function.At, "a value under Mappings cannot hold a function")
 	}
 	return e.value(n)

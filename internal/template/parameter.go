@@ -117,7 +117,10 @@ func parseNumber(text string) *big.Rat {
 }
 
 // value checks the text given for the parameter, and returns what Ref gives.
-func (p *parameter) value(text string, at diag.Range) (*document.Node, diag.List) {
+func (p *parameter) value(text string, at diag.Range, total *budget) (*document.Node, diag.List) {
+	if p.isList && !total.spend(nodeBytes*strings.Count(text, ","), at) {
+		return nil, total.findings()
+	}
 	items := []string{text}
 	if p.isList {
 		items = strings.Split(text, ",")

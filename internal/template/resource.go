@@ -28,6 +28,7 @@ func (e *evaluator) resource(r *Resource) Resolved {
 				WithHint("indent the properties under it, or remove the line"))
 		}
 	}
+	e.metadata(r)
 	e.dependsOn(r.body.Get("DependsOn"))
 	for _, ref := range e.references {
 		out.Needs = append(out.Needs, ref.name)

@@ -25,7 +25,7 @@ const SandboxEndpoint = "sandbox"
 // AWS_* variables and the shared config, as in the AWS CLI.
 type Options struct {
 	Region, Profile string
-	// Endpoint serves Cloud Control, CloudFormation and STS alike.
+	// Endpoint serves Cloud Control and the services that are only read alike.
 	Endpoint string
 	// RoleARN and TypeVersion go with every resource operation.
 	RoleARN, TypeVersion string

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -53,6 +54,11 @@ type Call struct {
 
 	query bool            // the call uses the query protocol, as STS and CloudFormation do
 	sent  map[string]bool // the members that were given, even as ""
+
+	// These are set for a call to another service, which lookups lists.
+	lookup lookup
+	form   url.Values // its input in the query protocol
+	body   []byte     // its input in the JSON protocol
 }
 
 // RequestFilter is the filter of ListResourceRequests.
@@ -129,7 +135,7 @@ func (m member) violatedConstraint() string {
 
 // check applies the service model's constraints, which the SDK does not.
 func (c *Call) check() error {
-	if c.query {
+	if !isCloudControl(c.Operation) {
 		return nil
 	}
 	var problems []string

@@ -74,6 +74,9 @@ func injectedError(c *Call, f *Fault) *apiError {
 		if c.Operation == OpIdentity {
 			action = "sts:" + c.Operation
 			resource = "*"
+		} else if c.lookup.service != "" {
+			action = strings.ToLower(strings.TrimPrefix(c.lookup.service, "Amazon")) + ":" + c.Operation
+			resource = "*"
 		}
 		e.message = fmt.Sprintf(
 			"User: %s is not authorized to perform: %s on resource: %s because no identity-based policy allows the %[2]s action",

@@ -42,7 +42,7 @@ func realisticKinds() []FaultKind {
 // operations gives the operations that a kind applies to by default, and those that it can.
 func (k FaultKind) operations() (defaults, possible []string) {
 	writes := []string{OpCreate, OpUpdate, OpDelete}
-	all := append(cloudControlOperations(), OpDescribeType, OpIdentity)
+	all := slices.Concat(cloudControlOperations(), []string{OpDescribeType, OpIdentity}, lookupOperations())
 	switch k {
 	case Exception, Hang:
 		return all, all

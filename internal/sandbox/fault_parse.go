@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -126,12 +127,12 @@ func (f *Fault) setOperations(value string) error {
 	_, possible := f.Kind.operations()
 	for name := range strings.SplitSeq(value, "+") {
 		i := slices.IndexFunc(possible, func(op string) bool {
-			return strings.EqualFold(name, op) || strings.EqualFold(name, short[op])
+			return strings.EqualFold(name, op) || strings.EqualFold(name, cmp.Or(short[op], op))
 		})
 		if i < 0 {
 			names := make([]string, len(possible))
 			for i, op := range possible {
-				names[i] = short[op]
+				names[i] = cmp.Or(short[op], op)
 			}
 			return unknownNameError("operation", name, names)
 		}

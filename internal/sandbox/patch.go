@@ -52,7 +52,7 @@ func (s *Server) update(w *submission) error {
 	w.separateSiblings(after, siblings)
 	t.generator.FillNested(after, w.st.generatorOptions())
 	w.Effect = true
-	w.Result = t.toStore(w.Identifier, after)
+	w.Result = t.toStore(w.Identifier, after, w.current)
 	if parents := maps.Clone(w.current.Parents); parents != nil {
 		maps.Copy(parents, w.Result.Parents)
 		w.Result.Parents = parents

@@ -13,17 +13,22 @@ import (
 	"ccctl/internal/schema"
 )
 
-// readQuery reads a call to CloudFormation or STS, which is a form.
+// readQuery reads a call to CloudFormation, EC2 or STS, which is a form.
 func (c *Call) readQuery(text string) error {
 	form, _ := url.ParseQuery(text) // what does not parse is missed below
 	c.Operation, c.TypeName = form.Get("Action"), form.Get("TypeName")
+	if l, ok := lookups()[c.Operation]; ok && l.usesQuery() {
+		c.lookup = l
+		c.form = form
+		return nil
+	}
 	switch {
 	case c.Operation == OpIdentity:
 		return nil
 	case c.Operation != OpDescribeType:
 		return exception("InvalidAction",
-			"This is the ccctl sandbox. It serves Cloud Control, DescribeType and GetCallerIdentity, not %q",
-			c.Operation)
+			"This is the ccctl sandbox. It serves Cloud Control, DescribeType, GetCallerIdentity, %s, not %q",
+			strings.Join(lookupOperations(), ", "), c.Operation)
 	}
 	if _, name, found := strings.Cut(form.Get("Arn"), ":type/resource/"); found {
 		name, _, _ = strings.Cut(name, "/")
@@ -34,11 +39,23 @@ func (c *Call) readQuery(text string) error {
 	return nil
 }
 
-func queryBody(operation, requestID string, result any, e *apiError) []byte {
+func queryBody(c *Call, requestID string, result any, e *apiError) []byte {
+	operation := c.Operation
 	var b bytes.Buffer
 	element := func(name string, value any) {
 		// Plain structs cannot fail.
 		_ = xml.NewEncoder(&b).EncodeElement(value, xml.StartElement{Name: xml.Name{Local: name}})
+	}
+	if c.lookup.service == ec2Service { // its dialect has no element around the result, and another for errors
+		if e == nil {
+			element(operation+"Response", result)
+			return b.Bytes()
+		}
+		element("Response", struct {
+			Code    string `xml:"Errors>Error>Code"`
+			Message string `xml:"Errors>Error>Message"`
+		}{e.code, e.message})
+		return b.Bytes()
 	}
 	if e != nil {
 		type detail struct{ Type, Code, Message string }
@@ -53,7 +70,7 @@ func queryBody(operation, requestID string, result any, e *apiError) []byte {
 		return b.Bytes()
 	}
 	namespace := "http://cloudformation.amazonaws.com/doc/2010-05-15/"
-	if operation == OpIdentity {
+	if operation == OpIdentity || c.lookup.service == stsService {
 		namespace = "https://sts.amazonaws.com/doc/2011-06-15/"
 	}
 	fmt.Fprintf(&b, "<%sResponse xmlns=%q>", operation, namespace)

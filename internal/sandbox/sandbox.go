@@ -97,7 +97,7 @@ func (s *Server) admit(c *Call) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.calls[c.Operation]++
-	if s.opts.RateLimit <= 0 || c.query {
+	if s.opts.RateLimit <= 0 || !isCloudControl(c.Operation) {
 		return true
 	}
 	if s.limiters[c.Region] == nil {

@@ -46,7 +46,7 @@ func (s *Server) Seed(region string, resources ...Resource) error {
 			if byType[t.Name] == nil {
 				byType[t.Name] = map[string]*storedResource{}
 			}
-			byType[t.Name][id] = t.toStore(id, properties)
+			byType[t.Name][id] = t.toStore(id, properties, st.resource(t.Name, id))
 		}
 		for name, byID := range byType {
 			for _, id := range slices.Sorted(maps.Keys(byID)) { // a B-tree fills fastest in order

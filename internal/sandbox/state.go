@@ -40,9 +40,10 @@ const (
 	cancelComplete   = "CANCEL_COMPLETE"
 )
 
-// storedResource is a resource as its table holds it, with no write-only value.
+// storedResource is a resource as its table holds it. Its Properties have no write-only value.
 type storedResource struct {
 	Properties *document.Node
+	Versions   [][]byte          `json:",omitempty"` // the values of an SSM parameter or a secret, oldest first
 	Parents    map[string]string `json:",omitempty"` // digests of write-only values that listing filters by
 	Lag        int               `json:",omitempty"` // how many more reads will not find it
 }

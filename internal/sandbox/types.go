@@ -56,8 +56,9 @@ func (s *Server) lookUpFor(name string, op schema.Operation) (*resourceType, err
 
 // toStore drops the write-only values from properties, in place. Of those by
 // which the type is listed it keeps a digest, so that listing can still filter.
-func (t *resourceType) toStore(id string, properties *document.Node) *storedResource {
-	r := &storedResource{Properties: properties}
+// previous is what the result will replace, or nil.
+func (t *resourceType) toStore(id string, properties *document.Node, previous *storedResource) *storedResource {
+	r := &storedResource{Properties: properties, Versions: versionsAfter(t.Name, previous, properties)}
 	for _, key := range t.ListModel().Names() {
 		if value := properties.Get(key); value.IsScalar() && t.WriteOnly.Has(document.Path{key}) {
 			if r.Parents == nil {

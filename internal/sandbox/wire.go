@@ -30,7 +30,7 @@ type reply struct {
 	body   []byte
 }
 
-// ServeHTTP answers one call of Cloud Control, CloudFormation or STS.
+// ServeHTTP answers one call of Cloud Control, or of another service that the sandbox stands in for.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	out, err := s.handle(r)
 	if err != nil {
@@ -147,8 +147,10 @@ func (s *Server) dispatch(c *Call) (any, error) {
 		return s.listRequests(c)
 	case OpDescribeType:
 		return s.describeType(c)
+	case OpIdentity:
+		return callerIdentity(c), nil
 	}
-	return callerIdentity(c), nil
+	return s.answerLookup(c)
 }
 
 func encode(c *Call, result any, err error) reply {
@@ -163,7 +165,7 @@ func encode(c *Call, result any, err error) reply {
 	id := uuid.NewString()
 	if c.query {
 		out.header.Set("Content-Type", "text/xml")
-		out.body = queryBody(c.Operation, id, result, e)
+		out.body = queryBody(c, id, result, e)
 	} else {
 		if e != nil {
 			result = map[string]string{"__type": e.qualifiedCode(), "Message": e.message}
@@ -199,8 +201,14 @@ func readCall(r *http.Request) (*Call, error) {
 	case c.query:
 		return c, c.readQuery(r.URL.RawQuery + "&" + string(body))
 	}
-	operation, ok := strings.CutPrefix(target, "CloudApiService.")
-	if !ok || !isCloudControl(operation) {
+	service, operation, _ := strings.Cut(target, ".")
+	if l, ok := lookups()[operation]; ok && l.service == service && !l.usesQuery() {
+		c.Operation = operation
+		c.lookup = l
+		c.body = body
+		return c, nil
+	}
+	if service != "CloudApiService" || !isCloudControl(operation) {
 		return c, exception("UnknownOperationException", "The sandbox does not serve %s", target)
 	}
 	c.Operation = operation

@@ -143,7 +143,7 @@ func (s *Server) create(w *submission, desired *document.Node) error {
 		w.fail("InvalidRequest", systemTagMessage)
 	default:
 		w.Effect = true
-		w.Result = t.toStore(id, properties)
+		w.Result = t.toStore(id, properties, nil)
 		s.leaveToSiblings(w)
 	}
 	return nil

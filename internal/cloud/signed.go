@@ -1,0 +1,128 @@
+package cloud
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"encoding/xml"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws/protocol/ec2query"
+	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
+	"github.com/aws/smithy-go"
+	smithyhttp "github.com/aws/smithy-go/transport/http"
+)
+
+// maxAnswer is well above the largest page that these services give.
+const maxAnswer = 16 << 20
+
+// signedCall is one call to a service whose SDK client is not linked.
+type signedCall struct {
+	service service
+	header  http.Header
+	body    []byte
+	// decode reads a successful answer, and exception any other.
+	decode    func(answer []byte) error
+	exception func(answer []byte) error
+}
+
+// callEC2 calls the action that spec names, and decodes the answer's root element into out.
+func (c *Client) callEC2(ctx context.Context, spec callSpec, params url.Values, out any) *Error {
+	form := url.Values{"Action": {spec.name}, "Version": {"2016-11-15"}}
+	maps.Copy(form, params)
+	return c.callSigned(ctx, spec, signedCall{
+		service:   ec2Service,
+		header:    http.Header{"Content-Type": {"application/x-www-form-urlencoded"}},
+		body:      []byte(form.Encode()),
+		decode:    func(answer []byte) error { return xml.Unmarshal(answer, out) },
+		exception: ec2Exception,
+	})
+}
+
+func ec2Exception(answer []byte) error {
+	parts, err := ec2query.GetErrorResponseComponents(bytes.NewReader(answer))
+	if err != nil {
+		return err
+	}
+	return &smithy.GenericAPIError{Code: parts.Code, Message: parts.Message}
+}
+
+// callJSON calls the operation that spec names, in the AWS JSON 1.1 protocol.
+func (c *Client) callJSON(ctx context.Context, spec callSpec, s service, in, out any) *Error {
+	body, err := json.Marshal(in)
+	if err != nil {
+		return invalid("%s: %v", spec.action(), err)
+	}
+	return c.callSigned(ctx, spec, signedCall{
+		service: s,
+		header: http.Header{
+			"Content-Type": {"application/x-amz-json-1.1"},
+			"X-Amz-Target": {s.target + "." + spec.name},
+		},
+		body:      body,
+		decode:    func(answer []byte) error { return json.Unmarshal(answer, out) },
+		exception: jsonException,
+	})
+}
+
+func jsonException(answer []byte) error {
+	var body struct {
+		Type    string `json:"__type"`
+		Message string
+	}
+	if err := json.Unmarshal(answer, &body); err != nil {
+		return err
+	}
+	code := body.Type[strings.LastIndex(body.Type, "#")+1:]
+	return &smithy.GenericAPIError{Code: code, Message: body.Message}
+}
+
+func (c *Client) callSigned(ctx context.Context, spec callSpec, call signedCall) *Error {
+	endpoint, err := c.endpointOf(ctx, call.service)
+	if err != nil {
+		return invalid("%s: %v", spec.action(), err)
+	}
+	return c.call(ctx, spec, func(ctx context.Context) error { return c.sendSigned(ctx, endpoint, call) })
+}
+
+// sendSigned makes one attempt. Its errors have the SDK's types, so that classify reads them as any other.
+func (c *Client) sendSigned(ctx context.Context, endpoint string, call signedCall) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, endpoint+"/", bytes.NewReader(call.body))
+	if err != nil {
+		return err
+	}
+	request.Header = call.header.Clone()
+	credentials, err := c.cfg.Credentials.Retrieve(ctx)
+	if err != nil {
+		return err
+	}
+	sum := sha256.Sum256(call.body)
+	bodyHash := hex.EncodeToString(sum[:])
+	err = v4.NewSigner().SignHTTP(ctx, credentials, request, bodyHash, call.service.name, c.region, c.Now())
+	if err != nil {
+		return err
+	}
+	response, err := c.cfg.HTTPClient.Do(request)
+	if err != nil {
+		return &smithyhttp.RequestSendError{Err: err}
+	}
+	defer response.Body.Close()
+	answer, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer))
+	if err != nil {
+		return &smithyhttp.RequestSendError{Err: err}
+	}
+	read := call.decode
+	if response.StatusCode != http.StatusOK {
+		read = call.exception
+	}
+	if err := read(answer); err != nil {
+		return &smithyhttp.ResponseError{Response: &smithyhttp.Response{Response: response}, Err: err}
+	}
+	return nil
+}

@@ -11,7 +11,6 @@ import (
 	"ccctl/internal/fail"
 	"ccctl/internal/iampolicy"
 	"ccctl/internal/schema"
-	"ccctl/internal/source"
 )
 
 type policyOptions struct {
@@ -129,17 +128,19 @@ func policyTypes(e *env, args []string) ([]*schema.Type, error) {
 
 // typesInFiles loads the types that files use. One TYPE on the command line also covers bare properties.
 func typesInFiles(e *env, paths []string, given []*schema.Type) ([]*schema.Type, error) {
-	files, err := source.ExpandFolders(paths)
-	if err != nil {
-		return nil, err
-	}
 	loader, err := e.offlineLoader("")
 	if err != nil {
 		return nil, err
 	}
 	var bare *schema.Type
+	folders := loader
 	if len(given) == 1 {
 		bare = given[0]
+		folders.TypeName = bare.Name
+	}
+	files, err := folders.ExpandFolders(e.ctx, paths)
+	if err != nil {
+		return nil, err
 	}
 	return loader.TypesUsed(e.ctx, files, bare)
 }

@@ -35,7 +35,7 @@ func (s *setFlags) add(c *cobra.Command) {
 
 // edits parses the flags, and reads the files that they name.
 func (s *setFlags) edits(e *env) ([]assign.Edit, error) {
-	read := func(path string) ([]byte, error) { return e.files.ReadWhole(e.ctx, path) }
+	read := func(path string) (string, error) { return e.files.ReadText(e.ctx, path) }
 	parsers := map[string]func(string) (assign.Edit, error){
 		"set": assign.Set, "unset": assign.Unset,
 		"set-file": func(arg string) (assign.Edit, error) { return assign.SetFile(arg, read) },
@@ -45,6 +45,9 @@ func (s *setFlags) edits(e *env) ([]assign.Edit, error) {
 		edit, err := parsers[flag.name](flag.arg)
 		if err != nil {
 			return nil, fail.Invalidf("%w", err)
+		}
+		if edit.LooksLikeFile() {
+			e.out.Warnf("%s: a file:// value is sent as that text; to send what the file holds, use --set-file", edit.Label)
 		}
 		edits = append(edits, edit)
 	}

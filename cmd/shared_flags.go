@@ -61,6 +61,7 @@ func (e *env) start(c *cobra.Command) error {
 	if err != nil {
 		return err
 	}
+	acceptFileURLs(c)
 	e.flags.output.Debug = e.flags.debug
 	e.flags.output.Unattended = e.flags.yes
 	out, err := render.New(e.stdout, e.stderr, e.flags.output)

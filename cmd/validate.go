@@ -49,20 +49,22 @@ func runValidate(e *env, args []string, opts validateOptions) error {
 	if err != nil {
 		return err
 	}
-	files, err := source.ExpandFolders(slices.Concat(opts.paths, more))
+	paths := slices.Concat(opts.paths, more)
 	switch {
-	case err != nil:
-		return err
-	case len(files) == 0:
+	case len(paths) == 0:
 		return fail.Invalidf("validate needs a file or a folder").WithHint("usage: ccctl validate [TYPE] -f PATH...")
 	case e.out.Format() == render.GitHub && e.flags.output.Query != "":
 		return fail.Invalidf("--query does not apply to -o github")
 	}
-	files = diag.DistinctBy(files, filepath.Clean)
 	loader, err := e.offlineLoader(typeArg)
 	if err != nil {
 		return err
 	}
+	files, err := loader.ExpandFolders(e.ctx, paths)
+	if err != nil {
+		return err
+	}
+	files = diag.DistinctBy(files, filepath.Clean)
 	findings, err := loader.Validate(e.ctx, files)
 	if err != nil {
 		return err
@@ -85,7 +87,7 @@ func typeAndPaths(e *env, args []string) (typeArg string, paths []string, err er
 	}
 	_, err = e.schema(args[0], catalog.Cached)
 	_, unknown := errors.AsType[*catalog.UnknownError](err)
-	if unknown && (source.HasExtension(args[0]) || exists(args[0])) {
+	if unknown && (source.HasExtension(args[0]) || exists(source.LocalPath(args[0]))) {
 		return "", args, nil
 	}
 	return args[0], args[1:], err

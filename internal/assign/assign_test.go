@@ -35,7 +35,7 @@ func run(t *testing.T, base *document.Node, args string) string {
 		if path, ok := strings.CutPrefix(arg, "unset "); ok {
 			e, err = assign.Unset(path)
 		} else if rest, ok := strings.CutPrefix(arg, "file "); ok {
-			e, err = assign.SetFile(rest, func(text string) ([]byte, error) { return []byte(text), nil })
+			e, err = assign.SetFile(rest, func(text string) (string, error) { return text, nil })
 		}
 		if err != nil {
 			return err.Error()

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"ccctl/internal/document"
 	"ccctl/internal/schema"
@@ -25,7 +24,7 @@ func Set(arg string) (Edit, error) { return assignment("--set", arg) }
 
 // SetFile reads PATH=FILE and, through read, the file. The text is taken as it
 // is, except that a file of one line loses its line end, as a password should.
-func SetFile(arg string, read func(name string) ([]byte, error)) (Edit, error) {
+func SetFile(arg string, read func(name string) (string, error)) (Edit, error) {
 	e, err := assignment("--set-file", arg)
 	if err != nil {
 		return e, err
@@ -34,14 +33,10 @@ func SetFile(arg string, read func(name string) ([]byte, error)) (Edit, error) {
 	if e.file == "" {
 		return e, fmt.Errorf("%s: the file name is missing", e.Label)
 	}
-	data, err := read(e.file)
+	e.text, err = read(e.file)
 	if err != nil {
 		return e, fmt.Errorf("%s: %w", e.Label, err)
 	}
-	if !utf8.Valid(data) {
-		return e, fmt.Errorf("%s: %s is not UTF-8 text; encode binary data as base64 first", e.Label, e.file)
-	}
-	e.text = strings.TrimPrefix(string(data), "\ufeff")
 	if line, rest, _ := strings.Cut(e.text, "\n"); rest == "" {
 		e.text = strings.TrimSuffix(line, "\r")
 	}
@@ -55,6 +50,18 @@ func Unset(arg string) (Edit, error) {
 		return Edit{}, fmt.Errorf("--unset: %w", err)
 	}
 	return Edit{Selector: selector, Label: "--unset " + arg, unset: true}, nil
+}
+
+// CutFileURL returns the PATH of file://PATH or fileb://PATH, by which the AWS CLI names a file.
+func CutFileURL(arg string) (path string, ok bool) {
+	scheme, path, _ := strings.Cut(arg, "://")
+	return path, path != "" && (scheme == "file" || scheme == "fileb")
+}
+
+// LooksLikeFile reports whether the edit is a --set whose value the AWS CLI would read from a file.
+func (e Edit) LooksLikeFile() bool {
+	_, ok := CutFileURL(e.text)
+	return ok && e.file == ""
 }
 
 // Removes reports whether the edit is an --unset.

@@ -96,6 +96,12 @@ func blankMarkers(text string) string {
 	return strings.ReplaceAll("\n"+text, "\n---", "\n   ")[1:]
 }
 
+// DecodeText reads UTF-8, or what a byte order mark says, and drops the mark. ok is false for binary data.
+func DecodeText(data []byte) (text string, ok bool) {
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return string(data), err == nil && bytes.IndexByte(data, 0) < 0
+}
+
 // decode turns bytes into UTF-8 text with plain line ends.
 func decode(name string, data []byte) (*diag.Source, diag.List) {
 	src := &diag.Source{Name: name}
@@ -103,12 +109,12 @@ func decode(name string, data []byte) (*diag.Source, diag.List) {
 	if len(data) > MaxFileSize {
 		return nil, diag.List{diag.Errorf(wholeFile, "the file is over the limit of 16 MiB")}
 	}
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil || bytes.IndexByte(data, 0) >= 0 {
+	text, ok := DecodeText(data)
+	if !ok {
 		return nil, diag.List{diag.Errorf(wholeFile, "the file is binary, or UTF-16 with no byte order mark").
 			WithHint("save it as UTF-8")}
 	}
-	src.Text = strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n")
+	src.Text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	// Files that were joined each bring their own byte order mark.
 	src.Text = strings.ReplaceAll(strings.TrimLeft(src.Text, "\ufeff"), "\n\ufeff", "\n")
 	if !utf8.ValidString(src.Text) {

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"ccctl/internal/catalog"
 	"ccctl/internal/cloud"
@@ -15,44 +14,43 @@ import (
 	"ccctl/internal/source"
 )
 
-// DeletionsByID checks the identifiers of a delete. One that is "-" stands for the lines of standard input.
+// DeletionsByID checks the identifiers of a delete.
 func (e Engine) DeletionsByID(ctx context.Context, args []string) ([]resource.Deletion, error) {
-	var ids []string
-	for _, arg := range diag.Distinct(args) {
-		if arg != source.Stdin {
-			ids = append(ids, arg)
-			continue
-		}
-		data, err := e.Loader.Files.ReadWhole(ctx, arg)
-		if err != nil {
-			return nil, err
-		}
-		ids = append(ids, identifierLines(data)...)
-	}
-	for _, id := range ids {
-		if err := cloud.CheckIdentifier(id); err != nil {
-			return nil, err
-		}
+	ids, err := e.identifiers(ctx, args)
+	if err != nil {
+		return nil, err
 	}
 	t, err := e.Loader.Types.Get(ctx, e.Loader.TypeName, catalog.Available)
 	if err != nil {
 		return nil, err
 	}
 	var deletions []resource.Deletion
-	for _, id := range diag.Distinct(ids) {
+	for _, id := range ids {
 		deletions = append(deletions, resource.Deletion{Type: t, Identifier: id})
 	}
 	return deletions, e.Loader.Events.Report(t.MissingHandlers(diag.Range{}, schema.Delete))
 }
 
-func identifierLines(data []byte) []string {
+// identifiers checks identifiers, and gives each once. One that is "-" stands for the lines of standard input.
+func (e Engine) identifiers(ctx context.Context, args []string) ([]string, error) {
 	var ids []string
-	for line := range strings.Lines(strings.TrimPrefix(string(data), "\ufeff")) {
-		if id := strings.TrimSpace(line); id != "" {
-			ids = append(ids, id)
+	for _, arg := range diag.Distinct(args) {
+		if arg != source.Stdin {
+			ids = append(ids, arg)
+			continue
+		}
+		lines, err := e.Loader.Files.ReadLines(ctx, arg)
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, lines...)
+	}
+	for _, id := range ids {
+		if err := cloud.CheckIdentifier(id); err != nil {
+			return nil, err
 		}
 	}
-	return ids
+	return diag.Distinct(ids), nil
 }
 
 // Teardown is what delete -f comes to: a deployment if Deployment is set, and else some unrelated resources.

@@ -71,7 +71,7 @@ func (e Engine) Diff(ctx context.Context, args Diff) ([]*plan.Plan, error) {
 
 // loadAll loads files and folders, and gives the faults of them all together.
 func (e Engine) loadAll(ctx context.Context, paths []string) ([]source.File, error) {
-	paths, err := source.ExpandFolders(paths)
+	paths, err := e.Loader.ExpandFolders(ctx, paths)
 	if err != nil {
 		return nil, err
 	}

@@ -138,6 +138,15 @@ func Sections() []string {
 
 // unknownShape explains a document that is neither a resource nor a template, when no TYPE was given.
 func unknownShape(doc *document.Node) diag.Finding {
+	if finding, ok := nearMiss(doc); ok {
+		return finding
+	}
+	return diag.Errorf(doc.At, "the file does not say which type it is for, and no TYPE was given").
+		WithHint("give TYPE on the command line, or write Type and Properties in the file")
+}
+
+// nearMiss finds the slip that keeps a document from being a resource or a template.
+func nearMiss(doc *document.Node) (diag.Finding, bool) {
 	hasType := func(f document.Field) bool { return f.Value.Field("Type") != nil }
 	for _, f := range doc.Fields {
 		near, _ := diag.Nearest(f.Key, []string{"Type", "Resources"})
@@ -146,17 +155,31 @@ func unknownShape(doc *document.Node) diag.Finding {
 		case near == "Type" && schema.IsTypeName(f.Value.Scalar()),
 			f.Key == "TypeName" && doc.Field("Properties") != nil:
 			return diag.Errorf(f.At, "unknown key %q: a resource names its type under Type", f.Key).
-				WithSuggestion("Type")
+				WithSuggestion("Type"), true
 		case near == "Resources" && typed:
 			return diag.Errorf(f.At, "unknown key %q: a template has its resources under Resources", f.Key).
-				WithSuggestion(near)
+				WithSuggestion(near), true
 		case schema.IsTypeName(f.Value.Get("Type").Scalar()):
 			return diag.Errorf(f.At, "%s looks like a template's resource, but is not under Resources", f.Key).
-				WithHint("put it under Resources, or move its Type and Properties to the top")
+				WithHint("put it under Resources, or move its Type and Properties to the top"), true
 		}
 	}
-	return diag.Errorf(doc.At, "the file does not say which type it is for, and no TYPE was given").
-		WithHint("give TYPE on the command line, or write Type and Properties in the file")
+	return diag.Finding{}, false
+}
+
+// Unrelated reports whether a document is none of the three shapes, and no failed
+// attempt at one: a parameter file, say, or another tool's settings.
+func Unrelated(doc *document.Node, given *schema.Type) bool {
+	if doc.Is(document.List) {
+		return !slices.ContainsFunc(doc.Items, resemblesInput)
+	}
+	bareProperties := given != nil && doc.Is(document.Object)
+	return !bareProperties && !resemblesInput(doc)
+}
+
+func resemblesInput(doc *document.Node) bool {
+	_, missed := nearMiss(doc)
+	return missed || isResource(doc, nil) || isTemplate(doc) || doc.Field("Properties") != nil
 }
 
 func describe(n *document.Node) string {

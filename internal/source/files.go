@@ -7,14 +7,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync/atomic"
+	"unicode/utf8"
 
+	"ccctl/internal/assign"
 	"ccctl/internal/document"
 	"ccctl/internal/fail"
 	"ccctl/internal/guard"
-	"ccctl/internal/record"
 )
 
 // Stdin is the path that stands for standard input.
@@ -28,6 +28,20 @@ type Files struct {
 
 // UsedStdin reports whether standard input was read as data, so that no answer can come from it.
 func (f *Files) UsedStdin() bool { return f.usedStdin.Load() }
+
+// LocalPath turns the AWS CLI's file://PATH into PATH, and leaves any other argument as it is.
+func LocalPath(arg string) string {
+	path, ok := assign.CutFileURL(arg)
+	if !ok {
+		return arg
+	}
+	// The shell does not expand a ~ in the middle of a word.
+	rest, inHome := strings.CutPrefix(path, "~/")
+	if home, err := os.UserHomeDir(); inHome && err == nil {
+		return filepath.Join(home, rest)
+	}
+	return path
+}
 
 // nameOf is what findings call a path.
 func nameOf(path string) string {
@@ -64,13 +78,37 @@ func readLimited(r io.Reader) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(r, document.MaxFileSize+1))
 }
 
-// ReadWhole reads text that is not parsed as a document, and so must not come back cut short.
-func (f *Files) ReadWhole(ctx context.Context, path string) ([]byte, error) {
+// ReadText reads a file that is a value and not a document: a password, a script, a list of identifiers.
+func (f *Files) ReadText(ctx context.Context, path string) (string, error) {
+	path = LocalPath(path)
 	data, err := f.read(ctx, path)
-	if len(data) > document.MaxFileSize {
-		return nil, fail.Invalidf("%s is over the limit of 16 MiB", nameOf(path))
+	if err != nil {
+		return "", err
 	}
-	return data, err
+	if len(data) > document.MaxFileSize {
+		return "", fail.Invalidf("%s is over the limit of 16 MiB", nameOf(path))
+	}
+	text, ok := document.DecodeText(data)
+	if !ok || !utf8.ValidString(text) {
+		return "", fail.Invalidf("%s is not UTF-8 text; save it as UTF-8, or encode binary data as base64", nameOf(path))
+	}
+	return text, nil
+}
+
+// ReadLines reads a file's lines exactly, less their line breaks. Blank lines are left out.
+func (f *Files) ReadLines(ctx context.Context, path string) ([]string, error) {
+	text, err := f.ReadText(ctx, path)
+	var lines []string
+	for line := range strings.Lines(text) {
+		if strings.TrimSpace(line) != "" {
+			lines = append(lines, trimLineBreak(line))
+		}
+	}
+	return lines, err
+}
+
+func trimLineBreak(text string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(text, "\n"), "\r")
 }
 
 // Documents reads and parses a file. Faults in it come back as a diag.List.
@@ -89,51 +127,4 @@ func Unreadable(path string, err error) error {
 		return fail.Invalidf("cannot read %s: %w", cause.Path, cause.Err)
 	}
 	return fail.Invalidf("cannot read %s: %w", path, err)
-}
-
-// Extensions lists the endings of the files that a folder stands for.
-func Extensions() []string { return []string{"yaml", "yml", "json", "template"} }
-
-// HasExtension reports whether a path ends as an input file does.
-func HasExtension(path string) bool {
-	return slices.Contains(Extensions(), strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
-}
-
-// ExpandFolders replaces each folder among paths by the input files under it,
-// in name order. Hidden files and folders, and records, are passed over.
-func ExpandFolders(paths []string) ([]string, error) {
-	var files []string
-	for _, path := range paths {
-		if info, err := os.Stat(path); path == Stdin || err != nil || !info.IsDir() {
-			files = append(files, path)
-			continue
-		}
-		found, err := filesUnder(path)
-		if err != nil {
-			return nil, err
-		}
-		if len(found) == 0 {
-			return nil, fail.Invalidf("the folder %s holds no .%s file", path, strings.Join(Extensions(), " or ."))
-		}
-		files = append(files, found...)
-	}
-	return files, nil
-}
-
-func filesUnder(root string) ([]string, error) {
-	var files []string
-	err := fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return Unreadable(root, err)
-		}
-		hidden := path != "." && strings.HasPrefix(entry.Name(), ".")
-		switch {
-		case hidden && entry.IsDir():
-			return fs.SkipDir
-		case !hidden && !entry.IsDir() && HasExtension(path) && !record.IsFileName(path):
-			files = append(files, filepath.Join(root, path))
-		}
-		return nil
-	})
-	return files, err
 }

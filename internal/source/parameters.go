@@ -24,18 +24,19 @@ func (p Parameters) read(ctx context.Context, files *Files) (map[string]string, 
 	values := map[string]string{}
 	for i, arg := range slices.Concat(p.Values, p.Files) {
 		key, value, found := strings.Cut(arg, "=")
-		if !found || key == "" {
+		// In KEY:VALUE, an = inside the value must not make the rest a name to be quoted.
+		if !found || key == "" || strings.ContainsAny(key, ": ") {
 			return nil, fail.Invalidf("--param takes KEY=VALUE, and --param-file takes KEY=FILE")
 		}
 		if _, repeated := values[key]; repeated {
 			return nil, fail.Invalidf("the parameter %s is given twice", key)
 		}
 		if i >= len(p.Values) {
-			data, err := files.ReadWhole(ctx, value)
+			text, err := files.ReadText(ctx, value)
 			if err != nil {
 				return nil, err
 			}
-			value = strings.TrimSuffix(strings.TrimSuffix(string(data), "\n"), "\r")
+			value = trimLineBreak(text)
 		}
 		if !utf8.ValidString(value) {
 			return nil, fail.Invalidf("the value of the parameter %s is not UTF-8 text", key)

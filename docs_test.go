@@ -5,13 +5,17 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"ccctl/internal/record/s3store/s3test"
+	"ccctl/internal/sandbox"
 	"ccctl/internal/testenv"
 )
 
@@ -21,12 +25,14 @@ type example struct {
 	shown         []string
 }
 
+var codeBlock = regexp.MustCompile("(?s)```(sh|console)\n(.*?)\n```+\n")
+
 // examplesOf reads a page's sh blocks, where every line is a command, and its
 // console blocks, where a command follows "$ " and its output follows it.
 func examplesOf(t *testing.T, page string) []example {
 	t.Helper()
 	var examples []example
-	for _, block := range regexp.MustCompile("(?s)```(sh|console)\n(.*?)\n```").FindAllStringSubmatch(testenv.File(t, page), -1) {
+	for _, block := range codeBlock.FindAllStringSubmatch(testenv.File(t, page), -1) {
 		for line := range strings.SplitSeq(block[2], "\n") {
 			command, prompted := strings.CutPrefix(line, "$ ")
 			if !prompted && block[1] == "console" {
@@ -48,27 +54,42 @@ func TestTheManualsExamplesWork(t *testing.T) {
 	for _, page := range []string{"README.md", "docs/walkthrough.md"} {
 		t.Run(page, func(t *testing.T) {
 			t.Parallel()
-			examples, dir := examplesOf(t, page), t.TempDir()
-			if err := os.CopyFS(filepath.Join(dir, "examples"), os.DirFS("examples")); err != nil || len(examples) == 0 {
-				t.Fatal(len(examples), err)
-			}
-			script := "set -o pipefail; rm -f examples/*.json\n" // records left by trying the examples
-			for _, e := range examples {
-				script += fmt.Sprintf("%s\nprintf '\\0%%s\\0' $?\n", e.command)
-			}
-			shell := exec.Command("bash", "-c", script)
-			shell.Dir, shell.Env = dir, append(offline(dir), "PATH="+os.Getenv("PATH"), "AWS_ACCESS_KEY_ID=", "AWS_REGION=", "AWS_DEFAULT_REGION=")
-			out, err := shell.CombinedOutput()
-			results := strings.Split(string(out), "\x00")
-			if err != nil || len(results) != 2*len(examples)+1 {
-				t.Fatalf("%v\n%s", err, out)
-			}
-			for i, e := range examples {
-				if output, exit := results[2*i], results[2*i+1]; exit != e.exit || !shows(output, e.shown) {
-					t.Errorf("%s\nexited %s and printed\n%s", e.command, exit, output)
-				}
-			}
+			runExamples(t, page, "AWS_ACCESS_KEY_ID=", "AWS_REGION=", "AWS_DEFAULT_REGION=")
 		})
+	}
+}
+
+// The page keeps its record in S3, which --sandbox never reaches, so both are served on loopback.
+func TestTheTeamsPageWorks(t *testing.T) {
+	t.Parallel()
+	service := httptest.NewServer(sandbox.New(sandbox.Options{}))
+	defer service.Close()
+	runExamples(t, "docs/team.md", "AWS_ENDPOINT_URL="+service.URL, "AWS_ENDPOINT_URL_S3="+s3test.New(t).URL)
+}
+
+// runExamples runs a page's commands in one shell, beside a copy of the examples folder.
+func runExamples(t *testing.T, page string, env ...string) {
+	t.Helper()
+	examples, dir := examplesOf(t, page), t.TempDir()
+	if err := os.CopyFS(filepath.Join(dir, "examples"), os.DirFS("examples")); err != nil || len(examples) == 0 {
+		t.Fatal(len(examples), err)
+	}
+	script := "set -o pipefail; rm -f examples/*.json\n" // records left by trying the examples
+	for _, e := range examples {
+		script += fmt.Sprintf("%s\nprintf '\\0%%s\\0' $?\n", e.command)
+	}
+	shell := exec.Command("bash", "-c", script)
+	shell.Dir = dir
+	shell.Env = slices.Concat(offline(dir), env, []string{"PATH=" + os.Getenv("PATH")})
+	out, err := shell.CombinedOutput()
+	results := strings.Split(string(out), "\x00")
+	if err != nil || len(results) != 2*len(examples)+1 {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	for i, e := range examples {
+		if output, exit := results[2*i], results[2*i+1]; exit != e.exit || !shows(output, e.shown) {
+			t.Errorf("%s\nexited %s and printed\n%s", e.command, exit, output)
+		}
 	}
 }
 

@@ -21,9 +21,9 @@ import (
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"ccctl": main}) }
 
 // TestScripts runs testdata/script. Each script starts offline, in an empty
-// home, with a sandbox whose operations take no time. $EXAMPLES is the examples
-// folder, and [corpus] holds when $CCCTL_CORPUS is set. Beside testscript's own
-// commands there are:
+// home, with a sandbox whose operations take no time. $EXAMPLES and $TESTDATA
+// are those folders, and [corpus] holds when $CCCTL_CORPUS is set. Beside
+// testscript's own commands there are:
 //
 //	exits CODE PROGRAM ARGS...   like exec, but wants that exit code
 //	serve FLAGS...               starts ccctl sandbox serve and points AWS_ENDPOINT_URL at it
@@ -45,13 +45,14 @@ func TestScripts(t *testing.T) {
 }
 
 func setUpScript(env *testscript.Env) error {
-	examples, err := filepath.Abs("examples")
+	root, err := os.Getwd()
 	if err != nil {
 		return err
 	}
 	home := filepath.Join(env.WorkDir, ".home")
 	env.Vars = append(env.Vars, offline(home)...)
-	env.Vars = append(env.Vars, "EXAMPLES="+examples, "CCCTL_CORPUS="+os.Getenv("CCCTL_CORPUS"))
+	env.Vars = append(env.Vars, "EXAMPLES="+filepath.Join(root, "examples"), "TESTDATA="+filepath.Join(root, "testdata"))
+	env.Vars = append(env.Vars, "CCCTL_CORPUS="+os.Getenv("CCCTL_CORPUS"))
 	return os.MkdirAll(home, 0o700)
 }
 

@@ -137,7 +137,8 @@ func planMoved(saved, now *document.Node) string {
 		if p == nil {
 			return "not in the plan"
 		}
-		return strings.TrimSpace(p.Get("Action").Scalar() + " " + p.Get("Type").Scalar() + " " + p.Get("Identifier").Scalar())
+		action := strings.Replace(p.Get("Action").Scalar(), string(plan.ActionNone), "no change to", 1)
+		return strings.TrimSpace(action + " " + p.Get("Type").Scalar() + " " + p.Get("Identifier").Scalar())
 	}
 	if heading(saved) != heading(now) {
 		return "was " + heading(saved) + ", and is now " + heading(now)

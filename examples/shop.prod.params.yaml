@@ -1,0 +1,2 @@
+# The parameters of shop.yaml in production.
+Retention: 365

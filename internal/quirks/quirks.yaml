@@ -50,6 +50,10 @@
   why: A version, a revision, an entity tag or a time of last change is new after each write, and no schema marks them.
   with: "*Version* *Revision* *ETag* *Modified* *Updated*"
 
+- rule: moves
+  why: The ARN of a Batch job definition, which Ref gives, ends in the revision, and each update makes a new one.
+  with: JobDefinitionArn
+
 - rule: verbatim
   why: AWS only stores these, matches against them or hands them to a program, so it has no reason to respell them.
   with: "*Value *Values Description Command EntryPoint Args ContainerArguments SearchString"

@@ -10,6 +10,7 @@ import (
 
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
+	"ccctl/internal/quirks"
 )
 
 // Inputs are the values that come from outside a template. A pseudo parameter
@@ -33,6 +34,8 @@ type Bound struct {
 	resourceEnabled map[string]conditionValue // the Condition of each resource, by its name
 	// inputsFinal means that a pseudo parameter with no value will never have one.
 	inputsFinal bool
+	// refs says what Ref gives for each of Active.
+	refs map[string]quirks.Ref
 	// decided holds the conditions that Bind evaluated.
 	decided map[string]conditionValue
 
@@ -62,6 +65,7 @@ func (t *Template) Bind(in Inputs) (*Bound, diag.List) {
 		Template:        t,
 		values:          pseudoValues(in),
 		resourceEnabled: map[string]conditionValue{},
+		refs:            map[string]quirks.Ref{},
 		inputsFinal:     in.Region != "" && !in.Partial,
 	}
 	b.openAccounts()
@@ -74,7 +78,10 @@ func (t *Template) Bind(in Inputs) (*Bound, diag.List) {
 		}
 	}
 	for _, r := range b.Active {
-		e.resource(r)
+		resolved := e.resource(r)
+		if r.Type != nil {
+			b.refs[r.Name] = quirks.RefOf(r.Type, resolved.Properties)
+		}
 	}
 	e.outputs()
 	b.decided = e.conditionCache

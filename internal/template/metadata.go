@@ -1,5 +1,11 @@
 package template
 
+import (
+	"slices"
+
+	"ccctl/internal/diag"
+)
+
 // metadata makes a resource depend on those that its Metadata refers to, which is the usual way to wait for an
 // optional one. Nothing of Metadata is sent, so no attribute is read for it, and a fault in it is only a warning.
 func (e *evaluator) metadata(r *Resource) {
@@ -20,6 +26,7 @@ func (e *evaluator) metadata(r *Resource) {
 		}
 	}
 	if e.allBranches {
-		e.problems = append(e.problems, inner.problems.AsWarnings()...)
+		faults := slices.DeleteFunc(inner.problems, func(f diag.Finding) bool { return f.Severity != diag.Error })
+		e.problems = append(e.problems, faults.AsWarnings()...)
 	}
 }

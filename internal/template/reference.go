@@ -7,6 +7,7 @@ import (
 
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
+	"ccctl/internal/quirks"
 	"ccctl/internal/schema"
 )
 
@@ -84,54 +85,48 @@ func (e *evaluator) refResource(r *Resource, at diag.Range) *document.Node {
 	if !e.useResource(r, at) {
 		return unknown(at)
 	}
-	state := e.states(r.Name)
-	if len(r.Type.Identifier) < 2 {
-		if state.Identifier == "" {
-			return e.unknownOfKind(document.String)
-		}
-		return document.NewString(state.Identifier)
+	ref, bound := e.refs[r.Name]
+	if !bound { // no state is known yet, so the properties cannot matter
+		ref = quirks.RefOf(r.Type, nil)
 	}
-	own, ok := ownIdentifierPart(r.Type)
-	if !ok {
-		var choices []string
-		for _, p := range r.Type.Identifier {
-			choices = append(choices, "!GetAtt "+r.Name+"."+strings.Join(p, "."))
-		}
-		problem := diag.Errorf(at,
-			"Ref of %s is unclear: the identifier of %s has %d parts, and no one of them is plainly its own",
-			r.Name, r.Type.Name, len(choices))
-		return e.reportUnsupported(problem.WithHint("name the part with GetAtt: %s", strings.Join(choices, " or ")))
+	switch {
+	case ref.Certainty == quirks.Unclear:
+		return e.reportUnsupported(unclearRef(r, at))
+	case ref.Certainty == quirks.Unconfirmed && e.allBranches:
+		e.report(unconfirmedRef(r, ref.Parts[0], at))
 	}
-	return e.attribute(r, own, at)
+	identifier := e.states(r.Name).Identifier
+	read := document.NewObject()
+	for _, p := range ref.Parts {
+		if _, inIdentifier := r.Type.IdentifierPart(identifier, p); !inIdentifier {
+			read.SetAt(p, e.attribute(r, p, at))
+		}
+	}
+	if text, known := ref.Value(identifier, read); known {
+		return inheritSensitive(document.NewString(text), read)
+	}
+	return inheritSensitive(e.unknownOfKind(document.String), read)
 }
 
-// ownIdentifierPart picks the part of a composite identifier that names the resource and
-// not its parent: the one named after the type, or else the one that AWS generates.
-func ownIdentifierPart(t *schema.Type) (document.Path, bool) {
-	noun := strings.ToLower(t.Noun())
-	var named, generated []document.Path
-	for _, p := range t.Identifier {
-		part := strings.ToLower(p[len(p)-1])
-		stem := part
-		for _, suffix := range []string{"identifier", "id", "arn", "name", "number"} {
-			if cut, ok := strings.CutSuffix(part, suffix); ok {
-				stem = cut
-			}
-		}
-		if strings.HasSuffix(noun, stem) {
-			named = append(named, p)
-		}
-		if t.ReadOnly.Has(p) && !strings.HasSuffix(part, "type") {
-			generated = append(generated, p)
-		}
+func getAttOf(r *Resource, p document.Path) string {
+	return "!GetAtt " + r.Name + "." + strings.Join(p, ".")
+}
+
+func unconfirmedRef(r *Resource, part document.Path, at diag.Range) diag.Finding {
+	return diag.Warningf(at, "Ref of %s is unconfirmed: ccctl gives %s, and CloudFormation may give another value for %s",
+		r.Name, getAttOf(r, part), r.Type.Name).
+		WithHint("if that is the value you mean, write %s", getAttOf(r, part))
+}
+
+func unclearRef(r *Resource, at diag.Range) diag.Finding {
+	var choices []string
+	for _, p := range r.Type.Identifier {
+		choices = append(choices, getAttOf(r, p))
 	}
-	if len(named) == 0 {
-		named = generated
-	}
-	if len(named) != 1 {
-		return nil, false
-	}
-	return named[0], true
+	return diag.Errorf(at,
+		"Ref of %s is unclear: the identifier of %s has %d parts, and no one of them is plainly its own",
+		r.Name, r.Type.Name, len(choices)).
+		WithHint("name the part with GetAtt: %s", strings.Join(choices, " or "))
 }
 
 func (e *evaluator) getAttCall(arg *document.Node) *document.Node {

@@ -118,7 +118,6 @@ func TestFaultsInFunctions(t *testing.T) {
 		`!Ref Bukcet`:                       `no parameter or resource "Bukcet" | did you mean "Bucket"?`,
 		`!Ref Bucket.Arn`:                   "!GetAtt Bucket.Arn",
 		`!Ref Off`:                          "condition Prod is false",
-		`!Ref Address`:                      "!GetAtt Address.PublicIp or",
 		`!GetAtt Bucket.ARN`:                `no attribute "ARN" | did you mean "Arn"?`,
 		`!GetAtt Db.Endpoint.Prot`:          `"Endpoint.Port"`,
 		`!GetAtt Db.MasterUserPassword`:     "write-only",

@@ -25,6 +25,7 @@ archives:
       - completions/*
       - docs/*
       - examples/*.yaml
+      - examples/greeter/*.py
       - { src: build/THIRD_PARTY_NOTICES, strip_parent: true }
       - { src: build/man/*, dst: man, strip_parent: true }
 
@@ -41,6 +42,7 @@ nfpms:
       - { src: completions/_ccctl, dst: /usr/share/zsh/site-functions/_ccctl, packager: rpm }
       - { src: build/man/*, dst: /usr/share/man/man1/ }
       - { src: examples/*.yaml, dst: /usr/share/doc/ccctl/examples/ }
+      - { src: examples/greeter/*.py, dst: /usr/share/doc/ccctl/examples/greeter/ }
       - { src: LICENSE, dst: /usr/share/doc/ccctl/copyright }
       - { src: build/THIRD_PARTY_NOTICES, dst: /usr/share/doc/ccctl/THIRD_PARTY_NOTICES }
 

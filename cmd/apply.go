@@ -50,6 +50,7 @@ It replaces a resource only with --allow-replace, and deletes one only with
 	c.Flags().BoolVar(&opts.resend, "resend", false, "send write-only values even if they have not changed")
 	c.Flags().Var(&opts.plan, "plan", "ask nothing, and go on only if the plan is the one that diff --out saved in `FILE`")
 	opts.addPlanFlags(c)
+	e.s3BucketFlag(c)
 	e.noValidateFlag(c)
 	opts.add(c)
 	e.serviceFlags(c)

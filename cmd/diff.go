@@ -55,6 +55,7 @@ The exit code is 0 when nothing differs and 3 when something does.`,
 	c.Flags().StringArrayVarP(&opts.files, "file", "f", nil,
 		"YAML or JSON `file`, a folder of them, or - for standard input")
 	opts.addPlanFlags(c)
+	e.s3BucketFlag(c)
 	e.noValidateFlag(c)
 	opts.deployment.add(c)
 	opts.deployment.addApplyFlags(c)

@@ -70,5 +70,9 @@ func (e *env) engine(typeArg string) (engine.Engine, error) {
 	if e.flags.noValidate {
 		loader.Freshness = catalog.CurrentOrBlank
 	}
-	return engine.Engine{Loader: loader, Connect: e.resources, Sandbox: e.flags.sandbox}, err
+	eng := engine.Engine{Loader: loader, Connect: e.resources, Sandbox: e.flags.sandbox}
+	if err != nil || e.flags.s3Bucket == "" {
+		return eng, err
+	}
+	return eng.UploadingTo(e.ctx, e.flags.s3Bucket)
 }

@@ -21,6 +21,7 @@ type sharedFlags struct {
 	output                               render.Options
 
 	roleARN, typeVersion, account string
+	s3Bucket                      string
 	concurrency                   int
 	callTimeout                   time.Duration
 	yes, noValidate               bool
@@ -48,6 +49,10 @@ func (e *env) yesFlag(c *cobra.Command) {
 
 func (e *env) noValidateFlag(c *cobra.Command) {
 	c.Flags().BoolVar(&e.flags.noValidate, "no-validate", false, "skip the local checks, but still type scalars")
+}
+
+func (e *env) s3BucketFlag(c *cobra.Command) {
+	c.Flags().StringVar(&e.flags.s3Bucket, "s3-bucket", "", "`BUCKET[/PREFIX]` for the local files that a file names")
 }
 
 // start checks the flags that every command has, before anything is read or sent.
@@ -96,7 +101,7 @@ func callTimeoutOf(c *cobra.Command) time.Duration {
 // refuseEmpty catches an unset variable in a flag that says where calls go or as
 // whom. Going on would drop the guard, or reach the default account and region.
 func refuseEmpty(c *cobra.Command) error {
-	for _, name := range []string{"account", "profile", "region", "endpoint-url", "role-arn"} {
+	for _, name := range []string{"account", "profile", "region", "endpoint-url", "role-arn", "s3-bucket"} {
 		if f := c.Flags().Lookup(name); f != nil && f.Changed && f.Value.String() == "" {
 			return fail.Invalidf("--%s is empty", name).WithHint("give it a value, or leave the flag out")
 		}

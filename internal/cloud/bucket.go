@@ -51,9 +51,7 @@ func (c *Client) Bucket(name string) (*Bucket, error) {
 	if c.opts.Transport != nil {
 		return nil, invalid("the sandbox has no S3, so it cannot use the bucket %s", name)
 	}
-	b := &Bucket{name: name, client: &Client{session: c.session, region: c.region, limiter: newLimiter()}}
-	b.moveTo(c.region)
-	return b, nil
+	return c.UploadBucket(name), nil
 }
 
 // moveTo aims the next calls at a region. An endpoint that is set for S3 alone wins

@@ -218,6 +218,7 @@ func (p *planner) changeSet(ctx context.Context) *ChangeSet {
 			changes.Refusals = append(changes.Refusals, r.refusal)
 		}
 	}
+	p.d.noteUploads(changes)
 	orderOperations(changes.Operations, kept, leaving)
 	return changes
 }

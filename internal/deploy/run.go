@@ -77,6 +77,9 @@ type worker struct {
 // Run carries out a ChangeSet that has no refusals. It reports each failure as
 // it happens, so its error only has their common kind.
 func (d *Deployment) Run(ctx context.Context, changes *ChangeSet) (Result, error) {
+	if err := d.upload(ctx, changes); err != nil {
+		return Result{Batch: &batch.Batch{}}, err
+	}
 	r := &run{d: d, changes: changes, byName: map[string]*worker{}, replacements: map[*Replacement]*replacing{}}
 	r.references = sync.OnceValue(r.findReferences)
 	b := &batch.Batch{Order: d.unordered(), Events: d.events, Dependent: true}

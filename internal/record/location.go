@@ -38,7 +38,7 @@ func (l Location) Store() (Store, error) {
 		return nil, fail.Invalidf("--state needs a file, not standard input")
 	case l.State != "":
 		return storeAt(l.State, l.Remote)
-	case isStream(l.File):
+	case IsStream(l.File):
 		return nil, nil
 	}
 	path := l.File
@@ -68,7 +68,7 @@ func localStore(path string) (Store, error) {
 // DeploymentName is AWS::StackName: the name that was given, the record's own, or the file's.
 func (l Location) DeploymentName(r *Record) string {
 	path := l.File
-	if isStream(path) {
+	if IsStream(path) {
 		path = r.Location()
 	}
 	return cmp.Or(l.Name, r.contents.Name, defaultName(path))
@@ -79,8 +79,13 @@ func IsFileName(path string) bool {
 	return strings.HasSuffix(path, suffix) || strings.HasSuffix(path, sandboxSuffix)
 }
 
-// isStream reports whether a file has no folder to hold a record: standard input, or a shell's <(...).
-func isStream(path string) bool {
+// OwnsFile reports whether path is named as such a record, its lock or its journal is.
+func OwnsFile(path string) bool {
+	return IsFileName(path) || IsFileName(strings.TrimSuffix(path, filepath.Ext(path)))
+}
+
+// IsStream reports whether a file has no folder to hold a record: standard input, or a shell's <(...).
+func IsStream(path string) bool {
 	if path == "-" || path == "/dev/stdin" || strings.HasPrefix(path, "/dev/fd/") {
 		return true
 	}

@@ -63,6 +63,7 @@ func (l Loader) validate(r Resource, opts validate.Options) validate.Checked {
 	opts.ShowSecrets = l.ShowSecrets
 	opts.Offline = l.Offline
 	checked := validate.Properties(r.Type, r.Properties, opts)
+	checked.Findings = append(checked.Findings, l.checkArtifacts(r.Artifacts)...)
 	l.Events(event.Secrets(checked.Typed.Secrets()))
 	if !l.ShowSecrets {
 		maskFindings(r, checked.Findings)

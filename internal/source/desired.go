@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"ccctl/internal/artifact"
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/event"
@@ -33,12 +34,16 @@ type Draft struct {
 	single     Resource
 	template   *template.Template
 	parameters map[string]string
+	artifacts  artifact.Set
 }
 
 // Draft checks a file as far as is possible before the account and the region are known.
 func (l Loader) Draft(ctx context.Context, file File, parameters Parameters, goal Goal) (Draft, error) {
+	if goal == Deleted {
+		file = file.withoutArtifacts()
+	}
 	if file.Template != nil {
-		return l.draftTemplate(ctx, file.Template, parameters, goal)
+		return l.draftTemplate(ctx, file, parameters, goal)
 	}
 	r, err := file.single("apply")
 	if err != nil {
@@ -58,7 +63,8 @@ func (l Loader) Draft(ctx context.Context, file File, parameters Parameters, goa
 	return draft, l.CheckUnread(r).Err()
 }
 
-func (l Loader) draftTemplate(ctx context.Context, doc *document.Node, parameters Parameters, goal Goal) (Draft, error) {
+func (l Loader) draftTemplate(ctx context.Context, file File, parameters Parameters, goal Goal) (Draft, error) {
+	doc := file.Template
 	lookup, err := l.templateTypes(ctx, doc)
 	if err != nil {
 		return Draft{}, err
@@ -68,7 +74,7 @@ func (l Loader) draftTemplate(ctx context.Context, doc *document.Node, parameter
 	if err != nil {
 		return Draft{}, err
 	}
-	draft := Draft{loader: l, goal: goal, template: t, parameters: values}
+	draft := Draft{loader: l, goal: goal, template: t, parameters: values, artifacts: file.Artifacts}
 	_, unbound := draft.bind(template.Inputs{IgnoreDefaults: goal == Deleted})
 	if err := template.SortUnique(slices.Concat(findings, unbound)).Err(); err != nil {
 		return Draft{}, err
@@ -82,7 +88,7 @@ func (l Loader) draftTemplate(ctx context.Context, doc *document.Node, parameter
 // Bind finishes the checks, now that the deployment's name, account and region are known.
 func (d Draft) Bind(place template.Inputs) (Desired, error) {
 	if d.template == nil {
-		return Desired{single: d.single}, d.single.CheckRegion(place.Region).Err()
+		return Desired{single: d.single, artifacts: d.single.Artifacts}, d.single.CheckRegion(place.Region).Err()
 	}
 	desired, findings := d.bind(place)
 	return desired, template.SortUnique(findings).Err()
@@ -92,10 +98,11 @@ func (d Draft) bind(in template.Inputs) (Desired, diag.List) {
 	in.Parameters = d.parameters
 	in.Partial = d.goal == Deleted
 	bound, findings := d.template.Bind(in)
-	desired := Desired{bound: bound, parameters: d.parameters, secrets: bound.Secrets()}
+	desired := Desired{bound: bound, parameters: d.parameters, secrets: bound.Secrets(), artifacts: d.artifacts}
 	d.loader.Events(event.Secrets(desired.secrets))
 	for _, name := range desired.Names() {
 		r, _ := desired.Resolve(name, nil) // Bind gave those findings
+		findings = append(findings, d.loader.checkArtifacts(d.artifacts.UsedBy(r.Properties))...)
 		if r.Type != nil {
 			findings = append(findings, d.loader.CheckUnread(r)...)
 		}
@@ -108,6 +115,7 @@ type Desired struct {
 	bound      *template.Bound
 	parameters map[string]string
 	secrets    []string
+	artifacts  artifact.Set
 	single     Resource
 }
 

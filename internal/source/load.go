@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 
+	"ccctl/internal/artifact"
 	"ccctl/internal/batch"
 	"ccctl/internal/catalog"
 	"ccctl/internal/diag"
@@ -33,6 +34,8 @@ type Loader struct {
 	SkipChecks  bool
 	ShowSecrets bool
 	Concurrency int
+	// Uploads is where local files go. It is zero without --s3-bucket.
+	Uploads artifact.Target
 }
 
 // File is what a file holds: one template, or one or more resources.
@@ -40,6 +43,8 @@ type File struct {
 	Path      string
 	Template  *document.Node
 	Resources []Resource
+	// Artifacts are the local files that it names.
+	Artifacts artifact.Set
 }
 
 // Load parses a file, and finds the schema of each resource in it. The types of a template are left to Draft.
@@ -70,6 +75,7 @@ func (l Loader) Load(ctx context.Context, path string) (File, error) {
 				WithHint("move it to a file of its own"))
 		}
 	}
+	l.pack(ctx, &file)
 	return file, l.Events.Report(findings)
 }
 

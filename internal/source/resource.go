@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"ccctl/internal/artifact"
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/schema"
@@ -18,6 +19,9 @@ type Resource struct {
 	Properties         *document.Node
 	// At is where a missing property is reported, and TypeAt where the type is named.
 	At, TypeAt diag.Range
+
+	// Artifacts are the local files that a resource outside a template names.
+	Artifacts artifact.Set
 
 	// InTemplate means that Properties are the whole resource, even of one that exists.
 	InTemplate bool

@@ -38,7 +38,7 @@ func (l Loader) validateFile(ctx context.Context, path string, given *schema.Typ
 	}
 	for _, doc := range docs {
 		file, found, _ := l.readDocument(ctx, doc, given) // with cached schemas, every failure is a finding
-		findings = append(findings, found...)
+		findings = slices.Concat(findings, found, l.acceptLocalPaths(ctx, path, file))
 		if file.Template != nil {
 			findings = append(findings, l.validateTemplate(ctx, doc)...)
 		}

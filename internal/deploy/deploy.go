@@ -63,6 +63,8 @@ type Deployment struct {
 	record  *record.Record
 	// types has the schema of every type in the file or the record, once Refresh has run.
 	types map[string]*schema.Type
+	// siblings is set by Refresh, and Plan adds the resources that it adopts.
+	siblings siblings
 	// neighbours says which other record in the folder holds a resource.
 	neighbours func() map[resourceKey]string
 }

@@ -48,7 +48,7 @@ func (r *instance) drift() []plan.Change {
 
 func (r *instance) withoutExplained(read *document.Node) *document.Node {
 	read = read.Clone()
-	unwanted := map[*document.Node]bool{}
+	unwanted := r.addedBySiblings(read)
 	for _, p := range quirks.MovedByAWS(r.schema.Name).In(read) {
 		unwanted[read.Find(p)] = true
 	}
@@ -115,11 +115,12 @@ func (rec recorder) rememberRead() {
 func (r *run) rereadTouched(ctx context.Context) {
 	var touched []*worker
 	seen := map[*worker]bool{}
+	parents := r.parentsByName()
 	for _, w := range r.workers {
 		if w.last.RequestToken == "" {
 			continue
 		}
-		for _, name := range slices.Concat(w.op.Needs, w.op.Prior.Entry.Needs) {
+		for _, name := range slices.Concat(w.op.Needs, w.op.Prior.Entry.Needs, parents[w.name]) {
 			other := r.byName[name]
 			if other != nil && other.plan.Action != plan.ActionDelete && other.Entry.Pending == nil && !seen[other] {
 				seen[other] = true

@@ -56,6 +56,7 @@ func orderOperations(ops []Operation, kept, leaving []*draft) {
 	}
 	g.addHiddenOrder()
 	g.orderKept(kept)
+	g.orderSiblings(slices.Concat(kept, leaving))
 }
 
 // deletesOfDependents lists the deletes that must precede that of r. It looks

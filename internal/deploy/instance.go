@@ -103,7 +103,9 @@ func (r *instance) history() lastapplied.History {
 // input is what the planner is asked, given the present state.
 func (r *instance) input(ctx context.Context) plan.Input {
 	live := resource.Resource{Name: r.label(), Identifier: cmp.Or(r.Identifier, r.named), Properties: r.Live}
-	return r.d.client.Input(ctx, r.schema, live, r.request, r.planOptions())
+	in := r.d.client.Input(ctx, r.schema, live, r.request, r.planOptions())
+	in.Shared = r.sharedLists()
+	return in
 }
 
 func (r *instance) compute(ctx context.Context) (*plan.Plan, []record.Respelling) {
@@ -124,8 +126,5 @@ func (r *instance) nameIn(properties *document.Node) string {
 	id, _ := r.schema.IdentifierOf(properties)
 	return id
 }
-
-// addedByOthers reports whether p is in a list to which other resources add their own items.
-func (r *instance) addedByOthers(document.Path) bool { return false }
 
 func (r *instance) isForgotten() bool { return slices.Contains(r.d.opts.Forget, r.name) }

@@ -72,6 +72,7 @@ func (d *Deployment) Plan(ctx context.Context, refreshed Refreshed) (*ChangeSet,
 	if err := d.events.Report(template.SortUnique(append(findings, p.duplicates()...))); err != nil {
 		return nil, err
 	}
+	p.explainByAdopted(ctx)
 	p.reportDrift()
 	return p.changeSet(ctx), nil
 }

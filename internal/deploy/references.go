@@ -44,9 +44,10 @@ func (refs *references) add(r *instance, changes []plan.Change) {
 		refs.byIdentifier[resourceKey{r.schema.Name, r.Identifier}] = r
 	}
 	refs.addValues(r, r.request, func(document.Path) bool { return true })
+	ofSiblings := r.addedBySiblings(r.Live) // each sibling answers for its own
 	refs.addValues(r, r.Live, func(p document.Path) bool {
 		changed := slices.ContainsFunc(changes, func(c plan.Change) bool { return c.Before != nil && p.HasPrefix(c.Path) })
-		return !changed && !r.schema.ReadOnly.Covers(p) && !r.addedByOthers(p)
+		return !changed && !r.schema.ReadOnly.Covers(p) && !ofSiblings[r.Live.Find(p)]
 	})
 	if r.exists() && len(r.history().Unreadable(r.schema, r.request)) > 0 {
 		refs.hidden = append(refs.hidden, r)

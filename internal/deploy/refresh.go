@@ -41,6 +41,7 @@ func (d *Deployment) Refresh(ctx context.Context) (Refreshed, error) {
 	for _, r := range resources {
 		refreshed[r.name] = r.State
 	}
+	d.siblings = findSiblings(resources, refreshed)
 	d.recallHashes(resources, refreshed)
 	return refreshed, d.record.Save()
 }

@@ -71,6 +71,7 @@ func (r *instance) mayBeAnothers(ctx context.Context) bool {
 	in := r.input(ctx)
 	in.Desired = sent
 	in.Prune = false
+	in.Shared = nil
 	differs := slices.ContainsFunc(plan.Compute(in).Changes, func(c plan.Change) bool { return !c.Unknown && c.Before != nil })
 	return differs || r.Entry.Failure.NameTaken
 }

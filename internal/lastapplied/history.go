@@ -51,6 +51,7 @@ func (h History) Track(in plan.Input) plan.Input {
 		return in
 	}
 	in.Previous = Unmask(h.Entry.Sent.Properties)
+	h.claimItems(in)
 	in.Tracked = true
 	in.Accept = func(r plan.Respelling) bool {
 		_, ok := h.accepted(r)

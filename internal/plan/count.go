@@ -10,4 +10,7 @@ func CountActions(plans []*Plan) map[Action]int {
 }
 
 // Differs reports whether diff has anything to show for the plan.
-func (p *Plan) Differs() bool { return p.Action != ActionNone || len(p.Drift) > 0 }
+func (p *Plan) Differs() bool { return p.Action != ActionNone || p.ChangedOutside() }
+
+// ChangedOutside reports whether the plan shows someone else's changes, which it leaves as they are.
+func (p *Plan) ChangedOutside() bool { return len(p.Drift)+len(p.AddedOutside) > 0 }

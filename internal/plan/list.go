@@ -38,6 +38,8 @@ type listMerge struct {
 
 	// Of the items with no partner, added indexes desiredItems, and removed and kept index liveItems.
 	added, removed, kept []int
+	// outside has those of kept that nothing explains, in a shared list.
+	outside []int
 	// itemsChange is set when items come, go or move, and that is no accepted respelling.
 	itemsChange bool
 	// sendsItem is set when something within an item is to be sent.
@@ -46,15 +48,24 @@ type listMerge struct {
 
 // mergeList gives the items that desired names, each merged with its live partner.
 func (pl *planner) mergeList(at *cursor, desired, live, previous *document.Node) *document.Node {
-	m := listMerge{
+	return pl.newListMerge(at, desired, live, previous).result()
+}
+
+func (pl *planner) newListMerge(at *cursor, desired, live, previous *document.Node) *listMerge {
+	m := &listMerge{
 		planner: pl, at: at, desired: desired, live: live,
 		desiredItems: at.comparedItems(desired),
 		liveItems:    at.comparedItems(live),
-		ordered:      at.isOrdered(desired.Items, live.Items),
+		ordered:      !pl.isShared(at) && at.isOrdered(desired.Items, live.Items),
 	}
 	m.liveOf = m.pairWithLive(m.desiredItems)
 	m.pairPrevious(previous)
 	m.classifyUnpaired()
+	return m
+}
+
+func (m *listMerge) result() *document.Node {
+	pl, at, desired, live := m.planner, m.at, m.desired, m.live
 	reordered := m.ordered && !slices.IsSorted(filter(m.liveOf, func(j int) bool { return j != unpaired }))
 	differs := reordered || len(m.added)+len(m.removed) > 0
 	if pl.probing {
@@ -64,6 +75,9 @@ func (pl *planner) mergeList(at *cursor, desired, live, previous *document.Node)
 
 	m.labelKey = at.labelKeyFor(desired.Items, live.Items)
 	m.warnOfOwnedTags()
+	if m.isShared(at) {
+		m.reportShared()
+	}
 	hasObjects := slices.ContainsFunc(desired.Items, isObject) || slices.ContainsFunc(live.Items, isObject)
 	shownWhole := reordered || !hasObjects
 	switch {
@@ -116,6 +130,10 @@ func (m *listMerge) classifyUnpaired() {
 	keepsPadding := m.at.isPadded() && (m.probing || !m.in.Prune)
 	for j, item := range m.liveItems {
 		if paired[j] {
+			continue
+		}
+		if m.isShared(m.at) {
+			m.classifyShared(j)
 			continue
 		}
 		fromAWS := m.previousOf[j] == nil && (keepsPadding || m.at.isAddedByAWS(item.node))
@@ -183,7 +201,7 @@ func (m *listMerge) mergeItems() *document.Node {
 func (m *listMerge) appendKept(merged *document.Node) {
 	for _, j := range m.kept {
 		item := m.liveItems[j]
-		if !m.ignored[item.node] {
+		if !m.ignored[item.node] && !m.isShared(m.at) {
 			m.out.Kept = append(m.out.Kept, m.atLive(j).livePlace())
 		}
 		position := len(merged.Items)

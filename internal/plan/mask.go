@@ -23,6 +23,11 @@ func (p *Plan) mask(in Input) {
 			maskUnshared(c.Before, c.After)
 		}
 	}
+	for i := range p.AddedOutside {
+		a := &p.AddedOutside[i]
+		a.Label = labels.Redact(a.Label)
+		a.Value = in.Type.Masked(a.Value, a.Path)
+	}
 	for i, op := range p.Patch {
 		path, _ := document.ParsePointer(op.Path)
 		p.Patch[i].Value = in.Type.Masked(op.Value, path)

@@ -104,7 +104,7 @@ func (pl *planner) merge(at *cursor, desired, live, previous *document.Node) *do
 	case at.writeOnly:
 		return pl.mergeWriteOnly(at, desired, live)
 	case isNull(desired):
-		return pl.remove(at, live)
+		return pl.removeOwnItems(at, live, previous)
 	case live == nil || isNull(live):
 		return pl.add(at, desired, live)
 	case len(at.omitted) > 0 && at.meansAbsent(live) && !pl.setsValue(at.property, desired):

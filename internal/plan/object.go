@@ -87,7 +87,7 @@ func (pl *planner) mergeUnmentioned(at *cursor, live, previous *document.Node) *
 	case at.tags:
 		return pl.remove(at, live)
 	case len(at.valuesAt(live, protected)) == 0 && !pl.containsIgnored(live):
-		return pl.remove(at, live)
+		return pl.removeOwnItems(at, live, previous)
 	case isObject(live) && at.freeForm:
 		return pl.mergeAtomic(at, document.NewObject(), live)
 	case isObject(live):

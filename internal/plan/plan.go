@@ -44,6 +44,9 @@ type Input struct {
 	// lacks is removed. An Unknown node or the mask stands for a value not kept.
 	Previous *document.Node
 
+	// Shared is nil when Desired says which items every list has.
+	Shared SharedLists
+
 	// Region and Account are the caller's. Without them a name never equals an ARN.
 	// Finding the account takes a call, so it is asked for only when it decides something.
 	Region  string
@@ -65,6 +68,9 @@ type Input struct {
 
 	// ShowSecrets leaves write-only and marked values unmasked.
 	ShowSecrets bool
+
+	// beforeWrite is set when Live is what a write left. It is empty for a create.
+	beforeWrite *document.Node
 }
 
 func (in Input) account() string {
@@ -90,6 +96,8 @@ type Plan struct {
 
 	// Drift is for a caller to set: what has changed outside since the last apply, from Before to After.
 	Drift []Change `json:",omitempty"`
+
+	AddedOutside []Addition `json:",omitempty"` // kept, and a difference all the same
 
 	NotSent  []Place  `json:",omitempty"` // write-only values that an update cannot carry
 	MayReset []Place  `json:",omitempty"` // write-only properties that the update lacks

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -51,6 +52,7 @@ func CompareAfterWrite(in Input, read *document.Node) (respelled, notApplied []R
 	if in.Live != nil {
 		before = differences(in)
 	}
+	in.beforeWrite = cmp.Or(in.Live, document.NewObject())
 	in.Live = read
 	in.Accept = nil
 	for _, r := range differences(in) {

@@ -505,6 +505,18 @@
     AWS::CloudFront::Distribution: CacheBehaviors
 
 - rule: key
+  why: A group has one rule for a peer, a protocol and a range of ports, whatever its description.
+  with: CidrIp CidrIpv6 SourceSecurityGroupId SourcePrefixListId IpProtocol FromPort ToPort
+  at:
+    AWS::EC2::SecurityGroup: /SecurityGroupIngress
+
+- rule: key
+  why: A group has one rule for a peer, a protocol and a range of ports, whatever its description.
+  with: CidrIp CidrIpv6 DestinationSecurityGroupId DestinationPrefixListId IpProtocol FromPort ToPort
+  at:
+    AWS::EC2::SecurityGroup: /SecurityGroupEgress
+
+- rule: key
   why: A prefix list has each block once.
   with: Cidr
   at:

@@ -104,6 +104,12 @@ func (w *planWriter) plan(p *plan.Plan) {
 	default:
 		w.labelNote("kept (not mentioned)", abbreviate(plan.Labels(p.Kept)))
 	}
+	if len(p.AddedOutside) > 0 {
+		w.WriteString("  " + w.palette.Warning("added outside ccctl, and kept unless --prune is given:") + "\n")
+	}
+	for _, item := range p.AddedOutside {
+		w.change(plan.Change{Label: item.Label, After: item.Value})
+	}
 	if len(p.Drift) > 0 {
 		w.WriteString("  " + w.palette.Warning("changed outside ccctl since the last apply:") + "\n")
 	}
@@ -178,7 +184,7 @@ func planSummary(plans []*plan.Plan) string {
 	if counts[plan.ActionNone] > 0 {
 		parts = append(parts, fmt.Sprintf("%d unchanged", counts[plan.ActionNone]))
 	}
-	drifted := slices.DeleteFunc(slices.Clone(plans), func(p *plan.Plan) bool { return len(p.Drift) == 0 })
+	drifted := slices.DeleteFunc(slices.Clone(plans), func(p *plan.Plan) bool { return !p.ChangedOutside() })
 	if len(drifted) > 0 {
 		parts = append(parts, fmt.Sprintf("%d changed outside ccctl", len(drifted)))
 	}

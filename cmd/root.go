@@ -83,6 +83,10 @@ func takes(least, most int) cobra.PositionalArgs {
 		case len(args) < least:
 			return fail.Invalidf("%s needs %s", c.Name(), diag.Count(least-len(args), "more argument")).
 				WithHint("usage: %s", c.UseLine())
+		case most >= 0 && len(args) > most && (c.Flags().Changed("set") || c.Flags().Changed("param")):
+			// It may be the rest of a secret.
+			return fail.Invalidf("too many arguments").
+				WithHint("write KEY=VALUE as one word, in quotes if it has a space\nusage: %s", c.UseLine())
 		case most >= 0 && len(args) > most:
 			return fail.Invalidf("unexpected argument %q", args[most]).WithHint("usage: %s", c.UseLine())
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
@@ -126,6 +127,10 @@ func (a *applier) applyToObject(n *document.Node, at position, rest document.Sel
 	if step.Match {
 		return fmt.Errorf("%s is not a list, so [%s=%s] picks nothing", pathName(at.path), step.Name, step.Value)
 	}
+	if name, ok := slippedAssignment(at.shape, step.Name); ok {
+		// As findings, since any other error gets the edit's label, which here holds the value.
+		return diag.List{diag.Errorf(diag.Range{}, "%s must be followed by = and its value", at.path.Key(name))}
+	}
 	if a.edit.unset && len(rest) == 1 {
 		n.Delete(step.Name)
 		if a.updating && !at.atomic {
@@ -138,6 +143,15 @@ func (a *applier) applyToObject(n *document.Node, at position, rest document.Sel
 		n.Set(step.Name, child)
 	}
 	return err
+}
+
+// slippedAssignment finds the property in a step such as Password:abc, which is left of Password:abc==.
+func slippedAssignment(s *schema.Shape, step string) (name string, ok bool) {
+	end := strings.IndexAny(step, ": ")
+	if end < 0 || s.Member(step) != nil || len(s.Names()) == 0 {
+		return "", false
+	}
+	return step[:end], true
 }
 
 func (a *applier) applyToList(n *document.Node, at position, rest document.Selector) error {

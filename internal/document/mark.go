@@ -72,3 +72,26 @@ func (n *Node) Masked() *Node {
 	})
 	return n
 }
+
+// Hide keeps every scalar of the value out of the source lines that findings
+// show, and what YAML made something else of for want of quotes.
+func (n *Node) Hide() {
+	n.Walk(func(_ Path, value *Node) bool {
+		switch {
+		case value.IsScalar():
+			value.At.Hide()
+		case value.IsBracedWord():
+			value.Fields[0].At.Hide()
+		case value.Blank: // it has its key's place, and #secret or &secret may follow that
+			after := value.At
+			after.Column += after.Width + int32(len(": "))
+			after.HideRest()
+		}
+		return true
+	})
+}
+
+// IsBracedWord reports whether the value was written as {word}, which YAML reads as a key with no value.
+func (n *Node) IsBracedWord() bool {
+	return len(n.Members()) == 1 && n.Fields[0].Value.Blank && n.Fields[0].At.Column > n.At.Column
+}

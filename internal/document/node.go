@@ -259,13 +259,3 @@ func sorted(fields []Field) []Field {
 	slices.SortFunc(fields, byKey)
 	return fields
 }
-
-// Hide keeps every scalar of the value out of the source lines that findings show.
-func (n *Node) Hide() {
-	n.Walk(func(_ Path, value *Node) bool {
-		if value.IsScalar() {
-			value.At.Hide()
-		}
-		return true
-	})
-}

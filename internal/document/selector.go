@@ -41,7 +41,7 @@ func ParseAssignment(text string) (Selector, string, error) {
 		err = errors.New("expected PATH=VALUE")
 	}
 	if err != nil {
-		shown, _, _ := strings.Cut(text, "=")
+		shown, _ := cutBefore(text, "=: ") // the last two are slips for the first
 		return nil, "", fmt.Errorf("bad path %q: %w", shown, err)
 	}
 	return s, value, nil

@@ -13,7 +13,7 @@ import (
 
 // ReadSeeds returns a file's resources by region, with their scalars typed by the schema.
 func (e Engine) ReadSeeds(ctx context.Context, file, usualRegion string) (map[string][]sandbox.Resource, error) {
-	docs, err := e.Loader.Files.Documents(ctx, file)
+	docs, err := e.Loader.Documents(ctx, file)
 	if err != nil {
 		return nil, err
 	}
@@ -25,6 +25,7 @@ func (e Engine) ReadSeeds(ctx context.Context, file, usualRegion string) (map[st
 				WithHint("use ccctl apply --sandbox"))
 		}
 		if err := problems.Err(); err != nil {
+			doc.Hide() // its secrets are not where a schema would say
 			return nil, err
 		}
 		for _, r := range m.Resources {

@@ -49,8 +49,11 @@ func (c *conformer) value(s *Shape, n *document.Node, p document.Path, where val
 		}
 	case document.Object:
 		if name, _, ok := n.Function(); ok && where == inProperties && (n.Short || !isOrdinaryKey(s, name)) {
-			c.report(p, diag.Errorf(n.At, "%s is a CloudFormation function, which only works in a template", name).
-				WithHint("write the value itself, or put the resource under Resources and use ccctl apply"))
+			c.report(p, misplacedFunction(n, name))
+			return &document.Node{Kind: document.Unknown, At: n.At}
+		}
+		if n.IsBracedWord() && n.Fields[0].At.IsHidden() { // a finding about its key would quote the secret
+			c.report(p, diag.Errorf(n.At, "YAML reads the value of %s as an object", p).WithHint("put it in quotes"))
 			return &document.Node{Kind: document.Unknown, At: n.At}
 		}
 		if n.Get("Resources").Is(document.Object) && s.IsFreeForm() {
@@ -58,6 +61,9 @@ func (c *conformer) value(s *Shape, n *document.Node, p document.Path, where val
 		}
 		out.Fields = make([]document.Field, len(n.Fields))
 		for i, f := range n.Fields {
+			if s.Member(f.Key) == nil && diag.SoundsSecret(f.Key) {
+				f.Value.Hide()
+			}
 			f.Value = c.value(s.Member(f.Key), f.Value, append(p, f.Key), where)
 			out.Fields[i] = f
 		}
@@ -142,6 +148,15 @@ func parseBool(n *document.Node) (value, ok bool) {
 		return word == "yes" || word == "on", n.Raw != ""
 	}
 	return false, false
+}
+
+func misplacedFunction(n *document.Node, name string) diag.Finding {
+	if n.Short && n.At.IsHidden() {
+		return diag.Errorf(n.At, "a value that starts with ! is a CloudFormation function, which only works in a template").
+			WithHint("if it is text, put it in quotes")
+	}
+	return diag.Errorf(n.At, "%s is a CloudFormation function, which only works in a template", name).
+		WithHint("write the value itself, or put the resource under Resources and use ccctl apply")
 }
 
 // HideSecrets keeps the write-only values of properties out of the source lines that findings show.

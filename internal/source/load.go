@@ -15,8 +15,8 @@ import (
 	"ccctl/internal/event"
 	"ccctl/internal/manifest"
 	"ccctl/internal/schema"
+	"ccctl/internal/secret"
 	"ccctl/internal/template"
-	"ccctl/internal/validate"
 )
 
 // Loader reads and checks input under one command's flags.
@@ -162,6 +162,7 @@ func (l Loader) readDocument(ctx context.Context, doc *document.Node, given *sch
 			return File{}, nil, err
 		}
 		if err != nil {
+			r.Properties.Hide() // any of them may be write-only
 			findings = append(findings, typeFinding(err, r.TypeAt))
 			continue
 		}
@@ -236,7 +237,7 @@ func (l Loader) TypesIn(ctx context.Context, file File) ([]*schema.Type, diag.Li
 // hideByName masks what may be write-only in the source lines of findings that
 // were made before the properties could be read by their schema.
 func (l Loader) hideByName(findings diag.List, given *schema.Type) diag.List {
-	validate.HideByName(findings, given, func(name string) *schema.Type {
+	secret.HideByName(findings, given, func(name string) *schema.Type {
 		t, _ := l.Types.Load(name) // an unknown type has no write-only list
 		return t
 	})

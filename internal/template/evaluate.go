@@ -169,6 +169,9 @@ func (e *evaluator) call(name string, arg *document.Node, at diag.Range) *docume
 		return e.reportUnsupported(notSupported(at, name))
 	}
 	problem := diag.Errorf(at, "unknown function %s", name)
+	if at.IsHidden() { // the name may be a password that starts with !
+		problem = diag.Errorf(at, "unknown function").WithHint("put text that starts with ! in quotes")
+	}
 	known := []string{"Ref", "GetAtt", "If", "Sub", "Join", "Select", "Split", "FindInMap", "Base64", "Cidr"}
 	if near, ok := diag.Nearest(strings.TrimPrefix(name, "Fn::"), known); ok {
 		if near != "Ref" {

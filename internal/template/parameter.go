@@ -52,9 +52,6 @@ func (r *reader) readParameter(f document.Field) {
 			r.errorf(noEcho.At, "NoEcho must be true or false")
 		}
 	}
-	if n := f.Value.Get("Default"); n != nil && p.noEcho {
-		n.At.Hide()
-	}
 	keys := []string{
 		"Type", "Default", "Description", "NoEcho", "AllowedValues", "AllowedPattern",
 		"MinLength", "MaxLength", "MinValue", "MaxValue", "ConstraintDescription",

@@ -50,6 +50,7 @@ func read(doc *document.Node, lookup Lookup) (*Template, diag.List) {
 			r.outputs = append(r.outputs, f)
 		}
 	}
+	r.hideSecrets(doc)
 	return r.Template, r.problems
 }
 
@@ -95,7 +96,7 @@ func (r *reader) checkEntry(f document.Field, kind, required string, keys []stri
 	if f.Key == "" || strings.ContainsFunc(f.Key, func(c rune) bool { return !isAlphanumeric(c) }) {
 		r.errorf(f.At, "the %s name %q may hold only letters and digits", kind, f.Key)
 	}
-	if !f.Value.Is(document.Object) {
+	if !hasKeys(f.Value) {
 		r.errorf(f.At, "the %s %s must be an object with a %s", kind, f.Key, required)
 		return false
 	}
@@ -148,8 +149,5 @@ func (r *reader) readResource(f document.Field, lookup Lookup) {
 		var problems diag.List
 		res.Type, problems = lookup(name, n.At)
 		r.problems = append(r.problems, problems...)
-	}
-	if res.Type != nil {
-		res.Type.HideSecrets(f.Value.Get("Properties"))
 	}
 }

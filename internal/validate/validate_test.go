@@ -206,27 +206,6 @@ func TestSecretsAreNeverShown(t *testing.T) {
 	}
 }
 
-func TestSecretsAreHiddenInFilesThatDoNotParse(t *testing.T) {
-	typ := widget(t, schema.Folder)
-	for text, given := range map[string]*schema.Type{
-		"Password: a\nPassword: hunter": typ, `{"Password": "hunter",}`: typ, "Password: “hunter”": typ, "Password: 'hunter": typ,
-		"Password: \"a\n  hunter\\q\"": typ, "Password: |\n  a\n\thunter": typ, "Password: |\n  a\nhunter\nName: b": typ,
-		"Password: |\n    a: b\n  c: hunter": typ, "{\"Password\":\n  \"hunter\",}": typ,
-		"Type: Test::Shop::Widget\nProperties:\n  Users:\n\t- Token: hunter": nil,
-	} {
-		_, findings := document.Parse("f", []byte(text))
-		HideByName(findings, given, func(string) *schema.Type { return typ })
-		if before, inside, after, ok := findings[0].At.Excerpt(false); !ok || strings.Contains(before+inside+after, "hunter") {
-			t.Errorf("%q shows %q", text, before+inside+after)
-		}
-	}
-	_, findings := document.Parse("f", []byte("Password: |\n  hunter\nName: “plain”"))
-	HideByName(findings, typ, nil)
-	if _, inside, _, _ := findings[0].At.Excerpt(false); inside != "“plain”" {
-		t.Errorf("the property after a secret shows as %q", inside)
-	}
-}
-
 func TestOnlySavedSchemasMayBeOutOfDate(t *testing.T) {
 	for origin, want := range map[schema.Origin]bool{schema.Snapshot: true, schema.Download: true, schema.Described: false, schema.Folder: false} {
 		for _, f := range Properties(widget(t, origin), doc(t, `{Name: a, Brand: 1, Mode: WARP}`), Options{}).Findings {

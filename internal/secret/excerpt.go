@@ -1,4 +1,4 @@
-package validate
+package secret
 
 import (
 	"maps"
@@ -14,16 +14,18 @@ import (
 
 // HideByName is for findings in a file whose structure is not known, because it
 // does not parse or has no known shape. In their source lines it hides whatever
-// follows the name of a write-only property, of given or of a type that the file
-// names. given may be nil, and lookup returns nil for an unknown type.
+// follows a name that may be a secret's. If the file's types are not all known,
+// nor are those names, and no line is shown. given may be nil, and lookup returns
+// nil for an unknown type.
 func HideByName(findings diag.List, given *schema.Type, lookup func(name string) *schema.Type) {
 	if len(findings) == 0 || findings[0].At.Line == 0 {
 		return
 	}
 	source := findings[0].At.Source
-	names := secretNames(given)
-	for name := range typesNamedIn(source.Text) {
-		maps.Copy(names, secretNames(lookup(name)))
+	names, known := secretNamesIn(source.Text, given, lookup)
+	if !known {
+		source.Withhold()
+		return
 	}
 	lines := strings.Split(source.Text, "\n")
 	done := map[int32]bool{}
@@ -43,14 +45,39 @@ func HideByName(findings diag.List, given *schema.Type, lookup func(name string)
 	}
 }
 
+// secretNamesIn gives, in lower case, the names under which a file may hold a secret.
+func secretNamesIn(
+	text string, given *schema.Type, lookup func(name string) *schema.Type,
+) (names map[string]bool, known bool) {
+	names = secretNames(given)
+	types := typesNamedIn(text)
+	for name := range types {
+		t := lookup(name)
+		if t == nil {
+			return nil, false
+		}
+		maps.Copy(names, secretNames(t))
+	}
+	lower := strings.ToLower(text)
+	for name := range maps.Clone(names) {
+		if strings.Contains(lower, "/"+name) { // a JSON Patch has the name in its path
+			names["value"] = true
+		}
+	}
+	if strings.Contains(lower, "noecho") {
+		names["default"] = true
+		names["allowedvalues"] = true
+	}
+	return names, given != nil || len(types) > 0
+}
+
 func typesNamedIn(text string) map[string]bool {
-	const most = 100 // each unknown one costs a search for the nearest
 	types := map[string]bool{}
 	if !strings.Contains(text, "::") {
 		return types
 	}
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != ':' && !isWordChar(r) }) {
-		if strings.Contains(word, "::") && schema.IsTypeName(word) && len(types) < most {
+		if strings.Contains(word, "::") && schema.IsTypeName(word) {
 			types[word] = true
 		}
 	}
@@ -81,7 +108,8 @@ func afterName(line string, names map[string]bool) (value string, found bool) {
 		after := strings.TrimLeftFunc(rest, isWordChar)
 		word := rest[:len(rest)-len(after)]
 		rest = after
-		if names[strings.ToLower(word)] {
+		inTypeName := strings.HasPrefix(rest, "::") || strings.HasSuffix(line[:len(line)-len(rest)-len(word)], "::")
+		if !inTypeName && (names[strings.ToLower(word)] || diag.SoundsSecret(word)) {
 			rest = strings.TrimLeft(rest, `"'”’ `)
 			rest = strings.TrimPrefix(rest, ":")
 			return strings.TrimLeft(rest, " \t"), true

@@ -1,8 +1,8 @@
 package cmd
 
 import (
-	"cmp"
 	"os"
+	"strconv"
 
 	"ccctl/internal/cloud"
 	"ccctl/internal/resource"
@@ -14,6 +14,7 @@ func (e *env) connect() (*cloud.Client, error) {
 		Region: e.flags.region, Profile: e.flags.profile, Endpoint: e.flags.endpoint,
 		RoleARN: e.flags.roleARN, TypeVersion: e.flags.typeVersion, Account: e.flags.account,
 		CallTimeout: e.flags.callTimeout,
+		HintFlags:   e.hintFlags(),
 		MFACode:     func() (string, error) { return e.ask("MFA code: ") },
 	}
 	if e.flags.debug {
@@ -35,28 +36,16 @@ func (e *env) resourceClient() (*resource.Client, error) {
 		return nil, err
 	}
 	return &resource.Client{
-		Cloud: client, Events: e.out.Handle, Target: e.target(client),
+		Cloud: client, Events: e.out.Handle, Target: client.Target(),
 		ShowSecrets: e.out.ShowSecrets(), Concurrency: e.flags.concurrency,
 	}, nil
 }
 
-// target is the flags that reach the same place as this command did, even from another shell.
-func (e *env) target(client *cloud.Client) shell.Target {
-	flags := shell.Target{"--region", client.Region()}
-	add := func(flag, value string) {
-		if value != "" {
-			flags = append(flags, flag, value)
-		}
+// hintFlags are what a suggested command needs of this one's flags, beside those that the client knows.
+func (e *env) hintFlags() shell.Target {
+	flags := shell.Target{}.With("--schema-dir", e.flags.schemaDir)
+	if overridden, _ := strconv.ParseBool(os.Getenv("CCCTL_SANDBOX")); overridden && !e.flags.sandbox {
+		flags = append(flags, "--sandbox=false")
 	}
-	if e.flags.sandbox {
-		flags = append(flags, "--sandbox")
-	} else {
-		// Keys in the environment win over AWS_PROFILE, but not over --profile.
-		if e.flags.profile != "" || os.Getenv("AWS_ACCESS_KEY_ID") == "" {
-			add("--profile", cmp.Or(e.flags.profile, os.Getenv("AWS_PROFILE")))
-		}
-		add("--endpoint-url", client.Endpoint())
-	}
-	add("--account", e.flags.account)
 	return flags
 }

@@ -66,6 +66,7 @@ func (f *folder) read(name string) (*schema.Type, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot use the schema %s: %w", path, err)
 	}
+	t.SchemaDir = f.dir
 	return t, nil
 }
 

@@ -148,6 +148,9 @@ func (c *Client) attempt(ctx context.Context, spec callSpec, n int, send func(co
 	if err := send(attemptCtx); err != nil {
 		e = classify(err)
 	}
+	if e != nil && e.class == credentialsExpired {
+		e.Hint = "renew the credentials (for SSO, run: " + ssoLogin(c.creds.profile) + ") and check this computer's clock"
+	}
 	c.limiter.record(start, e)
 	c.trace(spec, n, time.Since(start), e)
 	return e

@@ -91,7 +91,6 @@ func (e *Error) fromException(api smithy.APIError, status int) {
 	case isExpiry(e.Code, e.Message):
 		e.Kind = fail.Denied
 		e.class = credentialsExpired
-		e.Hint = "renew the credentials (for SSO, run: aws sso login) and check this computer's clock"
 	case e.Kind != fail.Failed: // not found or denied, which a retry would not change
 	case slices.Contains(handlerCodes, e.Code):
 		e.class = handlerFailed

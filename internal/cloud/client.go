@@ -41,6 +41,8 @@ type Options struct {
 	// Debug gets a line for each attempt at a call, from any goroutine. A line
 	// holds no document, but may quote the service's error message.
 	Debug func(line string)
+	// HintFlags are added to the commands that hints suggest.
+	HintFlags []string
 	// MFACode asks for the code of a profile with mfa_serial.
 	MFACode func() (string, error)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -90,12 +91,36 @@ func TestAFailingCredentialProcessRunsOnce(t *testing.T) {
 	}
 }
 
+var assumedRole = reply{body: `<AssumeRoleResponse><AssumeRoleResult><Credentials>` +
+	`<AccessKeyId>c</AccessKeyId><SecretAccessKey>d</SecretAccessKey><SessionToken>e</SessionToken>` +
+	`<Expiration>2999-01-01T00:00:00Z</Expiration></Credentials></AssumeRoleResult></AssumeRoleResponse>`}
+
+func TestEachRoleIsAssumedForItsOwnDuration(t *testing.T) {
+	const role = "\nrole_arn = arn:aws:iam::111122223333:role/"
+	withoutCredentials(t, "[profile base]\naws_access_key_id = a\naws_secret_access_key = b"+
+		"\n[profile short]\nsource_profile = base\nduration_seconds = 900"+role+"short"+
+		"\n[profile usual]\nsource_profile = short"+role+"usual"+
+		"\n[profile long]\nsource_profile = usual\nduration_seconds = 7200"+role+"long"+
+		"\n[profile last]\nsource_profile = long\nduration_seconds = 959"+role+"last\n")
+	s := script(map[string][]reply{"GetResource": {aResource}, "AssumeRole": {assumedRole}})
+	t.Setenv("AWS_ENDPOINT_URL", serve(t, s))
+	if _, err := connect(t, cloud.Options{Profile: "last"}).Get(t.Context(), bucket, "b"); err != nil {
+		t.Fatal(err)
+	}
+	var durations []string
+	for _, body := range s.bodies["AssumeRole"] {
+		form, _ := url.ParseQuery(body)
+		durations = append(durations, form.Get("DurationSeconds"))
+	}
+	if got := strings.Join(durations, " "); got != "900 3600 7200 959" {
+		t.Errorf("asked for %s", got)
+	}
+}
+
 func TestAnMFAProfileAsksOnce(t *testing.T) {
 	withoutCredentials(t, "[profile base]\naws_access_key_id = a\naws_secret_access_key = b\n"+
 		"[profile admin]\nsource_profile = base\nrole_arn = arn:aws:iam::111122223333:role/admin\nmfa_serial = arn:aws:iam::111122223333:mfa/u\n")
-	s := script(map[string][]reply{"GetResource": {aResource}, "AssumeRole": {{body: `<AssumeRoleResponse><AssumeRoleResult><Credentials>` +
-		`<AccessKeyId>c</AccessKeyId><SecretAccessKey>d</SecretAccessKey><SessionToken>e</SessionToken>` +
-		`<Expiration>2999-01-01T00:00:00Z</Expiration></Credentials></AssumeRoleResult></AssumeRoleResponse>`}}})
+	s := script(map[string][]reply{"GetResource": {aResource}, "AssumeRole": {assumedRole}})
 	t.Setenv("AWS_ENDPOINT_URL", serve(t, s))
 	c := connect(t, cloud.Options{Profile: "admin", MFACode: func() (string, error) { return "123456", nil }})
 	for range 2 {

@@ -46,12 +46,12 @@ func loadConfig(ctx context.Context, opts Options) (aws.Config, error) {
 			HTTPClient:   &http.Client{Transport: opts.Transport},
 		}, nil
 	}
-	// The SDK builds the clients that sign in before it reads AWS_ENDPOINT_URL, so
-	// they would go to AWS, where the AWS CLI's do not. Loading again tells them.
-	cfg, err := loadShared(ctx, opts, nil)
+	// Signing in is set up during the load, so what the load finds out takes another.
+	cfg, err := loadShared(ctx, opts, signIn{})
 	static := aws.IsCredentialsProvider(cfg.Credentials, credentials.StaticCredentialsProvider{})
-	if err == nil && cfg.BaseEndpoint != nil && !static {
-		cfg, err = loadShared(ctx, opts, cfg.BaseEndpoint)
+	found := signIn{endpoint: cfg.BaseEndpoint, durations: roleDurations(cfg)}
+	if err == nil && !static && (found.endpoint != nil || len(found.durations) > 0) {
+		cfg, err = loadShared(ctx, opts, found)
 	}
 	if err != nil {
 		return cfg, configError(err)
@@ -59,10 +59,33 @@ func loadConfig(ctx context.Context, opts Options) (aws.Config, error) {
 	return cfg, nil
 }
 
-// loadShared reads the environment and the shared files. Signing in goes to
-// endpoint, if there is one and the service has none of its own.
-func loadShared(ctx context.Context, opts Options, endpoint *string) (aws.Config, error) {
-	redirect := func(base **string) { *base = cmp.Or(*base, endpoint) }
+// signIn holds the settings that the AWS CLI signs in with, and the SDK would not.
+type signIn struct {
+	// endpoint is AWS_ENDPOINT_URL, which the SDK reads only after it has built the clients that sign in.
+	endpoint *string
+	// durations holds duration_seconds by role. The SDK drops any under 16 minutes.
+	durations map[string]time.Duration
+}
+
+func roleDurations(cfg aws.Config) map[string]time.Duration {
+	durations := map[string]time.Duration{}
+	for _, source := range cfg.ConfigSources {
+		shared, ok := source.(config.SharedConfig)
+		if !ok {
+			continue
+		}
+		for profile := &shared; profile != nil; profile = profile.Source {
+			if profile.RoleDurationSeconds != nil {
+				durations[profile.RoleARN] = *profile.RoleDurationSeconds
+			}
+		}
+	}
+	return durations
+}
+
+// loadShared reads the environment and the shared files.
+func loadShared(ctx context.Context, opts Options, settings signIn) (aws.Config, error) {
+	redirect := func(base **string) { *base = cmp.Or(*base, settings.endpoint) }
 	redirected := func(client *sts.Client) *sts.Client {
 		return sts.New(client.Options(), func(o *sts.Options) { redirect(&o.BaseEndpoint) })
 	}
@@ -71,8 +94,8 @@ func loadShared(ctx context.Context, opts Options, endpoint *string) (aws.Config
 		config.WithRegion(opts.Region),
 		config.WithSharedConfigProfile(opts.Profile),
 		config.WithAssumeRoleCredentialOptions(func(o *stscreds.AssumeRoleOptions) {
-			// An hour, as in the AWS CLI; the SDK would ask for MFA every 15 minutes.
-			o.Duration = cmp.Or(o.Duration, time.Hour)
+			// An hour by default, as in the AWS CLI; the SDK would ask for MFA every 15 minutes.
+			o.Duration = cmp.Or(o.Duration, settings.durations[o.RoleARN], time.Hour)
 			o.TokenProvider = opts.MFACode
 			if o.TokenProvider == nil {
 				o.TokenProvider = noMFACode

@@ -96,10 +96,7 @@ func (s *credentialSource) describeFailure(err error) *Error {
 		e.Hint = "set AWS_PROFILE or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY" + orSandbox
 	case badToken || unauthorized || strings.Contains(err.Error(), "SSO token"): // an sso-session's errors have no type
 		e.Message = "the SSO login has expired or was never made"
-		e.Hint = "run: aws sso login"
-		if s.profile != "" {
-			e.Hint += " --profile " + s.profile
-		}
+		e.Hint = "run: " + ssoLogin(s.profile)
 	default:
 		reason := strings.TrimPrefix(err.Error(), "failed to refresh cached credentials, ")
 		e.Message = "cannot get AWS credentials: " + reason

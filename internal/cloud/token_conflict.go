@@ -18,7 +18,7 @@ func (c *Client) resolveConflict(ctx context.Context, w *Write, conflict *Error)
 	token = strings.Trim(token, `.,'"()`)
 	if !validToken(token) {
 		conflict.Hint = "the client token was used in the last 36 hours; " +
-			"before choosing another, look for its request with: ccctl requests"
+			"before choosing another, look for its request with: " + c.Target().Command("requests")
 		return Request{}, conflict
 	}
 	// Another token would make a second resource if this is the same write after all.
@@ -27,7 +27,7 @@ func (c *Client) resolveConflict(ctx context.Context, w *Write, conflict *Error)
 			conflict.Kind = contextError(ctx).Kind
 		}
 		conflict.Message += "\nthat request may be a different write: " + reason.Error()
-		conflict.Hint = "before choosing another token, see what it did with: ccctl wait " + token
+		conflict.Hint = "before choosing another token, see what it did with: " + c.Target().Command("wait", token)
 		return Request{}, conflict
 	}
 	r, e := c.status(ctx, token)

@@ -185,7 +185,7 @@ func (c *Client) submitWhenFree(ctx context.Context, w *Write, token string) (Re
 			e = contextError(ctx)
 			e.Action = w.action()
 			e.Message += " while waiting for another operation on the resource"
-			e.Hint = "see what is running with: ccctl requests --status running"
+			e.Hint = "see what is running with: " + c.Target().Command("requests --status running")
 		}
 		rejected := e.class == notRetryable && (e.Kind == fail.Failed || e.Kind == fail.NotFound)
 		if maybeDelivered && !rejected {

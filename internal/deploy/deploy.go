@@ -187,6 +187,7 @@ func bindRecord(
 	}
 	inputs := template.Inputs{
 		StackName: place.Name, Account: place.Account, Region: place.Region, Partition: cmp.Or(identity.Partition, "aws"),
+		Target: client.Target,
 	}
 	return inputs, rec.Bind(place)
 }

@@ -96,7 +96,7 @@ func (e Engine) identifyByRecord(ctx context.Context, file source.File, opts dep
 	for name, id := range opts.Adopt {
 		if name != source.SingleName || id != "" || len(opts.Forget) > 0 {
 			return fail.Invalidf("--no-wait and --client-token do not keep the record, so they cannot go with --adopt NAME=ID").
-				WithHint("delete it by its identifier: ccctl delete TYPE ID")
+				WithHint("delete it by its identifier: %s", e.target().Command("delete", file.Resources[0].Type.Name, "ID"))
 		}
 	}
 	if err := deploy.CheckNamesRecorded(opts.Location, file.Resources[0]); err != nil {
@@ -123,7 +123,7 @@ func (e Engine) deletionsInFile(file source.File) ([]resource.Deletion, error) {
 			findings = append(
 				findings,
 				diag.Errorf(r.At, "the file does not determine the identifier, and apply has no record of it").
-					WithHint("add Identifier to the file, or use: ccctl delete %s ID", r.Type.Name),
+					WithHint("add Identifier to the file, or use: %s", e.target().Command("delete", r.Type.Name, "ID")),
 			)
 		}
 		if client, err := e.Connect(); err == nil {

@@ -8,6 +8,7 @@ import (
 	"ccctl/internal/deploy"
 	"ccctl/internal/event"
 	"ccctl/internal/resource"
+	"ccctl/internal/shell"
 	"ccctl/internal/source"
 )
 
@@ -79,4 +80,13 @@ func (e Engine) read(ctx context.Context, r source.Resource, id string) (*resour
 	}
 	live, err := client.Read(ctx, r.Type, id)
 	return client, live, err
+}
+
+// target is for a hint about a fault in the input, which is told even if nothing can be reached.
+func (e Engine) target() shell.Target {
+	client, err := e.Connect()
+	if err != nil {
+		return nil
+	}
+	return client.Target
 }

@@ -15,6 +15,7 @@ import (
 	"ccctl/internal/record"
 	"ccctl/internal/resource"
 	"ccctl/internal/schema"
+	"ccctl/internal/shell"
 	"ccctl/internal/source"
 )
 
@@ -56,8 +57,9 @@ func (e Engine) PlanUpdate(ctx context.Context, u Update) (Change, error) {
 	case faults.Err() != nil && (id == "" || !liveMayExcuse):
 		return Change{}, faults
 	case id == "":
+		flags := append(shell.Target{"-f", u.Path}, e.target()...)
 		return Change{}, fail.Invalidf("%s does not say which %s it is", u.Path, r.Type.Name).
-			WithHint("give it after the type: ccctl update %s ID -f %s", r.Type.Name, u.Path)
+			WithHint("give it after the type: %s", flags.Command("update", r.Type.Name, "ID"))
 	}
 	client, live, err := e.read(ctx, r, id)
 	if err != nil {

@@ -106,7 +106,7 @@ func noSuchField(t *schema.Type, p document.Path, name string, names []string) d
 	if near, ok := diag.Nearest(name, names); ok {
 		return f.WithSuggestion(near)
 	}
-	return f.WithHint("ccctl explain %s --recursive lists them all", t.Name)
+	return f.WithHint("%s --recursive lists them all", t.Command("explain"))
 }
 
 // maxNesting stops a list that a schema defines as a list of itself.

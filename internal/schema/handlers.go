@@ -1,6 +1,9 @@
 package schema
 
-import "ccctl/internal/diag"
+import (
+	"ccctl/internal/diag"
+	"ccctl/internal/shell"
+)
 
 // MissingHandlers says that the type is not supported at all, or not for one of
 // the operations. On the snapshot's word alone that is a warning, and the service decides.
@@ -19,8 +22,13 @@ func (t *Type) MissingHandlers(at diag.Range, needs ...Operation) diag.List {
 		default:
 			findings = append(findings,
 				diag.Errorf(at, "%s does not support %s: its schema has no %s handler", t.Name, op, op).
-					WithHint("see what it supports with: ccctl types %s", t.Name))
+					WithHint("see what it supports with: %s", t.Command("types")))
 		}
 	}
 	return findings
+}
+
+// Command writes a ccctl command about the type, such as "explain", that will find the same schema.
+func (t *Type) Command(name string, args ...string) string {
+	return shell.Target{}.With("--schema-dir", t.SchemaDir).Command(name, append([]string{t.Name}, args...)...)
 }

@@ -50,7 +50,9 @@ type Type struct {
 	Name        string
 	Description string
 	Origin      Origin
-	Document    *document.Node // the schema as written; do not change it
+	// SchemaDir is the folder that a schema of the origin Folder was read from.
+	SchemaDir string
+	Document  *document.Node // the schema as written; do not change it
 	// SpecOnly means that no schema of AWS's was at hand, and this one was written from
 	// the service spec. It has no handlers, limits or write-only marks, and may be wrong.
 	SpecOnly bool

@@ -11,6 +11,7 @@ import (
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/quirks"
+	"ccctl/internal/shell"
 )
 
 // Inputs are the values that come from outside a template. A pseudo parameter
@@ -22,6 +23,8 @@ type Inputs struct {
 	Partial bool
 	// IgnoreDefaults leaves a parameter that is not given unknown, as an earlier run may have given it. It needs Partial.
 	IgnoreDefaults bool
+	// Target lets the commands in hints reach the deployment's place.
+	Target shell.Target
 }
 
 // Bound is a template with its parameters given. It is safe for concurrent use.
@@ -34,6 +37,7 @@ type Bound struct {
 	resourceEnabled map[string]conditionValue // the Condition of each resource, by its name
 	// inputsFinal means that a pseudo parameter with no value will never have one.
 	inputsFinal bool
+	target      shell.Target
 	// refs says what Ref gives for each of Active.
 	refs map[string]quirks.Ref
 	// decided holds the conditions that Bind evaluated.
@@ -63,6 +67,7 @@ type States func(name string) State
 func (t *Template) Bind(in Inputs) (*Bound, diag.List) {
 	b := &Bound{
 		Template:        t,
+		target:          in.Target,
 		values:          pseudoValues(in),
 		resourceEnabled: map[string]conditionValue{},
 		refs:            map[string]quirks.Ref{},

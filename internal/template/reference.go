@@ -221,7 +221,7 @@ func (e *evaluator) attribute(r *Resource, p document.Path, at diag.Range) *docu
 		n = inheritSensitive(e.unknownOfShape(r.Type.Root().At(p)), n)
 	case n == nil, n.Is(document.Null):
 		return e.report(diag.Errorf(at, "AWS gave no %s for %s", strings.Join(p, "."), r.Name).
-			WithHint("see what it has with: ccctl get %s '%s'", r.Type.Name, state.Identifier))
+			WithHint("see what it has with: %s", e.target.Command("get", r.Type.Name, state.Identifier)))
 	}
 	n.Walk(func(_ document.Path, part *document.Node) bool {
 		part.At = at

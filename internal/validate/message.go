@@ -87,7 +87,7 @@ func (s *subject) finding(v Violation) diag.Finding {
 			WithHint("remove %s", diag.Join(names, "or"))
 	}
 	return diag.Errorf(at, "%s has a value that the schema rules out", name).
-		WithHint("see: ccctl schema show %s", s.t.Name)
+		WithHint("see: %s", s.t.Command("schema show"))
 }
 
 // name is how a message refers to the value at p.
@@ -128,7 +128,10 @@ func (s *subject) instead(v Violation) string { return ", not " + s.shown(v) }
 
 func (s *subject) explainCommand(p document.Path) string {
 	names := slices.DeleteFunc(slices.Clone(p), document.IsInteger)
-	return strings.TrimSpace("ccctl explain " + s.t.Name + " " + names.String())
+	if len(names) == 0 {
+		return s.t.Command("explain")
+	}
+	return s.t.Command("explain", names.String())
 }
 
 // mayBeNewer adds the way out for what AWS may have added since the schema was saved.

@@ -51,7 +51,8 @@ func (l Lock) String() string {
 func (s *Store) lockKey() string { return s.key + ".lock" }
 
 func (s *Store) unlockCommand() string {
-	return append(shell.Target{"--state", s.Location()}, s.client.Target...).Command("unlock")
+	place := s.client.Target.Without("--role-arn", "--type-version-id")
+	return append(shell.Target{"--state", s.Location()}, place...).Command("unlock")
 }
 
 func (s *Store) newLock() ([]byte, error) {

@@ -5,7 +5,6 @@ import (
 	"os"
 
 	"ccctl/internal/fail"
-	"ccctl/internal/shell"
 )
 
 // Rescue keeps the record in a new file in the working folder, or failing that in the temporary one.
@@ -25,8 +24,8 @@ func (s *Store) Rescue(data []byte, saveErr error) error {
 	}
 	return rescued.WithHint("once S3 can be written, run the same command again: "+
 		"the record there has the token of each write, so nothing is made twice\n"+
-		"or, if no other run has used it since, upload the copy: aws s3 cp %s %s",
-		shell.Quote(path), shell.Quote(s.Location()))
+		"or, if no other run has used it since, upload the copy: %s",
+		s.client.Target.AWS("s3", "cp", path, s.Location()))
 }
 
 func writeCopy(folder string, data []byte) (path string, err error) {

@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/diag"
 	"ccctl/internal/fail"
 	"ccctl/internal/guard"
 	"ccctl/internal/render"
@@ -21,12 +23,12 @@ import (
 var errNoTerminal = errors.New("there is no terminal to ask at")
 
 // confirm asks before an action such as "delete 2 resources", naming the
-// account and region. It returns nil on a yes, or under --yes.
-func (e *env) confirm(action string) error {
+// account and the regions, by default the client's. It returns nil on a yes, or under --yes.
+func (e *env) confirm(action string, regions ...string) error {
 	if e.flags.yes {
 		return nil
 	}
-	where, err := e.where()
+	where, err := e.where(regions...)
 	if err != nil {
 		return err
 	}
@@ -84,25 +86,26 @@ func isTerminal(stream any) bool {
 
 // where names the account and region that a write would go to. It fails when no
 // write could go there, so that nobody is asked a question in vain.
-func (e *env) where() (string, error) {
+func (e *env) where(regions ...string) (string, error) {
 	client, err := e.client()
 	if err != nil {
 		return "", err
 	}
 	identity, err := client.Identity(e.ctx)
+	region := cmp.Or(diag.Join(regions, "and"), client.Region())
 	place := "account " + identity.Account
 	switch {
 	case cloud.IsFatal(err):
 		return "", err
 	case e.flags.sandbox:
-		return "sandbox, " + client.Region(), nil
+		return "sandbox, " + region, nil
 	case err != nil:
 		place = "an account that could not be identified"
 	case identity.Account == sandbox.DefaultAccount && strings.HasSuffix(identity.ARN, ":user/sandbox"):
 		place = "sandbox"
 	}
 	if client.Endpoint() != "" {
-		return fmt.Sprintf("%s, %s, at %s", place, client.Region(), client.Endpoint()), nil
+		return fmt.Sprintf("%s, %s, at %s", place, region, client.Endpoint()), nil
 	}
-	return place + ", " + client.Region(), nil
+	return place + ", " + region, nil
 }

@@ -13,9 +13,10 @@ func (e *env) connect() (*cloud.Client, error) {
 	opts := cloud.Options{
 		Region: e.flags.region, Profile: e.flags.profile, Endpoint: e.flags.endpoint,
 		RoleARN: e.flags.roleARN, TypeVersion: e.flags.typeVersion, Account: e.flags.account,
-		CallTimeout: e.flags.callTimeout,
-		HintFlags:   e.hintFlags(),
-		MFACode:     func() (string, error) { return e.ask("MFA code: ") },
+		DefaultRegion: e.defaultRegion,
+		CallTimeout:   e.flags.callTimeout,
+		HintFlags:     e.hintFlags(),
+		MFACode:       func() (string, error) { return e.ask("MFA code: ") },
 	}
 	if e.flags.debug {
 		opts.Debug = e.out.Debug

@@ -29,8 +29,9 @@ func newDelete(e *env) *cobra.Command {
 		Use:   "delete (TYPE ID... | -f FILE)",
 		Short: "Delete resources and wait",
 		Long: `Delete resources in parallel, after showing the account and region and asking.
-An ID of - reads identifiers from standard input, one a line. With -f, delete
-what the file describes: one resource, or all that a template made.`,
+An ID may be an ARN, which needs no TYPE, and an ID of - reads them from standard
+input, one a line. With -f, delete what the file describes: one resource, or all
+that a template made.`,
 		Example: `  ccctl delete AWS::Logs::LogGroup audit
   ccctl list logs/loggroup --tag env=test -o id | ccctl delete logs/loggroup - --yes
   ccctl delete -f stack.yaml --dry-run`,
@@ -38,33 +39,48 @@ what the file describes: one resource, or all that a template made.`,
 	fileFlag(c, &opts.file, "delete what this `FILE` describes")
 	c.Flags().BoolVar(&opts.ignoreNotFound, "ignore-not-found", false, "count a missing resource as deleted")
 	opts.addAll(c)
+	e.byNameFlag(c)
 	e.serviceFlags(c)
 	e.yesFlag(c)
 	e.noValidateFlag(c)
 	opts.deployment.add(c)
 	c.RunE = func(_ *cobra.Command, args []string) error {
 		switch {
-		case opts.file != "" && len(args) > 1:
+		case opts.file != "" && (len(engine.SplitNamed(args).IDs) > 0 || e.flags.byName):
 			return fail.Invalidf("delete takes identifiers or -f, not both")
 		case opts.file != "":
 			return runDeleteFile(e, opts, strings.Join(args, ""))
 		case opts.deployment.given():
 			return fail.Invalidf("--param, --name, --state, --adopt and --forget need -f")
 		}
-		if err := takes(2, -1)(c, args); err != nil {
+		if err := takesNamed(-1)(c, args); err != nil {
 			return err
 		}
-		return runDelete(e, opts, args[0], args[1:])
+		return runDelete(e, opts, args)
 	}
 	return c
 }
 
-func runDelete(e *env, opts deleteOptions, typeArg string, ids []string) error {
-	eng, err := e.engine(typeArg)
+func (o deleteOptions) settings() resource.DeleteOptions {
+	return resource.DeleteOptions{WriteOptions: o.options(), IgnoreNotFound: o.ignoreNotFound}
+}
+
+func runDelete(e *env, opts deleteOptions, args []string) error {
+	targets, err := e.find(args)
 	if err != nil {
 		return err
 	}
-	deletions, err := eng.DeletionsByID(e.ctx, ids)
+	if len(targets) == 1 {
+		if err := e.moveTo(targets[0].Region); err != nil {
+			return err
+		}
+		targets[0].Region = ""
+	}
+	eng, err := e.engine("")
+	if err != nil {
+		return err
+	}
+	deletions, err := eng.DeletionsOf(e.ctx, targets, opts.settings())
 	if err != nil {
 		return err
 	}
@@ -104,7 +120,7 @@ func deleteAll(e *env, opts deleteOptions, deletions []resource.Deletion) error 
 	if err != nil {
 		return err
 	}
-	settings := resource.DeleteOptions{WriteOptions: opts.options(), IgnoreNotFound: opts.ignoreNotFound}
+	settings := opts.settings()
 	if opts.dryRun {
 		plans, err := client.PlanDeletes(e.ctx, deletions, settings)
 		if len(plans) > 0 {
@@ -112,7 +128,7 @@ func deleteAll(e *env, opts deleteOptions, deletions []resource.Deletion) error 
 		}
 		return err
 	}
-	if err := confirmDelete(e, deletions); err != nil {
+	if err := confirmDelete(e, deletions, client.Cloud.Region()); err != nil {
 		return err
 	}
 	idField := "Identifier"
@@ -122,9 +138,14 @@ func deleteAll(e *env, opts deleteOptions, deletions []resource.Deletion) error 
 	return printBatch(e, client, client.Delete(e.ctx, deletions, settings), idField)
 }
 
-func confirmDelete(e *env, deletions []resource.Deletion) error {
+func confirmDelete(e *env, deletions []resource.Deletion, ownRegion string) error {
+	var regions []string
+	for _, d := range deletions {
+		regions = append(regions, cmp.Or(d.Region, ownRegion))
+	}
+	regions = diag.Distinct(regions)
 	if len(deletions) == 1 {
-		return e.confirm("delete " + deletions[0].String())
+		return e.confirm("delete "+deletions[0].Type.Name+" "+deletions[0].Identifier, regions...)
 	}
 	if !e.flags.yes {
 		var b strings.Builder
@@ -133,7 +154,7 @@ func confirmDelete(e *env, deletions []resource.Deletion) error {
 		}
 		e.out.Message(b.String())
 	}
-	return e.confirm("delete " + diag.Count(len(deletions), "resource"))
+	return e.confirm("delete "+diag.Count(len(deletions), "resource"), regions...)
 }
 
 // deleteDeployment deletes what a record holds, dependents first.

@@ -41,13 +41,13 @@ The exit code is 0 when nothing differs and 3 when something does.`,
 		Annotations: map[string]string{extraFormat: string(render.Markdown)},
 		Args:        takes(0, 2),
 		RunE: func(_ *cobra.Command, args []string) (err error) {
-			opts.typeArg, opts.id, err = typeAndID(args)
-			if err != nil {
-				return err
-			}
 			if len(opts.files) == 0 || slices.Contains(opts.files, "") {
 				return fail.Invalidf("diff needs -f with a file or a folder").
 					WithHint("to preview --set, use ccctl update --dry-run")
+			}
+			opts.typeArg, opts.id, err = e.findOne(args)
+			if err != nil {
+				return err
 			}
 			return runDiff(e, opts)
 		},
@@ -62,17 +62,9 @@ The exit code is 0 when nothing differs and 3 when something does.`,
 	c.Flags().BoolVar(&opts.resend, "resend", false, "plan to send write-only values even if they have not changed")
 	c.Flags().BoolVar(&opts.drift, "drift", false, "also show what has changed since the last apply, mentioned or not")
 	c.Flags().Var(&opts.out, "out", "save the plan in `FILE`, for apply --plan")
+	e.byNameFlag(c)
 	e.serviceFlags(c)
 	return c
-}
-
-// typeAndID reads [TYPE [ID]]. An empty one is an unset variable, and must not let the file pick the resource.
-func typeAndID(args []string) (typeArg, id string, err error) {
-	if slices.Contains(args, "") {
-		return "", "", fail.Invalidf("TYPE or ID is empty")
-	}
-	args = append(slices.Clone(args), "", "")
-	return args[0], args[1], nil
 }
 
 func runDiff(e *env, opts diffOptions) error {

@@ -25,18 +25,23 @@ has a mistake. Nothing is sent if the resource changed in the meantime, and
 after any failure your edit is kept in a private file.`,
 		Example: `  ccctl edit logs/loggroup audit
   EDITOR='code --wait' ccctl edit iam/role worker`,
-		Args: takes(2, 2),
-		RunE: func(_ *cobra.Command, args []string) error { return runEdit(e, opts, args[0], args[1]) },
+		Args: takesNamed(0),
+		RunE: func(_ *cobra.Command, args []string) error { return runEdit(e, opts, args) },
 	}
 	e.noValidateFlag(c)
 	opts.addAll(c)
 	e.yesFlag(c)
+	e.byNameFlag(c)
 	e.serviceFlags(c)
 	return c
 }
 
-func runEdit(e *env, opts writeFlags, typeArg, id string) error {
+func runEdit(e *env, opts writeFlags, args []string) error {
 	editor, err := findEditor(e)
+	if err != nil {
+		return err
+	}
+	typeArg, id, err := e.findOne(args)
 	if err != nil {
 		return err
 	}

@@ -30,6 +30,10 @@ type env struct {
 	resources resource.Connector
 	catalog   func() (*catalog.Catalog, error)
 
+	// defaultRegion is used when the user has set none. It must be set before the first connection.
+	defaultRegion string
+	named         engine.Named // what find was asked for
+
 	started   bool // the flags and arguments were accepted
 	validates bool // the command checks properties, so --no-validate is worth naming
 }
@@ -38,7 +42,13 @@ func newEnv(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) *env
 	e := &env{ctx: ctx, stdin: stdin, stdout: stdout, stderr: stderr, files: &source.Files{Stdin: stdin}}
 	e.flags.concurrency = defaultConcurrency
 	e.out, _ = render.New(stdout, stderr, render.Options{}) // for errors in the flags; no option, so no error
-	e.client = sync.OnceValues(e.connect)
+	e.useClient(e.connect)
+	return e
+}
+
+// useClient sets how the client is made, and so all that depends on its region.
+func (e *env) useClient(connect func() (*cloud.Client, error)) {
+	e.client = sync.OnceValues(connect)
 	e.resources = sync.OnceValues(e.resourceClient)
 	e.catalog = sync.OnceValues(func() (*catalog.Catalog, error) {
 		return e.openCatalog(catalog.CloudRegistry{
@@ -46,7 +56,6 @@ func newEnv(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) *env
 			Uncached: e.flags.sandbox || e.flags.typeVersion != "",
 		})
 	})
-	return e
 }
 
 func (e *env) events() event.Sink { return e.out.Handle }

@@ -36,21 +36,19 @@ If part of the listing cannot be read, the rest is printed and the exit code is 
   ccctl list 'AWS::EC2::*' --regions us-east-1,eu-west-1 -o jsonl`,
 		Args: takes(1, -1),
 	}
-	f := c.Flags()
-	selectionFlags(c, &opts.selection)
-	f.BoolVar(&opts.selection.Details, "details", false, "read each resource in full")
-	f.IntVar(&opts.selection.Limit, "limit", 0, "stop after `N` resources")
-	f.StringSliceVar(&opts.columns, "columns", nil, "the table's `columns`: Identifier, Type, Region or any PATH")
-	f.BoolVar(&opts.noHeaders, "no-headers", false, "leave out the table's first line")
+	opts.add(c)
 	e.serviceFlags(c)
-	c.RunE = func(_ *cobra.Command, args []string) error {
-		if f.Changed("limit") && opts.selection.Limit < 1 {
-			return fail.Invalidf("--limit must be at least 1")
-		}
-		opts.selection.Types = args
-		return runList(e, opts)
-	}
+	c.RunE = func(_ *cobra.Command, args []string) error { return runList(e, c, opts, args) }
 	return c
+}
+
+func (o *listOptions) add(c *cobra.Command) {
+	selectionFlags(c, &o.selection)
+	f := c.Flags()
+	f.BoolVar(&o.selection.Details, "details", false, "read each resource in full")
+	f.IntVar(&o.selection.Limit, "limit", 0, "stop after `N` resources")
+	f.StringSliceVar(&o.columns, "columns", nil, "the table's `columns`: Identifier, Type, Region or any PATH")
+	f.BoolVar(&o.noHeaders, "no-headers", false, "leave out the table's first line")
 }
 
 // selectionFlags adds the flags that pick resources.
@@ -72,7 +70,11 @@ func (e *env) selectingEngine(s engine.Selection) (engine.Engine, error) {
 	return e.engine("")
 }
 
-func runList(e *env, opts listOptions) error {
+func runList(e *env, c *cobra.Command, opts listOptions, types []string) error {
+	if c.Flags().Changed("limit") && opts.selection.Limit < 1 {
+		return fail.Invalidf("--limit must be at least 1")
+	}
+	opts.selection.Types = types
 	eng, err := e.selectingEngine(opts.selection)
 	if err != nil {
 		return err

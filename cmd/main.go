@@ -31,7 +31,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		if err != nil && !e.started {
 			return asUsage(command, err)
 		}
-		return err
+		return e.pointToByName(err)
 	})
 	e.out.Pause()
 	e.out.Report(err)

@@ -67,6 +67,9 @@ func group(name, short string) *cobra.Command {
 				return nil
 			}
 			unknown := fail.Invalidf("unknown command %q", args[0]).WithHint("see %s --help", c.CommandPath())
+			if args[0] == "describe" && !c.HasParent() {
+				return unknown.WithHint("ccctl get TYPE ID prints a resource, and ccctl explain TYPE describes a type")
+			}
 			if near := c.SuggestionsFor(args[0]); len(near) > 0 {
 				return unknown.WithHint("did you mean %q?", near[0])
 			}

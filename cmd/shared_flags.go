@@ -24,7 +24,7 @@ type sharedFlags struct {
 	s3Bucket                      string
 	concurrency                   int
 	callTimeout                   time.Duration
-	yes, noValidate               bool
+	yes, noValidate, byName       bool
 }
 
 const defaultConcurrency, maxConcurrency = 16, 10000

@@ -34,11 +34,11 @@ update without -f asks first.`,
   ccctl update s3/bucket my-data --set 'LifecycleConfiguration.Rules[Id=logs].Status=Disabled'`,
 		Args: takes(0, 2),
 		RunE: func(_ *cobra.Command, args []string) (err error) {
-			opts.typeArg, opts.id, err = typeAndID(args)
-			if err != nil {
+			if err := opts.checkFlags(engine.SplitNamed(args)); err != nil {
 				return err
 			}
-			if err := opts.checkFlags(); err != nil {
+			opts.typeArg, opts.id, err = e.findOne(args)
+			if err != nil {
 				return err
 			}
 			return runUpdate(e, opts)
@@ -52,11 +52,12 @@ update without -f asks first.`,
 	e.noValidateFlag(c)
 	opts.addAll(c)
 	e.yesFlag(c)
+	e.byNameFlag(c)
 	e.serviceFlags(c)
 	return c
 }
 
-func (o *updateOptions) checkFlags() error {
+func (o *updateOptions) checkFlags(named engine.Named) error {
 	sets := len(o.sets.given) > 0
 	switch {
 	case o.patch != "" && (o.file != "" || sets || o.prune || o.resend || len(o.ignore) > 0):
@@ -66,7 +67,7 @@ func (o *updateOptions) checkFlags() error {
 	case o.file == "" && o.patch == "" && !sets:
 		return fail.Invalidf("update needs -f, --set, --set-file, --unset or --patch").
 			WithHint("to change it in an editor, use ccctl edit")
-	case o.file == "" && o.id == "":
+	case o.file == "" && len(named.IDs) == 0:
 		return fail.Invalidf("update needs TYPE and ID, or -f with a file that names the resource").
 			WithHint("see ccctl update --help")
 	}

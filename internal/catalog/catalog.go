@@ -129,8 +129,11 @@ func withColons(name string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(name, "/", "::"), ".", "::")
 }
 
-// Normalize writes s3/bucket or S3.Bucket in the three-part form. Letter case is left alone.
+// Normalize writes s3/bucket, S3.Bucket or a short name in the three-part form. Letter case is left alone.
 func Normalize(name string) string {
+	if full := expandShort(name); full != "" {
+		return full
+	}
 	name = withColons(name)
 	if strings.Count(name, "::") == 1 && !isAWS(name) {
 		return "AWS::" + name

@@ -72,7 +72,7 @@ func TestNamesAreLooseButNeverGuessed(t *testing.T) {
 	}
 	for name, want := range map[string]string{
 		"s3/buckit": "AWS::S3::Bucket", "AWS::Log::LogGroup": logGroup, "aws_s3_bucket": "AWS::S3::Bucket", "AWS:S3:Bucket": "AWS::S3::Bucket",
-		"loggroup": logGroup, "AWS::CloudWatch::LogGroup": logGroup, "AWS::EC2::Zebra": "", "../../etc": "", "": "",
+		"logstream": "AWS::Logs::LogStream", "AWS::CloudWatch::LogGroup": logGroup, "AWS::EC2::Zebra": "", "../../etc": "", "": "",
 	} {
 		_, err := c.Resolve(name)
 		if unknown, ok := errors.AsType[*UnknownError](err); !ok || unknown.Suggestion != want {
@@ -142,7 +142,7 @@ func TestAFailedRefreshNeverBorrowsAnotherAccountsType(t *testing.T) {
 func TestTheRegistryIsAskedForTheLikeliestSpelling(t *testing.T) {
 	for name, want := range map[string]string{
 		"ec2/zebra": "AWS::EC2::Zebra", "aws::brandnew::Thing": "AWS::Brandnew::Thing", "acme/shop/widget": "acme::shop::widget",
-		"S3/Buckets": "AWS::S3::Buckets", "s3/buckit": "", "bucket": "",
+		"S3/Buckets": "AWS::S3::Buckets", "s3/buckit": "", "logstream": "",
 	} {
 		r := &fakeRegistry{}
 		typ, err := run(t, Options{}, r).refresh(t.Context(), name)

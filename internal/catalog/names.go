@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -68,7 +69,7 @@ func IsGlob(pattern string) bool { return strings.ContainsAny(pattern, "*?[") }
 
 // Match reports whether a glob, written as loosely as a type name may be, covers a type.
 func Match(pattern, typeName string) bool {
-	pattern = strings.ToLower(withColons(pattern))
+	pattern = strings.ToLower(withColons(cmp.Or(expandShort(pattern), pattern)))
 	typeName = strings.ToLower(typeName)
 	whole, _ := path.Match(pattern, typeName) // a malformed pattern matches nothing
 	short, _ := path.Match("aws::"+pattern, typeName)
@@ -214,6 +215,9 @@ func suggest(name string, names []string) string {
 	}
 	if len(sameResource) == 1 {
 		return sameResource[0]
+	}
+	if short, ok := diag.Nearest(name, ShortNames()); ok {
+		return expandShort(short)
 	}
 	return ""
 }

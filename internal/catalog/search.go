@@ -28,7 +28,8 @@ func (c *Catalog) Mentioning(text string) []Info {
 // type is the shortest start that names one. An unknown type ends where its separator changes to a dot.
 func (c *Catalog) CutPath(arg string) (typeName, path string) {
 	for i, r := range arg + "." {
-		if r != '.' {
+		// A short name comes last, since it may also be the start of a longer one, as in lambda.alias.
+		if r != '.' || expandShort(arg[:i]) != "" {
 			continue
 		}
 		if t, _ := c.newest(Normalize(arg[:i])); t != nil { // Load reports a damaged file

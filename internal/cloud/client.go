@@ -4,6 +4,7 @@
 package cloud
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/url"
@@ -25,6 +26,8 @@ const SandboxEndpoint = "sandbox"
 // AWS_* variables and the shared config, as in the AWS CLI.
 type Options struct {
 	Region, Profile string
+	// DefaultRegion, if set, is used when no region is set anywhere.
+	DefaultRegion string
 	// Endpoint serves Cloud Control and the services that are only read alike.
 	Endpoint string
 	// RoleARN and TypeVersion go with every resource operation.
@@ -86,6 +89,7 @@ func Connect(ctx context.Context, opts Options) (*Client, error) {
 	}
 	s := &session{opts: opts, regions: map[string]*Client{}}
 	s.creds = newCredentialSource(&cfg, opts.Profile)
+	cfg.Region = cmp.Or(cfg.Region, opts.DefaultRegion)
 	if cfg.Region == "" {
 		return nil, s.creds.noRegion(ctx)
 	}

@@ -14,25 +14,36 @@ import (
 	"ccctl/internal/source"
 )
 
-// DeletionsByID checks the identifiers of a delete.
-func (e Engine) DeletionsByID(ctx context.Context, args []string) ([]resource.Deletion, error) {
-	ids, err := e.identifiers(ctx, args)
-	if err != nil {
-		return nil, err
-	}
-	t, err := e.Loader.Types.Get(ctx, e.Loader.TypeName, catalog.Available)
-	if err != nil {
-		return nil, err
-	}
+// DeletionsOf checks the targets of a delete, so that one which was not found stops it before any write.
+func (e Engine) DeletionsOf(
+	ctx context.Context, targets []Target, opts resource.DeleteOptions,
+) ([]resource.Deletion, error) {
 	var deletions []resource.Deletion
-	for _, id := range ids {
-		deletions = append(deletions, resource.Deletion{Type: t, Identifier: id})
+	var findings diag.List
+	checked := map[string]bool{}
+	for _, target := range targets {
+		if opts.IgnoreNotFound && fail.KindOf(target.Err) == fail.NotFound {
+			e.Loader.Events.Notef("%s was not there", target.Identifier)
+			continue
+		}
+		if target.Err != nil {
+			return nil, target.Err
+		}
+		t, err := e.Loader.Types.Get(ctx, target.Type, catalog.Available)
+		if err != nil {
+			return nil, err
+		}
+		if !checked[t.Name] {
+			checked[t.Name] = true
+			findings = append(findings, t.MissingHandlers(diag.Range{}, schema.Delete)...)
+		}
+		deletions = append(deletions, resource.Deletion{Type: t, Identifier: target.Identifier, Region: target.Region})
 	}
-	return deletions, e.Loader.Events.Report(t.MissingHandlers(diag.Range{}, schema.Delete))
+	return deletions, e.Loader.Events.Report(findings)
 }
 
-// identifiers checks identifiers, and gives each once. One that is "-" stands for the lines of standard input.
-func (e Engine) identifiers(ctx context.Context, args []string) ([]string, error) {
+// Identifiers checks identifiers, and gives each once. One that is "-" stands for the lines of standard input.
+func (e Engine) Identifiers(ctx context.Context, args []string) ([]string, error) {
 	var ids []string
 	for _, arg := range diag.Distinct(args) {
 		if arg != source.Stdin {

@@ -5,21 +5,36 @@ import (
 	"strings"
 
 	"ccctl/internal/document"
+	"ccctl/internal/resource"
 	"ccctl/internal/schema"
 )
 
 // NameProperty is the property that best names a resource of the type to
 // people, or "" if there is none besides the identifier.
 func NameProperty(t *schema.Type) string {
-	noun := t.Noun()
-	name := pickProperty(t, []string{"Name", noun + "Name", "DisplayName", "Title"}, func(property string) bool {
-		stem, ok := strings.CutSuffix(property, "Name") // GroupName, for a SecurityGroup
-		return ok && strings.HasSuffix(noun, stem)
-	})
+	name := ownNameProperty(t)
 	if slices.Equal(identifierNames(t), []string{name}) {
 		return ""
 	}
 	return name
+}
+
+func ownNameProperty(t *schema.Type) string {
+	noun := t.Noun()
+	return pickProperty(t, []string{"Name", noun + "Name", "DisplayName", "Title"}, func(property string) bool {
+		stem, ok := strings.CutSuffix(property, "Name") // GroupName, for a SecurityGroup
+		return ok && strings.HasSuffix(noun, stem)
+	})
+}
+
+// NamesOf lists what people may call a resource, the best first: its name property,
+// its Name tag, and its identifier if the user chose that.
+func NamesOf(t *schema.Type, r resource.Resource) []string {
+	names := []string{r.Properties.Get(ownNameProperty(t)).Scalar(), tagsOf(t, r.Properties)["Name"]}
+	if len(t.Identifier) == 1 && t.IsInput(t.Identifier[0]) {
+		names = append(names, r.Identifier)
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
 // StatusProperty is the property that holds a resource's status, or "".

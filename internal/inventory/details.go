@@ -104,14 +104,7 @@ func hasTags(t *schema.Type, properties *document.Node, wanted []Tag) bool {
 	if len(wanted) == 0 {
 		return true
 	}
-	path := t.TagPath()
-	if path == nil { // the schema may be older than the type's tags
-		path = document.Path{"Tags"}
-	}
-	tags := map[string]string{}
-	for _, at := range (schema.PathSet{path}).In(properties) {
-		collectTags(properties.Find(at), tags)
-	}
+	tags := tagsOf(t, properties)
 	for _, w := range wanted {
 		value, ok := tags[w.Key]
 		matches := ok && (w.AnyValue || value == w.Value)
@@ -120,6 +113,18 @@ func hasTags(t *schema.Type, properties *document.Node, wanted []Tag) bool {
 		}
 	}
 	return true
+}
+
+func tagsOf(t *schema.Type, properties *document.Node) map[string]string {
+	path := t.TagPath()
+	if path == nil { // the schema may be older than the type's tags
+		path = document.Path{"Tags"}
+	}
+	tags := map[string]string{}
+	for _, at := range (schema.PathSet{path}).In(properties) {
+		collectTags(properties.Find(at), tags)
+	}
+	return tags
 }
 
 // collectTags reads a map of tags, a list of pairs, or an object around such a list.

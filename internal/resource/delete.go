@@ -17,9 +17,16 @@ import (
 type Deletion struct {
 	Type       *schema.Type
 	Identifier string
+	// Region is "" for the client's own.
+	Region string
 }
 
-func (d Deletion) String() string { return d.Type.Name + " " + d.Identifier }
+func (d Deletion) String() string {
+	if d.Region != "" {
+		return d.Type.Name + " " + d.Identifier + " in " + d.Region
+	}
+	return d.Type.Name + " " + d.Identifier
+}
 
 // DeleteOptions are the flags of a delete by identifier.
 type DeleteOptions struct {
@@ -50,7 +57,7 @@ func (c *Client) Delete(ctx context.Context, deletions []Deletion, opts DeleteOp
 		if w.ClientToken != "" && len(deletions) > 1 {
 			w.ClientToken = cloud.DeriveToken(w.ClientToken, d.String())
 		}
-		r, err := c.Write(ctx, d.Type, "", w)
+		r, err := c.InRegion(d.Region).Write(ctx, d.Type, "", w)
 		if r.RequestToken == "" {
 			r = refusedDelete(d, err)
 		}
@@ -88,7 +95,7 @@ func (c *Client) PlanDeletes(ctx context.Context, deletions []Deletion, opts Del
 	b := c.deleteBatch(deletions)
 	b.Run(ctx, func(i int) (cloud.Request, error) {
 		d := deletions[i]
-		_, err := c.Read(ctx, d.Type, d.Identifier)
+		_, err := c.InRegion(d.Region).Read(ctx, d.Type, d.Identifier)
 		ignored := opts.IgnoreNotFound && cloud.IsNotFound(err)
 		if err != nil && !ignored {
 			return cloud.Request{}, err

@@ -39,15 +39,7 @@ func TestSuggestedCommandsRunAsTheyAre(t *testing.T) {
 		{`ccctl create My::Own::Thing --set Colour=red --schema-dir 'my schemas'`, "Size"},
 	}
 	dir := t.TempDir()
-	for path, text := range files {
-		path = filepath.Join(dir, path)
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
+	writeFiles(t, dir, files)
 	run := func(script string, env ...string) (string, error) {
 		c := exec.Command("sh", "-c", script)
 		c.Dir = dir

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ccctl/internal/catalog"
 	"ccctl/internal/document"
+	"ccctl/internal/engine"
 	"ccctl/internal/fail"
 	"ccctl/internal/iampolicy"
 	"ccctl/internal/schema"
@@ -15,6 +15,7 @@ import (
 
 type policyOptions struct {
 	files, operations []string
+	state, s3Bucket   oneValue
 }
 
 func newPolicy(e *env) *cobra.Command {
@@ -22,18 +23,24 @@ func newPolicy(e *env) *cobra.Command {
 	c := &cobra.Command{
 		Use:   "policy [TYPE...]",
 		Short: "Print the IAM policy that operations on types need",
-		Long: `Print an IAM policy document with the permissions that the types' handlers
-declare and Cloud Control's own actions. TYPE may be a glob. It narrows actions,
-not resources: every statement has "Resource": "*". With --role-arn, the role
-needs the handlers' statements and the caller needs iam:PassRole on it. No
-network is used.`,
+		Long: `Print an IAM policy document for every call that ccctl makes for some types:
+Cloud Control's own actions, and those that the handlers declare. TYPE may be a
+glob. A write also reads and lists, and a listing also reads and lists the
+type's parents. For diff, give --ops read,list.
+
+It narrows actions, not resources: apart from those for S3, every statement has
+"Resource": "*". With --role-arn, the role needs the handlers' statements and
+the caller needs iam:PassRole on it. No network is used.`,
 		Example: `  ccctl policy logs/loggroup --ops read,list
-  ccctl policy -f examples/flink-stack.yaml > policy.json`,
+  ccctl policy -f examples/flink-stack.yaml > policy.json
+  ccctl policy -f stack.yaml --state s3://my-bucket/web/prod.json`,
 		RunE: func(_ *cobra.Command, args []string) error { return runPolicy(e, opts, args) },
 	}
 	c.Flags().StringArrayVarP(&opts.files, "file", "f", nil, "take the types from this `file` or folder")
 	c.Flags().StringSliceVar(&opts.operations, "ops", nil,
 		"`operations` among create, read, update, delete and list (default all)")
+	c.Flags().Var(&opts.state, "state", "also allow the use of the record at this s3:// `URL`")
+	c.Flags().Var(&opts.s3Bucket, "s3-bucket", "also allow uploads to `BUCKET[/PREFIX]`")
 	return c
 }
 
@@ -45,22 +52,18 @@ func runPolicy(e *env, opts policyOptions, typeArgs []string) error {
 	if err != nil {
 		return err
 	}
-	types, err := policyTypes(e, typeArgs)
+	loader, err := e.offlineLoader("")
 	if err != nil {
 		return err
 	}
-	inFiles, err := typesInFiles(e, opts.files, types)
+	policy, err := engine.Engine{Loader: loader}.Policy(e.ctx, engine.Policy{
+		Types: typeArgs, Paths: opts.files, Operations: operations,
+		State: string(opts.state), S3Bucket: string(opts.s3Bucket),
+	})
 	if err != nil {
 		return err
 	}
-	types = append(types, inFiles...)
-	if err := e.events().Report(iampolicy.Gaps(types, operations)); err != nil {
-		return err
-	}
-	if operations == nil {
-		operations = schema.AllOperations()
-	}
-	doc, err := document.FromValue(iampolicy.For(types, operations))
+	doc, err := document.FromValue(policy)
 	if err != nil {
 		return err
 	}
@@ -70,10 +73,6 @@ func runPolicy(e *env, opts policyOptions, typeArgs []string) error {
 	if size := len(doc.JSON()); size > iampolicy.MaxManagedSize {
 		e.out.Warnf("the policy has %d characters, and a managed policy takes %d; split it by statement",
 			size, iampolicy.MaxManagedSize)
-	}
-	fromSnapshot := func(t *schema.Type) bool { return t.Origin == schema.Snapshot && t.HandlersKnown() }
-	if slices.ContainsFunc(types, fromSnapshot) {
-		e.out.Notef("handlers may need more than the snapshot says; ccctl schema update brings today's permissions")
 	}
 	e.out.Notef(`this narrows actions, not resources: replace "Resource": "*" where you can`)
 	return nil
@@ -96,51 +95,4 @@ func parseOperations(names []string) ([]schema.Operation, error) {
 		operations = append(operations, op)
 	}
 	return operations, nil
-}
-
-// policyTypes loads each TYPE, and every supported type that a glob covers.
-func policyTypes(e *env, args []string) ([]*schema.Type, error) {
-	cached, err := e.catalog()
-	if err != nil {
-		return nil, err
-	}
-	var types []*schema.Type
-	for _, arg := range args {
-		if !catalog.IsGlob(arg) {
-			t, err := e.schema(arg, catalog.Cached)
-			if err != nil {
-				return nil, err
-			}
-			types = append(types, t)
-			continue
-		}
-		matches, err := cached.Matching(arg)
-		if err != nil {
-			return nil, err
-		}
-		if len(matches) == 0 {
-			return nil, fail.Invalidf("no type matches %q", arg)
-		}
-		types = append(types, slices.DeleteFunc(matches, (*schema.Type).Unsupported)...)
-	}
-	return types, nil
-}
-
-// typesInFiles loads the types that files use. One TYPE on the command line also covers bare properties.
-func typesInFiles(e *env, paths []string, given []*schema.Type) ([]*schema.Type, error) {
-	loader, err := e.offlineLoader("")
-	if err != nil {
-		return nil, err
-	}
-	var bare *schema.Type
-	folders := loader
-	if len(given) == 1 {
-		bare = given[0]
-		folders.TypeName = bare.Name
-	}
-	files, err := folders.ExpandFolders(e.ctx, paths)
-	if err != nil {
-		return nil, err
-	}
-	return loader.TypesUsed(e.ctx, files, bare)
 }

@@ -31,11 +31,12 @@ Properties, or a CloudFormation template. A folder stands for the .yaml, .yml,
 .json and .template files under it, and - for standard input.
 
 The exit code is 2 if there is an error, or with --strict a warning.
--o github prints annotations for GitHub Actions.`,
+-o github prints annotations for GitHub Actions, and -o sarif a log for code
+scanning.`,
 		Example: `  ccctl validate AWS::KinesisAnalyticsV2::Application -f examples/app.yaml
   ccctl validate -f infra/ --strict -o github
   ccctl validate -f stacks/*.yaml -o json`,
-		Annotations: map[string]string{extraFormat: string(render.GitHub)},
+		Annotations: map[string]string{extraFormat: string(render.GitHub + " " + render.SARIF)},
 		RunE:        func(_ *cobra.Command, args []string) error { return runValidate(e, args, opts) },
 	}
 	c.Flags().StringArrayVarP(&opts.paths, "file", "f", nil,
@@ -53,8 +54,8 @@ func runValidate(e *env, args []string, opts validateOptions) error {
 	switch {
 	case len(paths) == 0:
 		return fail.Invalidf("validate needs a file or a folder").WithHint("usage: ccctl validate [TYPE] -f PATH...")
-	case e.out.Format() == render.GitHub && e.flags.output.Query != "":
-		return fail.Invalidf("--query does not apply to -o github")
+	case e.out.ReportsToCI() && e.flags.output.Query != "":
+		return fail.Invalidf("--query does not apply to -o %s", e.out.Format())
 	}
 	loader, err := e.offlineLoader(typeArg)
 	if err != nil {
@@ -69,7 +70,7 @@ func runValidate(e *env, args []string, opts validateOptions) error {
 	if err != nil {
 		return err
 	}
-	if err := e.out.PrintFindings(findings); err != nil {
+	if err := e.out.PrintFindings(findings, currentVersion()); err != nil {
 		return err
 	}
 	e.out.FindingsSummary(findings, len(files))

@@ -101,6 +101,13 @@ func (r Range) Excerpt(showSecrets bool) (before, inside, after string, ok bool)
 	return part(max(from-longest, 0), from), part(from, to), part(to, len(line.text)), ok
 }
 
+// EndColumn is the column just past the range, which never runs beyond its line.
+func (r Range) EndColumn() int32 {
+	line, _ := r.Source.line(r.Line)
+	_, to := r.bounds(len(line.text))
+	return max(int32(to)+1, r.Column)
+}
+
 func (s *Source) line(number int32) (sourceLine, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -1,4 +1,4 @@
-// Package iampolicy works out the IAM actions that operations on types need.
+// Package iampolicy works out the IAM actions that ccctl's calls need.
 package iampolicy
 
 import (
@@ -17,7 +17,7 @@ type Document struct {
 	Statement []Statement
 }
 
-// Statement allows actions on every resource: schemas do not say which they touch.
+// Statement allows some actions. Its Resource is "*" unless the user named one, as schemas do not say which they touch.
 type Statement struct {
 	Sid      string
 	Effect   string
@@ -25,52 +25,89 @@ type Statement struct {
 	Resource string
 }
 
-// For returns one statement for Cloud Control's own actions, and one for each
-// type's handlers. An operation that a type lacks adds nothing.
-func For(types []*schema.Type, operations []schema.Operation) Document {
-	cloudControl := []string{"cloudformation:DescribeType"}
-	var statements []Statement
-	for _, t := range types {
-		var actions []string
-		for _, op := range operations {
-			if t.Lacks(op) {
-				continue
-			}
-			cloudControl = append(cloudControl, cloudControlActions(op)...)
-			actions = append(actions, t.Handlers[op].Permissions...)
-			if op == schema.Create || op == schema.Update { // both read the resource back
-				cloudControl = append(cloudControl, cloudControlActions(schema.Read)...)
-				actions = append(actions, t.Handlers[schema.Read].Permissions...)
-			}
+// Needs is what a policy must allow.
+type Needs struct {
+	Types      []*schema.Type
+	Operations []schema.Operation
+	// Parents gives the types that a type is listed under.
+	Parents func(*schema.Type) []*schema.Type
+	// Other are the calls to other services.
+	Other []Statement
+}
+
+// For returns a statement for Cloud Control's own actions, one for each type's
+// handlers, and the other statements. An operation that a type lacks adds nothing.
+func For(needs Needs) Document {
+	doc := Document{Version: "2012-10-17"}
+	doc.add(Allow(cloudControl, "cloudformation:DescribeType"))
+	for _, t := range needs.Types {
+		called := handlersCalled(t, needs.Operations)
+		doc.addHandlers(t, called)
+		if !slices.Contains(called, schema.List) {
+			continue
 		}
-		s := allow(strings.ReplaceAll(t.Name, "::", ""), actions)
-		duplicate := slices.ContainsFunc(statements, func(other Statement) bool { return other.Sid == s.Sid })
-		if len(s.Action) > 0 && !duplicate {
-			statements = append(statements, s)
+		for _, parent := range needs.Parents(t) {
+			doc.addHandlers(parent, handlersCalled(parent, []schema.Operation{schema.List}))
 		}
 	}
-	return Document{"2012-10-17", append([]Statement{allow("CloudControl", cloudControl)}, statements...)}
+	for _, s := range needs.Other {
+		doc.add(s)
+	}
+	return doc
+}
+
+const cloudControl = "CloudControl"
+
+// handlersCalled lists the handlers of t that the commands for some operations call.
+func handlersCalled(t *schema.Type, operations []schema.Operation) []schema.Operation {
+	var called []schema.Operation
+	for _, op := range operations {
+		switch {
+		case t.Lacks(op):
+		case op == schema.Read:
+			called = append(called, op)
+		default:
+			// A write reads before and after, and lists to confirm a NotFound. A listing reads for details and tags.
+			called = append(called, op, schema.Read, schema.List)
+		}
+	}
+	return slices.DeleteFunc(called, t.Lacks)
+}
+
+func (d *Document) addHandlers(t *schema.Type, handlers []schema.Operation) {
+	for _, op := range handlers {
+		d.add(Allow(cloudControl, cloudControlActions(op)...))
+		d.add(Allow(strings.ReplaceAll(t.Name, "::", ""), t.Handlers[op].Permissions...))
+	}
+}
+
+// add merges s into the statement with the same Sid, which IAM allows only once.
+func (d *Document) add(s Statement) {
+	i := slices.IndexFunc(d.Statement, func(other Statement) bool { return other.Sid == s.Sid })
+	switch {
+	case i >= 0:
+		d.Statement[i].Action = sortedSet(slices.Concat(d.Statement[i].Action, s.Action))
+	case len(s.Action) > 0:
+		d.Statement = append(d.Statement, s)
+	}
 }
 
 func cloudControlActions(op schema.Operation) []string {
 	const prefix = "cloudformation:"
+	// Even diff follows requests, to learn what became of a write that an earlier run left.
+	follow := []string{prefix + "GetResourceRequestStatus", prefix + "ListResourceRequests"}
 	switch op {
 	case schema.Read:
-		return []string{prefix + "GetResource"}
+		return append(follow, prefix+"GetResource")
 	case schema.List:
 		return []string{prefix + "ListResources"}
 	}
 	verb := strings.ToUpper(string(op[:1])) + string(op[1:])
-	return []string{
-		prefix + verb + "Resource",
-		prefix + "GetResourceRequestStatus",
-		prefix + "ListResourceRequests",
-		prefix + "CancelResourceRequest",
-	}
+	return append(follow, prefix+verb+"Resource", prefix+"CancelResourceRequest")
 }
 
-// allow leaves out what IAM would refuse: some schemas list "" as a permission.
-func allow(sid string, actions []string) Statement {
+// Allow makes a statement for every resource. It leaves out what IAM would refuse: some schemas list "" as a permission.
+func Allow(sid string, actions ...string) Statement {
 	var clean []string
 	for _, action := range actions {
 		action = strings.TrimSpace(action)
@@ -78,6 +115,15 @@ func allow(sid string, actions []string) Statement {
 			clean = append(clean, action)
 		}
 	}
-	slices.Sort(clean)
-	return Statement{sid, "Allow", slices.Compact(clean), "*"}
+	return Statement{Sid: sid, Effect: "Allow", Action: sortedSet(clean), Resource: "*"}
+}
+
+func sortedSet(actions []string) []string {
+	slices.Sort(actions)
+	return slices.Compact(actions)
+}
+
+// Writes reports whether any of the operations changes a resource.
+func Writes(operations []schema.Operation) bool {
+	return slices.ContainsFunc(operations, func(op schema.Operation) bool { return op != schema.Read && op != schema.List })
 }

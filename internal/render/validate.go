@@ -11,10 +11,16 @@ import (
 // GitHub is the format of workflow annotations, which only findings have.
 const GitHub Format = "github"
 
-// PrintFindings prints findings as the result of a command, in the chosen format.
-func (p *Printer) PrintFindings(findings diag.List) error {
-	if p.opts.Format == GitHub {
+// ReportsToCI reports whether the format is a CI system's own, whose log people still read.
+func (p *Printer) ReportsToCI() bool { return p.opts.Format == GitHub || p.opts.Format == SARIF }
+
+// PrintFindings prints findings as the result of a command, in the chosen format. version is ccctl's.
+func (p *Printer) PrintFindings(findings diag.List, version string) error {
+	switch p.opts.Format {
+	case GitHub:
 		return p.Data(annotations(findings))
+	case SARIF:
+		return p.printSARIF(findings, version)
 	}
 	return p.Print([]diag.Finding(findings), View{
 		Human:   func() error { return p.FindingsAsData(findings) },
@@ -24,7 +30,7 @@ func (p *Printer) PrintFindings(findings diag.List) error {
 
 // FindingsSummary tells people how a check of some files ended.
 func (p *Printer) FindingsSummary(findings diag.List, files int) {
-	readByPeople := p.ForPeople() || p.opts.Format == GitHub
+	readByPeople := p.ForPeople() || p.ReportsToCI()
 	if p.opts.Quiet || !readByPeople {
 		return
 	}

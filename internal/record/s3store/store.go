@@ -47,15 +47,24 @@ var (
 
 var urlPattern = regexp.MustCompile(`^[Ss]3://([A-Za-z0-9][A-Za-z0-9._-]{1,254})/([^\pC]+)$`)
 
-// New returns the store at s3://BUCKET/KEY, and makes no call. As in the AWS CLI, the key is taken as it is written.
-func New(ctx context.Context, url string, connect resource.Connector) (*Store, error) {
+// ParseURL reads s3://BUCKET/KEY. As in the AWS CLI, the key is taken as it is written.
+func ParseURL(url string) (bucket, key string, err error) {
 	parts := urlPattern.FindStringSubmatch(url)
 	if parts == nil || strings.HasSuffix(url, "/") {
-		return nil, fail.Invalidf("%q is not the address of a record in S3", url).
+		return "", "", fail.Invalidf("%q is not the address of a record in S3", url).
 			WithHint("write it as s3://BUCKET/KEY, such as s3://my-bucket/web/prod.json")
 	}
+	return parts[1], parts[2], nil
+}
+
+// New returns the store at s3://BUCKET/KEY, and makes no call.
+func New(ctx context.Context, url string, connect resource.Connector) (*Store, error) {
+	bucket, key, err := ParseURL(url)
+	if err != nil {
+		return nil, err
+	}
 	return &Store{
-		ctx: ctx, bucketName: parts[1], key: parts[2], connect: connect,
+		ctx: ctx, bucketName: bucket, key: key, connect: connect,
 		unconfirmed: map[[sha256.Size]byte]bool{},
 	}, nil
 }

@@ -18,7 +18,7 @@ type applyOptions struct {
 	writeFlags
 	planFlags
 	deployment deploymentFlags
-	file       string
+	files      []string
 
 	resend bool
 	plan   oneValue
@@ -29,22 +29,23 @@ func newApply(e *env) *cobra.Command {
 	c := &cobra.Command{
 		Use:   "apply [TYPE] -f FILE",
 		Short: "Create or update a resource or a whole template",
-		Long: `Bring AWS in line with a CloudFormation template or a single resource. It shows
+		Long: `Bring AWS in line with CloudFormation templates or files of resources. It shows
 the plan, asks, and starts each resource as soon as those it needs are done. No
 stack is made. It is safe to run again, and after a failure that continues.
 
-What it made is remembered in a record beside the file, which you must keep.
+What it made is remembered in a record beside each file, which you must keep.
 It replaces a resource only with --allow-replace, and deletes one only with
 --allow-delete.`,
 		Example: `  ccctl apply -f examples/flink-stack.yaml --sandbox
   ccctl apply -f stack.yaml --name prod --param Environment=prod --yes
+  ccctl apply -f resources/ -f extra.yaml
   ccctl apply -f stack.yaml --adopt Bucket --adopt Vpc=vpc-0a1b2c3d
   ccctl apply -f stack.yaml --yes --query Outputs.RoleArn -o text`,
 		Annotations: map[string]string{extraFormat: string(render.Markdown)},
 		Args:        takes(0, 1),
 		RunE:        func(_ *cobra.Command, args []string) error { return runApply(e, strings.Join(args, ""), opts) },
 	}
-	fileFlag(c, &opts.file, "`file` of the template or resource, or - for standard input")
+	filesFlag(c, &opts.files)
 	opts.deployment.addApplyFlags(c)
 	opts.deployment.add(c)
 	c.Flags().BoolVar(&opts.resend, "resend", false, "send write-only values even if they have not changed")
@@ -59,7 +60,7 @@ It replaces a resource only with --allow-replace, and deletes one only with
 }
 
 func runApply(e *env, typeArg string, opts applyOptions) error {
-	if opts.file == "" {
+	if len(opts.files) == 0 {
 		return fail.Invalidf("apply needs a file").WithHint("usage: ccctl apply -f FILE")
 	}
 	if e.out.Format() == render.Markdown && !opts.dryRun {
@@ -68,7 +69,7 @@ func runApply(e *env, typeArg string, opts applyOptions) error {
 	if err := checkPlanFile(e, "--plan", string(opts.plan)); err != nil {
 		return err
 	}
-	args, err := opts.deployment.options(e, opts.file)
+	args, err := opts.deployment.options(e)
 	if err != nil {
 		return err
 	}
@@ -87,13 +88,13 @@ func runApply(e *env, typeArg string, opts applyOptions) error {
 			return err
 		}
 	}
-	planned, err := eng.PlanApply(e.ctx, engine.Apply{Options: args, IgnorePaths: opts.ignore})
+	planned, err := eng.PlanApplyAll(e.ctx, opts.files, engine.Apply{Options: args, IgnorePaths: opts.ignore})
 	if err != nil {
 		return err
 	}
 	defer planned.Close()
 	if saved != nil {
-		if err := planned.CheckSaved(planned.Changes, saved); err != nil {
+		if err := planned.CheckSaved(saved); err != nil {
 			return err
 		}
 		e.flags.yes = true // the review was the question
@@ -101,7 +102,7 @@ func runApply(e *env, typeArg string, opts applyOptions) error {
 	if err := approve(e, planned, opts.writeFlags); err != nil || opts.dryRun {
 		return err
 	}
-	result, err := planned.Run(e.ctx, planned.Changes)
+	result, err := planned.Run(e.ctx)
 	if err != nil {
 		printUnfinished(e, planned, result.Requests(batch.Failed))
 		return err
@@ -110,7 +111,7 @@ func runApply(e *env, typeArg string, opts applyOptions) error {
 }
 
 // approve shows the plan, refuses one that must not run, and asks. Under --dry-run the plan is the data.
-func approve(e *env, planned engine.Planned, flags writeFlags) error {
+func approve(e *env, planned deploy.Set, flags writeFlags) error {
 	changes := planned.Changes
 	switch plans := changes.Plans(); {
 	case flags.dryRun:
@@ -139,14 +140,14 @@ func approve(e *env, planned engine.Planned, flags writeFlags) error {
 	if err := e.confirm(writes); err != nil {
 		return err
 	}
-	return planned.CheckUnchanged(e.ctx, changes)
+	return planned.CheckUnchanged(e.ctx)
 }
 
 // printUnfinished gives a script the requests that did not succeed: one for a single resource, else a list.
-func printUnfinished(e *env, planned engine.Planned, requests []cloud.Request) {
+func printUnfinished(e *env, planned deploy.Set, requests []cloud.Request) {
 	switch {
 	case len(requests) == 0 || !e.out.WantsData():
-	case planned.IsTemplate():
+	case !planned.IsLone():
 		e.out.Report(e.out.Print(requests, render.View{}))
 	default:
 		e.out.Report(e.out.Print(requests[0], render.View{}))

@@ -154,8 +154,8 @@ func (e *env) ofType(words func(*schema.Type, string) []string) completer {
 }
 
 func typeNamedByFile(e *env, c *cobra.Command) string {
-	path, err := c.Flags().GetString("file")
-	if err != nil || path == "" || path == "-" {
+	path := firstValue(c, "file")
+	if path == "" || path == "-" {
 		return ""
 	}
 	if docs, err := e.files.Documents(e.ctx, path); err == nil {

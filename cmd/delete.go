@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/deploy"
 	"ccctl/internal/diag"
 	"ccctl/internal/engine"
 	"ccctl/internal/fail"
@@ -19,7 +20,7 @@ import (
 type deleteOptions struct {
 	writeFlags
 	deployment     deploymentFlags
-	file           string
+	files          []string
 	ignoreNotFound bool
 }
 
@@ -30,13 +31,14 @@ func newDelete(e *env) *cobra.Command {
 		Short: "Delete resources and wait",
 		Long: `Delete resources in parallel, after showing the account and region and asking.
 An ID may be an ARN, which needs no TYPE, and an ID of - reads them from standard
-input, one a line. With -f, delete what the file describes: one resource, or all
-that a template made.`,
+input, one a line. With -f, delete what the files describe: resources, or all
+that a template made. Those that refer to others go first, each in its Region.`,
 		Example: `  ccctl delete AWS::Logs::LogGroup audit
   ccctl list logs/loggroup --tag env=test -o id | ccctl delete logs/loggroup - --yes
+  ccctl list 'ec2/*' --tag env=test -o jsonl | ccctl delete -f -
   ccctl delete -f stack.yaml --dry-run`,
 	}
-	fileFlag(c, &opts.file, "delete what this `FILE` describes")
+	filesFlag(c, &opts.files)
 	c.Flags().BoolVar(&opts.ignoreNotFound, "ignore-not-found", false, "count a missing resource as deleted")
 	opts.addAll(c)
 	e.byNameFlag(c)
@@ -46,9 +48,9 @@ that a template made.`,
 	opts.deployment.add(c)
 	c.RunE = func(_ *cobra.Command, args []string) error {
 		switch {
-		case opts.file != "" && (len(engine.SplitNamed(args).IDs) > 0 || e.flags.byName):
+		case len(opts.files) > 0 && (len(engine.SplitNamed(args).IDs) > 0 || e.flags.byName):
 			return fail.Invalidf("delete takes identifiers or -f, not both")
-		case opts.file != "":
+		case len(opts.files) > 0:
 			return runDeleteFile(e, opts, strings.Join(args, ""))
 		case opts.deployment.given():
 			return fail.Invalidf("--param, --name, --state, --adopt and --forget need -f")
@@ -88,7 +90,7 @@ func runDelete(e *env, opts deleteOptions, args []string) error {
 }
 
 func runDeleteFile(e *env, opts deleteOptions, typeArg string) error {
-	args, err := opts.deployment.options(e, opts.file)
+	args, err := opts.deployment.options(e)
 	if err != nil {
 		return err
 	}
@@ -98,18 +100,20 @@ func runDeleteFile(e *env, opts deleteOptions, typeArg string) error {
 	if err != nil {
 		return err
 	}
-	teardown, err := eng.PlanDeleteFile(e.ctx, args, opts.options())
+	teardown, err := eng.PlanDeleteFiles(e.ctx, engine.DeleteFiles{
+		Paths: opts.files, Options: args, Write: opts.options(), OnlyThisRegion: e.flags.region != "",
+	})
 	if err != nil {
 		return err
 	}
-	if teardown.Deployment == nil {
+	if len(teardown.Members) == 0 {
 		return deleteAll(e, opts, teardown.Deletions)
 	}
 	defer teardown.Close()
-	return deleteDeployment(e, opts, teardown.Planned)
+	return deleteDeployment(e, opts, teardown.Set)
 }
 
-// deleteAll asks, then deletes resources that do not depend on each other and
+// deleteAll asks, then deletes resources that have no record and
 // prints every outcome. Under --dry-run it prints the plan.
 func deleteAll(e *env, opts deleteOptions, deletions []resource.Deletion) error {
 	if len(deletions) == 0 {
@@ -158,17 +162,17 @@ func confirmDelete(e *env, deletions []resource.Deletion, ownRegion string) erro
 }
 
 // deleteDeployment deletes what a record holds, dependents first.
-func deleteDeployment(e *env, opts deleteOptions, planned engine.Planned) error {
-	if err := planned.CheckRecorded(planned.Changes); err != nil && !opts.ignoreNotFound {
+func deleteDeployment(e *env, opts deleteOptions, planned deploy.Set) error {
+	if err := planned.CheckRecorded(); err != nil && !opts.ignoreNotFound {
 		return err
 	}
 	if err := approve(e, planned, opts.writeFlags); err != nil || opts.dryRun {
 		return err
 	}
-	result, runErr := planned.Run(e.ctx, planned.Changes)
+	result, runErr := planned.Run(e.ctx)
 	requests := requestsToPrint(e, result.Batch)
 	if err := cmp.Or(e.out.Print(requests, render.OutcomesView(requests)), runErr); err != nil || opts.ignoreNotFound {
 		return err
 	}
-	return planned.CheckFound(planned.Changes)
+	return planned.CheckFound()
 }

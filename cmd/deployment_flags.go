@@ -52,12 +52,12 @@ func (f *deploymentFlags) given() bool {
 	return len(lists) > 0 || f.name != "" || f.state != "" || f.keepParams
 }
 
-// options are the flags for the deployment of the file at path.
-func (f *deploymentFlags) options(e *env, path string) (deploy.Options, error) {
+// options leaves the file to the engine.
+func (f *deploymentFlags) options(e *env) (deploy.Options, error) {
 	adopt, adoptErr := adoptions(f.adopt)
 	tags, tagsErr := source.ParseTags(f.tags)
 	return deploy.Options{
-		Location:       e.location(path, f.name, f.state),
+		Location:       e.location("", f.name, f.state),
 		Parameters:     source.Parameters{Values: f.params, Files: f.paramFiles, Sets: f.paramSets},
 		KeepParameters: f.keepParams,
 		Tags:           tags,

@@ -52,8 +52,7 @@ The exit code is 0 when nothing differs and 3 when something does.`,
 			return runDiff(e, opts)
 		},
 	}
-	c.Flags().StringArrayVarP(&opts.files, "file", "f", nil,
-		"YAML or JSON `file`, a folder of them, or - for standard input")
+	filesFlag(c, &opts.files)
 	opts.addPlanFlags(c)
 	e.s3BucketFlag(c)
 	e.noValidateFlag(c)
@@ -76,7 +75,7 @@ func runDiff(e *env, opts diffOptions) error {
 	if err := checkPlanFile(e, "--out", string(opts.out)); err != nil {
 		return err
 	}
-	options, err := opts.deployment.options(e, "")
+	options, err := opts.deployment.options(e)
 	if err != nil {
 		return err
 	}

@@ -109,3 +109,8 @@ func (f *writeFlags) options() resource.WriteOptions {
 		ClientToken: string(f.clientToken), NoWait: f.noWait, Timeout: time.Duration(f.timeout),
 	}
 }
+
+// filesFlag is -f for a command that takes several files, and folders of them.
+func filesFlag(c *cobra.Command, files *[]string) {
+	c.Flags().StringArrayVarP(files, "file", "f", nil, "YAML or JSON `file`, a folder of them, or - for standard input")
+}

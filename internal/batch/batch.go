@@ -3,7 +3,9 @@ package batch
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
+	"strings"
 
 	"ccctl/internal/cloud"
 	"ccctl/internal/diag"
@@ -132,21 +134,27 @@ func Skipped(item Item) bool { return !item.Started }
 // running, and returns the kind of the whole.
 func (b *Batch) Finish(ctx context.Context, target shell.Target) fail.Kind {
 	var shared error
-	var running []string
+	running := map[string][]string{} // tokens, by region
+	count := 0
 	for _, item := range b.Items {
 		service, _ := errors.AsType[*cloud.Error](item.Err)
 		isRunning := service != nil && service.Request != nil && !service.Request.Status.Final()
 		if isRunning {
-			running = append(running, service.Request.RequestToken)
+			running[item.Request.Region] = append(running[item.Request.Region], service.Request.RequestToken)
+			count++
 		}
 		if isShared(item.Err) && (shared == nil || isRunning) {
 			shared = item.Err
 		}
 	}
 	b.Events.Fail(shared)
-	if len(running) > 1 {
-		b.Events.Fail(fail.Errorf(fail.Failed, "%d requests are still running", len(running)).
-			WithHint("resume them all with: %s", target.Command("wait", running...)))
+	if count > 1 {
+		var commands []string
+		for _, region := range slices.Sorted(maps.Keys(running)) {
+			commands = append(commands, target.InRegion(region).Command("wait", running[region]...))
+		}
+		b.Events.Fail(fail.Errorf(fail.Failed, "%d requests are still running", count).
+			WithHint("resume them all with: %s", strings.Join(commands, "; ")))
 	}
 	skipped := b.Names(Skipped)
 	if !b.Dependent && skipped != "" && (b.sent() || shared == nil) {

@@ -51,7 +51,9 @@ type Request struct {
 	Status       Status
 	Type         string
 	Identifier   string
-	ErrorCode    string
+	// Region is set by a caller that works in several.
+	Region    string `json:",omitempty"`
+	ErrorCode string
 	// Message is the handler's own text, and may quote a write-only value.
 	Message string
 	Hooks   []Hook `json:",omitempty"`

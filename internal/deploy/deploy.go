@@ -29,6 +29,8 @@ type Options struct {
 	Location   record.Location
 	Parameters source.Parameters
 	Goal       source.Goal
+	// OneOfSeveral means that the command has other files too, so messages must say which is meant.
+	OneOfSeveral bool
 
 	// Adopt maps names to identifiers, or to "" for the one that the file determines.
 	Adopt  map[string]string
@@ -94,7 +96,7 @@ func Open(
 	if err != nil {
 		return nil, err
 	}
-	if err := d.bind(ctx, connect, file, draft); err != nil {
+	if err := d.bind(ctx, connect, draft); err != nil {
 		d.Close()
 		return nil, err
 	}
@@ -110,7 +112,12 @@ func Open(
 // Close gives up the record's lock.
 func (d *Deployment) Close() { d.record.Close() }
 
-// IsTemplate is false for a single resource.
+// IsLone reports whether the file is one resource.
+func (d *Deployment) IsLone() bool { return d.desired.IsLone() }
+
+func (d *Deployment) file() string { return d.opts.Location.File }
+
+// IsTemplate is false for a file of one or more plain resources.
 func (d *Deployment) IsTemplate() bool { return d.desired.IsTemplate() }
 
 func openRecord(file source.File, opts Options) (*record.Record, error) {
@@ -118,10 +125,9 @@ func openRecord(file source.File, opts Options) (*record.Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	namesItself := file.Template == nil && file.Resources[0].NamedIdentifier() != ""
-	if store == nil && !namesItself {
-		return nil, fail.Invalidf("--state is required with standard input, as there is no file to keep the record beside").
-			WithHint("add --state FILE, and give the same one on every run")
+	isNameless := func(r source.Resource) bool { return r.NamedIdentifier() == "" }
+	if store == nil && (file.Template != nil || slices.ContainsFunc(file.Resources, isNameless)) {
+		return nil, needsState()
 	}
 	if store == nil || opts.Preview {
 		return record.Read(store)
@@ -129,12 +135,12 @@ func openRecord(file source.File, opts Options) (*record.Record, error) {
 	return record.Open(store)
 }
 
-func (d *Deployment) bind(
-	ctx context.Context,
-	connect resource.Connector,
-	file source.File,
-	draft source.Draft,
-) (err error) {
+func needsState() *fail.Error {
+	return fail.Invalidf("--state is required with standard input, as there is no file to keep the record beside").
+		WithHint("add --state FILE, and give the same one on every run")
+}
+
+func (d *Deployment) bind(ctx context.Context, connect resource.Connector, draft source.Draft) (err error) {
 	d.client, err = connect()
 	if err != nil {
 		return err
@@ -150,10 +156,12 @@ func (d *Deployment) bind(
 	if err != nil {
 		return err
 	}
-	if file.Template == nil && len(d.opts.Forget) == 0 {
-		if err := checkSameResource(ctx, d.client, d.record, file.Resources[0]); err != nil {
-			return err
-		}
+	d.desired, err = d.desired.NamedBy(d.record)
+	if err != nil {
+		return err
+	}
+	if err := d.checkSameResources(ctx); err != nil {
+		return err
 	}
 	if err := d.checkNames(); err != nil || !d.tearsDown() {
 		return err
@@ -235,25 +243,16 @@ func (d *Deployment) checkName(flag, name, place string, known []string) error {
 	if near, ok := diag.Nearest(name, known); ok {
 		return err.WithHint("did you mean %q?", near)
 	}
-	if !d.IsTemplate() {
+	if d.IsLone() {
 		return err.WithHint("a single resource is called %s", source.SingleName)
 	}
 	return err
 }
 
-// CheckRecorded refuses to tear down a deployment of which nothing is known.
-func (d *Deployment) CheckRecorded(changes *ChangeSet) error {
+func (d *Deployment) checkRecorded(changes *ChangeSet) error {
 	if d.record.Found || len(changes.Operations) > 0 {
 		return nil
 	}
 	return fail.Errorf(fail.NotFound, "no record found at %s, so nothing is known to delete", d.record.Location()).
 		WithHint("give the --name or --state that apply was given, or name resources with --adopt")
-}
-
-// CheckFound is the error for tearing down a single resource that was not there.
-func (d *Deployment) CheckFound(changes *ChangeSet) error {
-	if d.IsTemplate() || len(changes.Operations) > 0 || len(d.opts.Forget) > 0 {
-		return nil
-	}
-	return fail.Errorf(fail.NotFound, "the resource was not found")
 }

@@ -56,17 +56,17 @@ func (w *worker) currentAttributes(ctx context.Context) (*document.Node, error) 
 
 // dependsOnAny reports whether the operation comes after one that passes the test, directly or not.
 func (w *worker) dependsOnAny(test func(*worker) bool) bool {
-	seen := map[int]bool{}
-	for todo := slices.Clone(w.op.After); len(todo) > 0; todo = todo[1:] {
-		if seen[todo[0]] {
+	seen := map[*worker]bool{}
+	for todo := slices.Clone(w.after); len(todo) > 0; todo = todo[1:] {
+		other := todo[0]
+		if seen[other] {
 			continue
 		}
-		seen[todo[0]] = true
-		other := w.run.workers[todo[0]]
+		seen[other] = true
 		if test(other) {
 			return true
 		}
-		todo = append(todo, other.op.After...)
+		todo = append(todo, other.after...)
 	}
 	return false
 }
@@ -76,10 +76,10 @@ func (w *worker) waitsFor(code, message string) string {
 	wroteRole := func(other *worker) bool {
 		return strings.HasPrefix(other.schema.Name, "AWS::IAM::") && other.last.RequestToken != ""
 	}
-	deletedNamesake := func(i int) bool { return w.run.workers[i].op.Plan.Action == plan.ActionDelete }
+	deletedNamesake := func(other *worker) bool { return other.op.Plan.Action == plan.ActionDelete }
 	switch {
 	case w.op.Plan.Action == plan.ActionDelete:
-	case saysNameTaken(code, message) && slices.ContainsFunc(w.op.After, deletedNamesake):
+	case saysNameTaken(code, message) && slices.ContainsFunc(w.after, deletedNamesake):
 		return resource.NameToComeFree
 	case quirks.RoleNotReady.Explains(message) && w.dependsOnAny(wroteRole):
 		return "IAM to catch up with this run's changes"

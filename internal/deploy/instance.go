@@ -37,14 +37,22 @@ type instance struct {
 
 // label is the name for people, which a single resource does not have.
 func (r *instance) label() string {
-	if r.name == source.SingleName && !r.d.IsTemplate() {
+	if r.name == source.SingleName && r.d.IsLone() {
 		return ""
 	}
 	return r.name
 }
 
 // String names the resource in messages.
-func (r *instance) String() string { return cmp.Or(r.label(), "the resource") }
+func (r *instance) String() string { return cmp.Or(r.labelOrFile(), "the resource") }
+
+// labelOrFile tells the lone resources of several files apart.
+func (r *instance) labelOrFile() string {
+	if r.label() == "" && r.d.opts.OneOfSeveral {
+		return r.d.file()
+	}
+	return r.label()
+}
 
 // resolve works out what the file wants, from the states of the resources that this one needs.
 func (r *instance) resolve(states template.States) diag.List {

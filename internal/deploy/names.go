@@ -83,11 +83,16 @@ func duplicateFinding(first, second *draft) diag.Finding {
 func (d *Deployment) checkFileMatchesRecord() error {
 	for _, name := range d.record.Names() {
 		_, adopting := d.opts.Adopt[name]
-		inFile := d.desired.Declares(name) || name == source.SingleName && !d.IsTemplate()
+		inFile := d.desired.Declares(name) || !d.IsTemplate()
 		if !inFile || adopting || slices.Contains(d.opts.Forget, name) {
 			continue
 		}
 		desired, _ := d.desired.Resolve(name, nil) // what refers to other resources is then unknown
+		if entry := d.record.Entry(name); !d.IsTemplate() && desired.Type == nil && entry.Replaced == nil {
+			return fail.Invalidf("the record %s has %s %s, which the file no longer has; nothing was deleted",
+				d.record.Location(), entry.Type, entry.Identifier).
+				WithHint("to delete it, put it back in the file\nto leave it, add --forget %s", name)
+		}
 		if err := checkNamesRecorded(d.record, name, desired); err != nil {
 			return err
 		}

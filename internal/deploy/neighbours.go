@@ -10,7 +10,9 @@ func (d *Deployment) announceFirstDeployment() {
 	if d.record.Found || d.record.Location() == "" || d.opts.Goal != source.Present {
 		return
 	}
-	d.events(event.Preface("No record found at " + d.record.Location() + ", so this is a first deployment."))
+	if d.IsTemplate() || !d.opts.OneOfSeveral {
+		d.events(event.Preface("No record found at " + d.record.Location() + ", so this is a first deployment."))
+	}
 	for _, sign := range d.opts.Location.SignsOfLoss(d.record) {
 		d.events.Warnf("this is taken for a first deployment, but %s", sign)
 	}

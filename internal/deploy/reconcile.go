@@ -54,9 +54,9 @@ func (w *worker) resolveNow(ctx context.Context) (findings diag.List, readErr er
 // planMayBeStale reports whether a value has become known, a resource that this one
 // needs is new, or an update has waited for other writes while anyone could change it.
 func (w *worker) planMayBeStale() bool {
-	created := func(i int) bool { return w.run.workers[i].op.Plan.Action == plan.ActionCreate }
+	created := func(other *worker) bool { return other.op.Plan.Action == plan.ActionCreate }
 	waited := w.plan.Action == plan.ActionUpdate && w.run.writes.Load() > 0
-	return waited || slices.ContainsFunc(w.op.After, created) || !document.Equal(w.desired.Properties, w.op.Properties)
+	return waited || slices.ContainsFunc(w.after, created) || !document.Equal(w.desired.Properties, w.op.Properties)
 }
 
 // replan plans again, now that the operations before have changed what this one

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"sync"
 	"sync/atomic"
 
@@ -18,41 +17,14 @@ import (
 	"ccctl/internal/resource"
 )
 
-// CheckUnchanged reads again each resource that is to be updated or replaced, after the user has been asked about the changes.
-func (d *Deployment) CheckUnchanged(ctx context.Context, changes *ChangeSet) error {
-	return batch.Each(ctx, len(changes.Operations), d.unordered(), func(i int) error {
-		op := changes.Operations[i]
-		replaced := op.Replacement != nil && op.Prior.exists()
-		if op.Plan.Action != plan.ActionUpdate && !replaced {
-			return nil
-		}
-		return d.client.CheckUnchanged(
-			ctx,
-			d.types[op.Plan.Type],
-			op.Prior.Identifier,
-			op.Prior.Live,
-			resource.DuringQuestion,
-		)
-	})
-}
-
-// Result is what a run did.
-type Result struct {
-	// Batch has an item for each operation, with the last request that it made.
-	*batch.Batch
-	// Deployed is set after an apply that succeeded, with its secrets marked.
-	Deployed Deployed
-}
-
-// run is one ChangeSet being carried out.
+// run is one deployment's ChangeSet being carried out.
 type run struct {
 	d            *Deployment
-	changes      *ChangeSet
 	workers      []*worker
 	byName       map[string]*worker
 	replacements map[*Replacement]*replacing
-	// writes counts the requests that have ended.
-	writes atomic.Int64
+	// writes counts the requests that have ended, in all the runs of a Set.
+	writes *atomic.Int64
 	// references is for the cleanup, when the resources that stay are as they will be.
 	references func() *references
 }
@@ -62,6 +34,8 @@ type worker struct {
 	recorder
 	run *run
 	op  Operation
+	// after are the workers of op.After, which may be another deployment's.
+	after []*worker
 
 	// plan and respellings are op's, or those made again once its unknown values were known.
 	plan        *plan.Plan
@@ -74,54 +48,23 @@ type worker struct {
 	replacing *replacing
 }
 
-// Run carries out a ChangeSet that has no refusals. It reports each failure as
-// it happens, so its error only has their common kind.
-func (d *Deployment) Run(ctx context.Context, changes *ChangeSet) (Result, error) {
-	if err := d.upload(ctx, changes); err != nil {
-		return Result{Batch: &batch.Batch{}}, err
-	}
-	r := &run{d: d, changes: changes, byName: map[string]*worker{}, replacements: map[*Replacement]*replacing{}}
+// newRun changes the record in memory to what it must say before the first write.
+func (d *Deployment) newRun(changes *ChangeSet, writes *atomic.Int64) *run {
+	r := &run{d: d, byName: map[string]*worker{}, replacements: map[*Replacement]*replacing{}, writes: writes}
 	r.references = sync.OnceValue(r.findReferences)
-	b := &batch.Batch{Order: d.unordered(), Events: d.events, Dependent: true}
 	for _, name := range changes.Forget {
 		d.record.Remove(name)
 	}
-	for i, op := range changes.Operations {
-		b.Add(r.addWorker(op).String())
-		b.Order.After = append(b.Order.After, op.After)
-		if op.Cleanup {
-			b.Order.Last = append(b.Order.Last, i)
-		}
+	for _, op := range changes.Operations {
+		r.addWorker(op)
 	}
 	d.beginRecord(changes)
-	result := Result{Batch: b}
-	saveErr := d.record.Save()
-	if saveErr == nil {
-		b.Run(ctx, func(i int) (cloud.Request, error) { return r.workers[i].work(ctx) })
-		if b.Kind(ctx) == fail.None {
-			result.Deployed = r.finish(ctx)
-		}
-		saveErr = d.record.Flush()
-	}
-	if saveErr != nil && len(b.Requests(batch.Started)) > 0 {
-		saveErr = d.record.Rescue(saveErr)
-	}
-	kind := b.Finish(ctx, d.client.Target)
-	d.events.Fail(saveErr)
-	kind = batch.Common(kind, fail.KindOf(saveErr))
-	switch {
-	case kind != fail.None && d.IsTemplate():
-		r.reportStopped(b)
-	case kind == fail.None && !d.tearsDown():
-		r.reportDone()
-	}
-	return result, fail.Reported(kind)
+	return r
 }
 
-func (r *run) addWorker(op Operation) *worker {
+func (r *run) addWorker(op Operation) {
 	d := r.d
-	one := &instance{d: d, name: op.Name, schema: d.types[op.Plan.Type], State: op.Prior, request: op.Request}
-	w := &worker{recorder: recorder{one}, run: r, op: op, plan: op.Plan, respellings: op.Respellings}
+	w := &worker{recorder: recorder{d.instanceOf(op)}, run: r, op: op, plan: op.Plan, respellings: op.Respellings}
 	switch entry := op.Prior.Entry; {
 	case op.Replacement != nil:
 		r.joinReplacement(w)
@@ -130,7 +73,6 @@ func (r *run) addWorker(op Operation) *worker {
 	}
 	r.workers = append(r.workers, w)
 	r.byName[op.Name] = w
-	return w
 }
 
 func (r *run) joinReplacement(w *worker) {
@@ -181,7 +123,7 @@ func (w *worker) nameInError(err error) error {
 	if err == nil || findings || own {
 		return err
 	}
-	named := fail.Errorf(fail.KindOf(err), "%s%w", event.Prefix(w.label()), err)
+	named := fail.Errorf(fail.KindOf(err), "%s%w", event.Prefix(w.labelOrFile()), err)
 	if token := batch.UnansweredToken(err); token != "" {
 		return named.WithHint(
 			"run the same command again: the record has the client token %s, so it cannot write twice",
@@ -189,20 +131,6 @@ func (w *worker) nameInError(err error) error {
 		)
 	}
 	return named
-}
-
-// reportStopped says which writes were and were not done.
-func (r *run) reportStopped(b *batch.Batch) {
-	var writes batch.Batch
-	for i, item := range b.Items {
-		if r.workers[i].plan.Action != plan.ActionNone || item.Err != nil {
-			writes.Items = append(writes.Items, item)
-		}
-	}
-	names := func(filter func(batch.Item) bool) string { return cmp.Or(writes.Names(filter), "nothing") }
-	const message = "stopped before the end, and nothing was rolled back\ndone: %s\nnot finished: %s\nnot started: %s"
-	r.d.events.Fail(fail.Errorf(fail.Failed, message, names(batch.Succeeded), names(batch.Failed), names(batch.Skipped)).
-		WithHint("run the same command again to continue"))
 }
 
 // finish works out what a run that succeeded has deployed, and notes it in the record.
@@ -229,29 +157,4 @@ func (r *run) finish(ctx context.Context) Deployed {
 		})
 	}
 	return deployed
-}
-
-func (r *run) reportDone() {
-	counts := map[plan.Action]int{}
-	for _, w := range r.workers {
-		switch {
-		case w.replacing == nil:
-			counts[w.plan.Action]++
-		case w == w.replacing.delete:
-		case w.replacing.calledOff:
-			counts[w.plan.Action]++
-		default:
-			counts[plan.ActionReplace]++
-		}
-	}
-	delete(counts, plan.ActionNone)
-	if len(counts) == 0 {
-		return
-	}
-	replaced := ""
-	if n := counts[plan.ActionReplace]; n > 0 {
-		replaced = fmt.Sprintf(", %d replaced", n)
-	}
-	r.d.events.Notef("applied: %d created, %d updated%s, %d deleted",
-		counts[plan.ActionCreate], counts[plan.ActionUpdate], replaced, counts[plan.ActionDelete])
 }

@@ -84,8 +84,12 @@ func ParseSavedPlan(name string, doc *document.Node) (*SavedPlan, error) {
 	return &saved, nil
 }
 
-// CheckSaved refuses a ChangeSet that is not the one that was saved, and says what has moved.
-func (d *Deployment) CheckSaved(changes *ChangeSet, saved *SavedPlan) error {
+// CheckSaved refuses a plan that is not the one that was saved, and says what has moved.
+func (s Set) CheckSaved(saved *SavedPlan) error {
+	if len(s.Members) > 1 {
+		return fail.Invalidf("--plan is the plan of one file, and there are %d", len(s.Members))
+	}
+	d, changes := s.Members[0].Deployment, s.Changes
 	plans, err := shownPlans(changes)
 	if err != nil {
 		return err

@@ -49,7 +49,7 @@ func (w *worker) send(ctx context.Context, write cloud.Write, pending record.Pen
 	}
 
 	var err error
-	sent.Request, err = w.d.client.Write(ctx, w.schema, w.label(), write)
+	sent.Request, err = w.d.client.Write(ctx, w.schema, w.labelOrFile(), write)
 	if sent.RequestToken != "" {
 		w.last = sent.Request
 		w.run.writes.Add(1)

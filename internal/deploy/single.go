@@ -13,7 +13,8 @@ import (
 // UsesRecord reports whether diff and delete -f go by a record: always for a
 // template, and for a single resource if apply has kept one or a flag needs one.
 func UsesRecord(file source.File, opts Options) (bool, error) {
-	if file.Template != nil || len(opts.Adopt)+len(opts.Forget)+len(opts.Replace)+len(opts.Tags) > 0 || opts.Drift || opts.Parameters.Given() {
+	namesEntries := len(opts.Adopt)+len(opts.Forget)+len(opts.Replace) > 0
+	if file.Template != nil || namesEntries || len(opts.Tags) > 0 || opts.Drift || opts.Parameters.Given() {
 		return true, nil
 	}
 	rec, err := readRecord(opts.Location)
@@ -54,7 +55,7 @@ func RecordedIdentifier(
 	if _, err := bindRecord(ctx, client, rec, at); err != nil {
 		return "", err
 	}
-	return entry.Identifier, checkSameResource(ctx, client, rec, r)
+	return entry.Identifier, checkSameResource(ctx, client, rec, source.SingleName, r)
 }
 
 func readRecord(at record.Location) (*record.Record, error) {
@@ -65,10 +66,23 @@ func readRecord(at record.Location) (*record.Record, error) {
 	return record.Read(store)
 }
 
+func (d *Deployment) checkSameResources(ctx context.Context) error {
+	if d.IsTemplate() || len(d.opts.Forget) > 0 {
+		return nil
+	}
+	for _, name := range d.desired.Names() {
+		r, _ := d.desired.Resolve(name, nil)
+		if err := checkSameResource(ctx, d.client, d.record, name, r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // checkSameResource refuses a file whose Identifier names another resource than
 // its record does, as when get has been run into it again.
-func checkSameResource(ctx context.Context, client *resource.Client, rec *record.Record, r source.Resource) error {
-	entry := rec.Entry(source.SingleName)
+func checkSameResource(ctx context.Context, client *resource.Client, rec *record.Record, name string, r source.Resource) error {
+	entry := rec.Entry(name)
 	if r.Identifier == "" || entry.Identifier == "" || r.Identifier == entry.Identifier || entry.Type != r.Type.Name {
 		return nil
 	}
@@ -80,5 +94,5 @@ func checkSameResource(ctx context.Context, client *resource.Client, rec *record
 		return err
 	}
 	return fail.Invalidf("the file's Identifier is %s, but its record %s has %s", r.Identifier, rec.Location(), entry.Identifier).
-		WithHint("correct the Identifier, or let %s go by applying with --forget %s", entry.Identifier, source.SingleName)
+		WithHint("correct the Identifier, or let %s go by applying with --forget %s", entry.Identifier, name)
 }

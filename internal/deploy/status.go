@@ -94,7 +94,7 @@ func (d *Deployment) beginRecord(changes *ChangeSet) {
 		last.Parameters, last.SecretParameters = d.desired.GivenParameters()
 		last.Tags = d.opts.Tags
 		last.Order = nil
-		if d.IsTemplate() {
+		if !d.IsLone() {
 			last.Order = d.desired.Names()
 		}
 	}

@@ -18,12 +18,12 @@ func Distinct(words []string) []string {
 	return DistinctBy(words, func(word string) string { return word })
 }
 
-// DistinctBy is Distinct for words that are the same when their keys are.
-func DistinctBy(words []string, key func(string) string) []string {
+// DistinctBy is Distinct for items that are the same when their keys are.
+func DistinctBy[T any](items []T, key func(T) string) []T {
 	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(words), func(word string) bool {
-		again := seen[key(word)]
-		seen[key(word)] = true
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool {
+		again := seen[key(item)]
+		seen[key(item)] = true
 		return again
 	})
 }

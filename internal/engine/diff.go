@@ -32,6 +32,7 @@ type Diff struct {
 // comparison is one part of a diff, which runs beside the others: a file that goes by its record, or else one resource.
 type comparison struct {
 	file     source.File
+	options  deploy.Options
 	resource *source.Resource
 
 	plans    []*plan.Plan
@@ -51,11 +52,11 @@ func (e Engine) Diff(ctx context.Context, args Diff) ([]*plan.Plan, error) {
 	if args.Out != "" && len(files) > 1 {
 		return nil, fail.Invalidf("--out saves the plan of one file, and there are %d", len(files))
 	}
-	comparisons, err := args.split(files)
-	if err != nil {
+	if err := args.parseIgnore(ctx, e.Loader, files...); err != nil {
 		return nil, err
 	}
-	if err := args.parseIgnore(ctx, e.Loader, files...); err != nil {
+	comparisons, err := args.split(files)
+	if err != nil {
 		return nil, err
 	}
 	end := e.Loader.Events.Start(&event.Task{Action: "compare " + diag.Count(len(comparisons), "resource")})
@@ -69,42 +70,17 @@ func (e Engine) Diff(ctx context.Context, args Diff) ([]*plan.Plan, error) {
 	return e.sumUp(ctx, comparisons, errs)
 }
 
-// loadAll loads files and folders, and gives the faults of them all together.
-func (e Engine) loadAll(ctx context.Context, paths []string) ([]source.File, error) {
-	paths, err := e.Loader.ExpandFolders(ctx, paths)
-	if err != nil {
-		return nil, err
-	}
-	var files []source.File
-	var faults diag.List
-	for _, path := range paths {
-		file, err := e.Loader.Load(ctx, path)
-		findings, invalid := errors.AsType[diag.List](err)
-		if err != nil && !invalid {
-			return nil, err
-		}
-		files = append(files, file)
-		faults = append(faults, findings...)
-	}
-	return files, faults.Err()
-}
-
-func (args Diff) optionsFor(file source.File) deploy.Options {
-	opts := args.Options
-	opts.Location.File = file.Path
-	return opts
-}
-
 func (args Diff) split(files []source.File) ([]comparison, error) {
 	var comparisons []comparison
-	for _, file := range files {
+	for i, options := range optionsForEach(files, args.Options) {
+		file := files[i]
 		if args.Identifier == "" {
-			recorded, err := deploy.UsesRecord(file, args.optionsFor(file))
+			recorded, err := deploy.UsesRecord(file, options)
 			if err != nil {
 				return nil, err
 			}
 			if recorded || args.Out != "" {
-				comparisons = append(comparisons, comparison{file: file})
+				comparisons = append(comparisons, comparison{file: file, options: options})
 				continue
 			}
 		}
@@ -120,7 +96,7 @@ func (args Diff) split(files []source.File) ([]comparison, error) {
 }
 
 func (e Engine) compareDeployment(ctx context.Context, c *comparison, args Diff) error {
-	planned, err := e.planDeployment(ctx, c.file, args.optionsFor(c.file))
+	planned, err := e.planDeployment(ctx, c.file, c.options)
 	if findings, invalid := errors.AsType[diag.List](err); invalid {
 		c.findings = findings
 		return nil

@@ -33,10 +33,19 @@ func (args *Apply) parseIgnore(ctx context.Context, loader source.Loader, files 
 	return err
 }
 
-// Planned is a deployment with its ChangeSet. Close it.
-type Planned struct {
-	*deploy.Deployment
-	Changes *deploy.ChangeSet
+// Planned is a deployment with its ChangeSet.
+type Planned = deploy.Planned
+
+// PlanApplyAll plans files and folders, each file with its own record.
+func (e Engine) PlanApplyAll(ctx context.Context, paths []string, args Apply) (deploy.Set, error) {
+	files, err := e.loadAll(ctx, paths)
+	if err != nil {
+		return deploy.Set{}, err
+	}
+	if err := args.parseIgnore(ctx, e.Loader, files...); err != nil {
+		return deploy.Set{}, err
+	}
+	return e.planSet(ctx, files, args.Options)
 }
 
 // PlanApply plans the file at args.Location.

@@ -30,7 +30,8 @@ func sets(w *enginetest.World, args ...string) []assign.Edit {
 // create makes a Thing, and returns its identifier.
 func create(w *enginetest.World, args ...string) string {
 	eng, _ := w.Command(enginetest.Thing)
-	change, err := eng.PlanCreate(w.Context(), "", sets(w, args...))
+	creation, err := eng.PlanCreate(w.Context(), engine.Create{Edits: sets(w, args...)})
+	change := creation.Change
 	w.Must(err)
 	written, err := eng.Send(w.Context(), change, resource.WriteOptions{})
 	w.Must(err)

@@ -35,6 +35,8 @@ type Resource struct {
 	TypeAt diag.Range
 	// Identifier is what the file's Identifier field holds, or "".
 	Identifier string
+	// Name is the file's Name field, which tells the resources of one file apart, or "".
+	Name string
 	// Region is what list --regions printed, or "".
 	Region string
 	// Properties is an object, with its scalars not yet typed by the schema.

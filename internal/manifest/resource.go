@@ -12,7 +12,7 @@ import (
 // add reads one resource document, and keeps it unless it has an error.
 func (m *Manifest) add(doc *document.Node, given *schema.Type) diag.List {
 	problems := unknownKeys(doc)
-	r := Resource{Region: doc.Get("Region").Scalar()}
+	r := Resource{Name: doc.Get("Name").Scalar(), Region: doc.Get("Region").Scalar()}
 	problems = append(problems, r.readType(doc.Get("Type"), given)...)
 	problems = append(problems, r.readIdentifier(doc.Get("Identifier"))...)
 	switch f := doc.Field("Properties"); {

@@ -86,9 +86,11 @@ type Plan struct {
 	Name       string `json:",omitempty"`
 	Type       string
 	Identifier string
-	Action     Action
-	Changes    []Change
-	Patch      []Operation
+	// Region is set by a caller that works in several.
+	Region  string `json:",omitempty"`
+	Action  Action
+	Changes []Change
+	Patch   []Operation
 
 	NotCompared []Place // write-only values of the desired state
 	Resent      []Place // those of them that the patch carries

@@ -2,9 +2,6 @@ package record
 
 import (
 	"encoding/json"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"ccctl/internal/document"
 	"ccctl/internal/fail"
@@ -47,21 +44,6 @@ func (r *Record) SetLastApply(last LastApply) {
 
 // Place is where the deployment lives.
 func (r *Record) Place() Place { return r.contents.Place }
-
-// InFolder reads the records that lie beside templates in a folder. It passes over any that cannot be read.
-func (l Location) InFolder(folder string) []*Record {
-	entries, _ := os.ReadDir(folder) // a folder that cannot be read shows none
-	var records []*Record
-	for _, entry := range entries {
-		if !strings.HasSuffix(entry.Name(), l.suffix()) {
-			continue
-		}
-		if r, err := Read(File(filepath.Join(folder, entry.Name()))); err == nil {
-			records = append(records, r)
-		}
-	}
-	return records
-}
 
 // FindByName returns the one record in the working folder whose deployment is called l.Name.
 func (l Location) FindByName() (*Record, error) {

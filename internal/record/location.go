@@ -26,6 +26,8 @@ type Location struct {
 	Sandbox     bool
 	// Remote finds a State that is a URL.
 	Remote Remote
+	// Folders may be nil.
+	Folders *Folders
 }
 
 // Store returns where the record is kept. It is nil for a stream with no State.

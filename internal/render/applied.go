@@ -44,14 +44,8 @@ func (p *Printer) Status(deployed deploy.Deployed) error {
 }
 
 func (p *Printer) printDeployed(deployed deploy.Deployed, forPeople func(resources Table, outputs string) error) error {
-	resources := []resource.Resource{}
-	table := Table{Headers: []string{"NAME", "TYPE", "IDENTIFIER"}, Whole: []int{2}}
-	for _, r := range deployed.Resources {
-		r.Properties = p.mask(r.Properties)
-		resources = append(resources, r)
-		table.Rows = append(table.Rows, []string{cmp.Or(r.Name, source.SingleName), r.Type, r.Identifier})
-	}
-	deployed.Resources = resources
+	table := deployedTable(deployed.Resources)
+	deployed.Resources = p.maskResources(deployed.Resources)
 	deployed.Outputs = p.mask(deployed.Outputs)
 	return p.Print(deployed, View{
 		Table: func() Table { return table },
@@ -62,4 +56,26 @@ func (p *Printer) printDeployed(deployed deploy.Deployed, forPeople func(resourc
 			return forPeople(table, YAMLText(document.NewObject(document.Field{Key: "Outputs", Value: deployed.Outputs}), p.Out))
 		},
 	})
+}
+
+// Created prints the resources of a create of several, as an array.
+func (p *Printer) Created(deployed deploy.Deployed) error {
+	return p.Print(p.maskResources(deployed.Resources), View{Table: func() Table { return deployedTable(deployed.Resources) }})
+}
+
+func (p *Printer) maskResources(resources []resource.Resource) []resource.Resource {
+	masked := []resource.Resource{}
+	for _, r := range resources {
+		r.Properties = p.mask(r.Properties)
+		masked = append(masked, r)
+	}
+	return masked
+}
+
+func deployedTable(resources []resource.Resource) Table {
+	table := Table{Headers: []string{"NAME", "TYPE", "IDENTIFIER"}, Whole: []int{2}}
+	for _, r := range resources {
+		table.Rows = append(table.Rows, []string{cmp.Or(r.Name, source.SingleName), r.Type, r.Identifier})
+	}
+	return table
 }

@@ -80,6 +80,9 @@ func (w *planWriter) plan(p *plan.Plan) {
 		subject = p.Name + " (" + p.Type + ")"
 	}
 	subject = Escape(strings.TrimSpace(subject + " " + p.Identifier))
+	if p.Region != "" {
+		subject += " in " + Escape(p.Region)
+	}
 	if p.Action == plan.ActionNone {
 		w.WriteString(w.palette.Faint("= no changes") + " " + subject + "\n")
 	} else {

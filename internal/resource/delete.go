@@ -8,6 +8,8 @@ import (
 
 	"ccctl/internal/batch"
 	"ccctl/internal/cloud"
+	"ccctl/internal/document"
+	"ccctl/internal/event"
 	"ccctl/internal/fail"
 	"ccctl/internal/plan"
 	"ccctl/internal/schema"
@@ -19,6 +21,10 @@ type Deletion struct {
 	Identifier string
 	// Region is "" for the client's own.
 	Region string
+	// Properties are what is known of the resource, or nil.
+	Properties *document.Node
+	// After holds the indexes of the deletions that must succeed first.
+	After []int
 }
 
 func (d Deletion) String() string {
@@ -48,21 +54,47 @@ func (c *Client) deleteBatch(deletions []Deletion) *batch.Batch {
 	return b
 }
 
-// Delete deletes resources that do not depend on each other, without reading them first.
+// ReadProperties reads each resource. One that cannot be read keeps what was known, since it may yet be deleted.
+func (c *Client) ReadProperties(ctx context.Context, deletions []Deletion) error {
+	defer c.Events.Start(&event.Task{Action: "read the resources"})()
+	return batch.Each(ctx, len(deletions), batch.Order{Limit: c.Concurrency}, func(i int) error {
+		d := &deletions[i]
+		live, err := c.InRegion(d.Region).Get(ctx, d.Type.Name, d.Identifier)
+		if err == nil {
+			d.Properties = live.Properties
+		}
+		if cloud.IsFatal(err) {
+			return err
+		}
+		return nil
+	})
+}
+
+// Delete deletes resources, as many at once as their order allows. One failure stops only those that come after it.
 func (c *Client) Delete(ctx context.Context, deletions []Deletion, opts DeleteOptions) *batch.Batch {
 	b := c.deleteBatch(deletions)
+	for _, d := range deletions {
+		b.Order.After = append(b.Order.After, d.After)
+	}
+	gone := make([]bool, len(deletions))
 	b.Run(ctx, func(i int) (cloud.Request, error) {
 		d := deletions[i]
+		if holder := slices.IndexFunc(d.After, func(earlier int) bool { return !gone[earlier] }); holder >= 0 {
+			return cloud.Request{}, fail.Errorf(fail.Failed, "%s was left, as %s had to go first and is still there",
+				d.String(), deletions[d.After[holder]].String())
+		}
 		w := opts.Write(cloud.Delete, d.Identifier, "")
 		if w.ClientToken != "" && len(deletions) > 1 {
 			w.ClientToken = cloud.DeriveToken(w.ClientToken, d.String())
 		}
-		r, err := c.InRegion(d.Region).Write(ctx, d.Type, "", w)
+		r, err := c.InRegion(d.Region).Write(ctx, d.Type, d.Region, w)
 		if r.RequestToken == "" {
 			r = refusedDelete(d, err)
 		}
+		r.Region = d.Region
+		gone[i] = err == nil || cloud.IsNotFound(err)
 		if opts.IgnoreNotFound && cloud.IsNotFound(err) {
-			c.Events.Notef("%s was not there", d)
+			c.Events.Notef("%s was not there", d.String())
 			return r, nil
 		}
 		return r, err
@@ -101,6 +133,7 @@ func (c *Client) PlanDeletes(ctx context.Context, deletions []Deletion, opts Del
 			return cloud.Request{}, err
 		}
 		plans[i] = plan.Delete(d.Type, d.Identifier)
+		plans[i].Region = d.Region
 		if ignored {
 			plans[i].Action = plan.ActionNone
 		}

@@ -31,7 +31,7 @@ type Draft struct {
 	loader Loader
 	goal   Goal
 
-	single     Resource
+	resources  []Resource
 	template   *template.Template
 	parameters map[string]string
 	artifacts  artifact.Set
@@ -45,22 +45,21 @@ func (l Loader) Draft(ctx context.Context, file File, parameters Parameters, goa
 	if file.Template != nil {
 		return l.draftTemplate(ctx, file, parameters, goal)
 	}
-	r, err := file.single("apply")
-	if err != nil {
-		return Draft{}, err
-	}
 	if parameters.Given() {
-		return Draft{}, fail.Invalidf("%s is a single resource, which has no parameters", file.Path).
+		return Draft{}, fail.Invalidf("%s is not a template, so it has no parameters", file.Path).
 			WithHint("leave out --param, or make it a template")
 	}
-	if err := l.Events.Report(r.Type.MissingHandlers(r.TypeAt, schema.Read)); err != nil {
+	var missing, faults diag.List
+	for _, r := range file.Resources {
+		missing = append(missing, r.Type.MissingHandlers(r.TypeAt, schema.Read)...)
+		if !r.CameFromGet() {
+			faults = append(faults, l.CheckUnread(r)...)
+		}
+	}
+	if err := l.Events.Report(missing); err != nil {
 		return Draft{}, err
 	}
-	draft := Draft{loader: l, goal: goal, single: r}
-	if r.CameFromGet() {
-		return draft, nil
-	}
-	return draft, l.CheckUnread(r).Err()
+	return Draft{loader: l, goal: goal, resources: file.Resources, artifacts: file.Artifacts}, faults.Err()
 }
 
 func (l Loader) draftTemplate(ctx context.Context, file File, parameters Parameters, goal Goal) (Draft, error) {
@@ -88,7 +87,11 @@ func (l Loader) draftTemplate(ctx context.Context, file File, parameters Paramet
 // Bind finishes the checks, now that the deployment's name, account and region are known.
 func (d Draft) Bind(place template.Inputs) (Desired, error) {
 	if d.template == nil {
-		return Desired{single: d.single, artifacts: d.single.Artifacts}, d.single.CheckRegion(place.Region).Err()
+		var findings diag.List
+		for _, r := range d.resources {
+			findings = append(findings, r.CheckRegion(place.Region)...)
+		}
+		return Desired{resources: d.resources, artifacts: d.artifacts}, findings.Err()
 	}
 	desired, findings := d.bind(place)
 	return desired, template.SortUnique(findings).Err()
@@ -110,22 +113,32 @@ func (d Draft) bind(in template.Inputs) (Desired, diag.List) {
 	return desired, findings
 }
 
-// Desired is what a file asks for: the resources of a template whose conditions hold, or a single resource.
+// Desired is what a file asks for: the resources of a template whose conditions hold, or a list of resources.
 type Desired struct {
 	bound      *template.Bound
 	parameters map[string]string
 	secrets    []string
 	artifacts  artifact.Set
-	single     Resource
+
+	// resources are those of a file that is no template. NamedBy names them.
+	resources   []Resource
+	indexByName map[string]int
 }
 
-// IsTemplate is false for a single resource.
+// IsLone reports whether the file is one resource, which needs no name.
+func (d Desired) IsLone() bool { return len(d.resources) == 1 && d.resources[0].Name == SingleName }
+
+// IsTemplate is false for a list of resources.
 func (d Desired) IsTemplate() bool { return d.bound != nil }
 
 // Names lists the resources in the file's order.
 func (d Desired) Names() []string {
 	if !d.IsTemplate() {
-		return []string{SingleName}
+		names := make([]string, len(d.resources))
+		for i, r := range d.resources {
+			names[i] = r.Name
+		}
+		return names
 	}
 	names := make([]string, len(d.bound.Active))
 	for i, r := range d.bound.Active {
@@ -140,7 +153,10 @@ func (d Desired) Declares(name string) bool { return d.IsTemplate() && d.bound.R
 // Resolve works out one of Names from the states of the resources that it needs. With nil states, none is known.
 func (d Desired) Resolve(name string, states template.States) (Resource, diag.List) {
 	if !d.IsTemplate() {
-		return d.single, nil
+		if i, ok := d.indexByName[name]; ok {
+			return d.resources[i], nil
+		}
+		return Resource{}, nil
 	}
 	resolved, findings := d.bound.Resolve(d.bound.Resource(name), states)
 	return fromTemplate(resolved), findings

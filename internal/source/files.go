@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -28,6 +29,17 @@ type Files struct {
 
 // UsedStdin reports whether standard input was read as data, so that no answer can come from it.
 func (f *Files) UsedStdin() bool { return f.usedStdin.Load() }
+
+// StdinIsEmpty reports whether standard input is blank or an empty list. It can still be read afterwards.
+func (f *Files) StdinIsEmpty(ctx context.Context) bool {
+	data, err := guard.Interruptibly(ctx, func() ([]byte, error) { return readLimited(f.Stdin) })
+	if err != nil {
+		return false // the next read meets the error again
+	}
+	f.Stdin = bytes.NewReader(data)
+	text := string(bytes.TrimSpace(data))
+	return text == "" || text == "[]"
+}
 
 // LocalPath turns the AWS CLI's file://PATH into PATH, and leaves any other argument as it is.
 func LocalPath(arg string) string {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"ccctl/internal/batch"
+	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/event"
 	"ccctl/internal/fail"
@@ -32,7 +33,7 @@ func (l Loader) ExpandFolders(ctx context.Context, paths []string) ([]string, er
 	var files []string
 	for _, path := range paths {
 		path = LocalPath(path)
-		if info, err := os.Stat(path); path == Stdin || err != nil || !info.IsDir() {
+		if !IsFolder(path) {
 			files = append(files, path)
 			continue
 		}
@@ -43,6 +44,12 @@ func (l Loader) ExpandFolders(ctx context.Context, paths []string) ([]string, er
 		files = append(files, found...)
 	}
 	return files, nil
+}
+
+// IsFolder reports whether an argument of -f names a folder.
+func IsFolder(path string) bool {
+	info, err := os.Stat(LocalPath(path))
+	return path != Stdin && err == nil && info.IsDir()
 }
 
 func (l Loader) inputUnder(ctx context.Context, folder string) ([]string, error) {
@@ -149,4 +156,11 @@ func realPath(path string) string {
 func contains(folder, path string) bool {
 	relative, err := filepath.Rel(folder, path)
 	return err == nil && filepath.IsLocal(relative)
+}
+
+// DistinctFiles leaves out each path that names an earlier one's file again.
+func DistinctFiles(paths []string) []string {
+	return diag.DistinctBy(paths, func(path string) string {
+		return filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path)) // a link has a record of its own
+	})
 }

@@ -92,18 +92,23 @@ func (l Loader) LoadOne(ctx context.Context, command, path string) (Resource, er
 	return file.single(command)
 }
 
+// CheckNoTemplate refuses a template to a command that takes none.
+func (f File) CheckNoTemplate(command string) error {
+	if f.Template == nil {
+		return nil
+	}
+	return diag.List{diag.Errorf(f.Template.At, "the file is a template, which %s does not take", command).
+		WithHint("use ccctl apply -f for a template")}
+}
+
 func (f File) single(command string) (Resource, error) {
-	switch {
-	case f.Template != nil:
-		return Resource{}, diag.List{
-			diag.Errorf(f.Template.At, "the file is a template, and %s takes one resource", command).
-				WithHint("use ccctl apply -f for a template"),
-		}
-	case len(f.Resources) > 1:
-		return Resource{}, diag.List{
-			diag.Errorf(f.Resources[1].TypeAt, "the file holds %d resources, and %s takes one", len(f.Resources), command).
-				WithHint("give each its own file, or make them a template and use ccctl apply"),
-		}
+	if err := f.CheckNoTemplate(command); err != nil {
+		return Resource{}, err
+	}
+	if len(f.Resources) > 1 {
+		const message = "the file holds %d resources, and %s takes one"
+		return Resource{}, diag.List{diag.Errorf(f.Resources[1].TypeAt, message, len(f.Resources), command).
+			WithHint("give each its own file, or use ccctl apply")}
 	}
 	return f.Resources[0], nil
 }
@@ -168,7 +173,8 @@ func (l Loader) readDocument(ctx context.Context, doc *document.Node, given *sch
 		}
 		t.HideSecrets(r.Properties)
 		file.Resources = append(file.Resources, Resource{
-			Type: t, Identifier: r.Identifier, Region: r.Region, Properties: r.Properties, At: r.At, TypeAt: r.TypeAt,
+			Type: t, Name: r.Name, Identifier: r.Identifier, Region: r.Region,
+			Properties: r.Properties, At: r.At, TypeAt: r.TypeAt,
 		})
 	}
 	return file, findings, nil

@@ -14,9 +14,9 @@ import (
 // Resource is the desired state of one resource, as a file or a template gives it.
 type Resource struct {
 	Type *schema.Type
-	// Identifier and Region are the file's fields of those names, or "".
-	Identifier, Region string
-	Properties         *document.Node
+	// Name, Identifier and Region are the file's fields of those names, or "".
+	Name, Identifier, Region string
+	Properties               *document.Node
 	// At is where a missing property is reported, and TypeAt where the type is named.
 	At, TypeAt diag.Range
 
@@ -64,4 +64,11 @@ func (r Resource) CheckRegion(region string) diag.List {
 // CameFromGet reports whether the file looks like a read, whose faults may be AWS's own.
 func (r Resource) CameFromGet() bool {
 	return r.Identifier != "" || len(r.Type.ReadOnly.In(r.Properties)) > 0
+}
+
+// AsNew is the resource as create takes it: whole, and tied to none that exists.
+func (r Resource) AsNew() Resource {
+	r.Identifier, r.Region = "", ""
+	r.InTemplate = true
+	return r
 }

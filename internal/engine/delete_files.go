@@ -1,0 +1,145 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"ccctl/internal/deploy"
+	"ccctl/internal/diag"
+	"ccctl/internal/fail"
+	"ccctl/internal/resource"
+	"ccctl/internal/schema"
+	"ccctl/internal/source"
+)
+
+// DeleteFiles is the arguments of delete -f.
+type DeleteFiles struct {
+	// Paths are files or folders.
+	Paths []string
+	deploy.Options
+	Write resource.WriteOptions
+	// OnlyThisRegion means that --region was given, so a resource of another region is a mistake.
+	OnlyThisRegion bool
+}
+
+// Teardown is what delete -f comes to: the deployments of Set if any file goes by a record, and else Deletions.
+type Teardown struct {
+	deploy.Set
+	Deletions []resource.Deletion
+}
+
+// PlanDeleteFiles plans the deletion of what some files describe.
+func (e Engine) PlanDeleteFiles(ctx context.Context, args DeleteFiles) (Teardown, error) {
+	args.Goal = source.Deleted
+	fromPipe := slices.Equal(args.Paths, []string{source.Stdin}) && args.Location.State == ""
+	if fromPipe && e.Loader.Files.StdinIsEmpty(ctx) {
+		return Teardown{}, nil // a listing that found nothing
+	}
+	files, err := e.loadAll(ctx, args.Paths)
+	if err != nil {
+		return Teardown{}, err
+	}
+	recorded, err := anyUsesRecord(files, args.Options)
+	if err != nil {
+		return Teardown{}, err
+	}
+	// A record keeps the tokens of its own writes, and waits for their end.
+	untracked := args.Write.NoWait || args.Write.ClientToken != ""
+	onlyForgets := files[0].Template == nil && len(args.Forget) > 0 && len(args.Adopt) == 0
+	if recorded && (!untracked || onlyForgets) {
+		set, err := e.planSet(ctx, files, args.Options)
+		return Teardown{Set: set}, err
+	}
+	if recorded {
+		if err := e.identifyByRecord(ctx, files, args.Options); err != nil {
+			return Teardown{}, err
+		}
+	}
+	deletions, err := e.deletionsInFiles(files, args.OnlyThisRegion || (isOneResource(files) && !fromPipe))
+	if err == nil && len(deletions) > 1 && !args.Write.NoWait {
+		err = e.order(ctx, deletions)
+	}
+	return Teardown{Deletions: deletions}, err
+}
+
+func isOneResource(files []source.File) bool { return len(files) == 1 && len(files[0].Resources) == 1 }
+
+func anyUsesRecord(files []source.File, opts deploy.Options) (bool, error) {
+	for i, own := range optionsForEach(files, opts) {
+		if recorded, err := deploy.UsesRecord(files[i], own); recorded || err != nil {
+			return recorded, err
+		}
+	}
+	return false, nil
+}
+
+// identifyByRecord gives a single resource its recorded identifier, for a delete
+// that leaves the record alone. The next run finds the resource gone.
+func (e Engine) identifyByRecord(ctx context.Context, files []source.File, opts deploy.Options) error {
+	if !isOneResource(files) {
+		return fail.Invalidf("--no-wait and --client-token do not apply to a template, or to several resources that " +
+			"apply made, whose deletes wait for each other and keep their tokens in the record")
+	}
+	for name, id := range opts.Adopt {
+		if name != source.SingleName || id != "" || len(opts.Forget) > 0 {
+			return fail.Invalidf("--no-wait and --client-token do not keep the record, so they cannot go with --adopt NAME=ID").
+				WithHint("delete it by its identifier: %s", e.target().Command("delete", files[0].Resources[0].Type.Name, "ID"))
+		}
+	}
+	r := &files[0].Resources[0]
+	opts.Location.File = files[0].Path
+	if err := deploy.CheckNamesRecorded(opts.Location, *r); err != nil {
+		return err
+	}
+	id, err := deploy.RecordedIdentifier(ctx, e.Connect, opts.Location, *r)
+	if id != "" {
+		r.Identifier = id
+	}
+	return err
+}
+
+// deletionsInFiles lists the resources whose identifiers their files determine, each once.
+func (e Engine) deletionsInFiles(files []source.File, onlyThisRegion bool) ([]resource.Deletion, error) {
+	var deletions []resource.Deletion
+	var findings diag.List
+	client, connectErr := e.Connect() // told later, as a fault in a file comes first
+	for _, file := range files {
+		for _, r := range file.Resources {
+			findings = append(findings, e.checkDeletable(r)...)
+			d := resource.Deletion{Type: r.Type, Identifier: r.NamedIdentifier(), Properties: r.Properties}
+			if connectErr == nil && r.Region != client.Cloud.Region() {
+				d.Region = r.Region
+			}
+			if connectErr == nil && onlyThisRegion {
+				findings = append(findings, r.CheckRegion(client.Cloud.Region())...)
+			}
+			deletions = append(deletions, d)
+		}
+	}
+	return diag.DistinctBy(deletions, resource.Deletion.String), e.Loader.Events.Report(findings)
+}
+
+func (e Engine) checkDeletable(r source.Resource) diag.List {
+	findings := r.Type.MissingHandlers(r.TypeAt, schema.Delete)
+	if faults := e.Loader.CheckUnread(r); faults.Err() != nil && !r.CameFromGet() {
+		findings = append(findings, faults...)
+	}
+	if r.NamedIdentifier() == "" {
+		findings = append(findings, diag.Errorf(r.At, "the file does not determine the identifier, and apply has no record of it").
+			WithHint("add Identifier to the file, or use: %s", e.target().Command("delete", r.Type.Name, "ID")))
+	}
+	return findings
+}
+
+// order puts the resources that refer to others first. It reads them, as a listing may hold only identifiers.
+func (e Engine) order(ctx context.Context, deletions []resource.Deletion) error {
+	client, err := e.Connect()
+	if err != nil {
+		return err
+	}
+	if err := client.ReadProperties(ctx, deletions); err != nil {
+		return err
+	}
+	deploy.OrderDeletions(deletions)
+	return nil
+}

@@ -1,0 +1,173 @@
+package source
+
+import (
+	"slices"
+	"strconv"
+
+	"ccctl/internal/diag"
+	"ccctl/internal/document"
+	"ccctl/internal/record"
+	"ccctl/internal/schema"
+)
+
+// NamedBy gives each resource of a file that is no template its name in the record. A
+// resource keeps its entry wherever it moves in the file, so position plays no part.
+func (d Desired) NamedBy(rec *record.Record) (Desired, error) {
+	if d.IsTemplate() {
+		return d, nil
+	}
+	d.resources = slices.Clone(d.resources)
+	wasAlone := !slices.ContainsFunc(rec.Names(), func(name string) bool {
+		return name != SingleName && rec.Entry(name).Replaced == nil
+	})
+	if len(d.resources) == 1 && wasAlone {
+		d.resources[0].Name = SingleName
+	} else if err := nameResources(d.resources, rec).Err(); err != nil {
+		return Desired{}, err
+	}
+	d.indexByName = map[string]int{}
+	for i, r := range d.resources {
+		d.indexByName[r.Name] = i
+	}
+	return d, nil
+}
+
+// candidate is a resource of the file, or an entry of the record, that is not yet matched.
+type candidate struct {
+	name       *string
+	identifier string
+	properties *document.Node
+	at         diag.Range
+}
+
+func nameResources(resources []Resource, rec *record.Record) diag.List {
+	var findings diag.List
+	taken := map[string]bool{}
+	unnamed := map[string][]candidate{} // by type
+	var types []*schema.Type
+	for i, r := range resources {
+		if r.Name == "" {
+			typed, _ := r.Type.Root().Conform(r.Properties, nil)
+			unnamed[r.Type.Name] = append(unnamed[r.Type.Name], candidate{&resources[i].Name, r.NamedIdentifier(), typed, r.TypeAt})
+			types = append(types, r.Type)
+		} else if taken[r.Name] {
+			findings = append(findings, diag.Errorf(r.TypeAt, "two resources have the Name %s", r.Name))
+		}
+		taken[r.Name] = true
+	}
+	for _, t := range diag.DistinctBy(types, func(t *schema.Type) string { return t.Name }) {
+		findings = append(findings, matchEntries(t, unnamed[t.Name], entriesOf(t, rec, taken))...)
+	}
+	for _, name := range rec.Names() {
+		taken[name] = true
+	}
+	counts := map[string]int{}
+	for i, r := range resources {
+		if r.Name == "" {
+			resources[i].Name = freeName(r.Type.Noun(), taken, counts)
+		}
+	}
+	return findings
+}
+
+func entriesOf(t *schema.Type, rec *record.Record, taken map[string]bool) []candidate {
+	var entries []candidate
+	for _, name := range rec.Names() {
+		entry := rec.Entry(name)
+		if entry.Type != t.Name || entry.Replaced != nil || taken[name] {
+			continue
+		}
+		c := candidate{name: &name, identifier: entry.Identifier, properties: entry.Sent.Properties}
+		if entry.Identifier == "" && entry.Pending != nil {
+			c.properties = entry.Pending.Sent.Properties
+			c.identifier, _ = t.IdentifierOf(c.properties)
+		}
+		entries = append(entries, c)
+	}
+	return entries
+}
+
+// matchEntries names the resources of one type after their entries, by the strongest evidence first.
+func matchEntries(t *schema.Type, resources, entries []candidate) diag.List {
+	resources, entries = pair(resources, entries, func(c candidate) string { return c.identifier }, anyCount)
+	// One that says which resource it is can be no other.
+	resources = slices.DeleteFunc(resources, func(c candidate) bool { return c.identifier != "" })
+	resources, entries = pair(resources, entries, func(c candidate) string {
+		return t.Masked(c.properties, nil).Canonical()
+	}, anyCount)
+	resources, entries = pair(resources, entries, func(c candidate) string { return TagsIn(t, c.properties)["Name"] }, interchangeable)
+	resources, entries = pair(resources, entries, func(c candidate) string { return createOnlyValues(t, c.properties) }, interchangeable)
+	resources, entries = pair(resources, entries, func(candidate) string { return t.Name }, interchangeable)
+	if len(resources) == 0 || len(entries) == 0 {
+		return nil
+	}
+	var choices []string
+	for _, entry := range entries {
+		choices = append(choices, *entry.name+" ("+entry.identifier+")")
+	}
+	const most = 10
+	return diag.List{diag.Errorf(resources[0].at, "cannot tell which recorded %s this is: %s", t.Name, diag.Some(choices, most)).
+		WithHint("beside its Type, write Name: with one of those names, or with a new name for a new resource")}
+}
+
+func anyCount(_, _ []candidate) bool { return true }
+
+// interchangeable is true when it cannot matter which resource gets which entry.
+func interchangeable(resources, entries []candidate) bool {
+	differs := func(c candidate) bool { return !document.Equal(c.properties, resources[0].properties) }
+	return len(resources) == len(entries) && !slices.ContainsFunc(resources, differs)
+}
+
+// pair names each resource after an entry with the same key, where sure allows it, and returns those that are left.
+func pair(resources, entries []candidate, key func(candidate) string, sure func(_, _ []candidate) bool) (_, _ []candidate) {
+	entriesByKey := groupBy(entries, key)
+	matched := map[*string]bool{}
+	for k, same := range groupBy(resources, key) {
+		if k == "" || !sure(same, entriesByKey[k]) {
+			continue
+		}
+		for i := range min(len(same), len(entriesByKey[k])) {
+			r, entry := same[i], entriesByKey[k][i]
+			*r.name = *entry.name
+			matched[r.name], matched[entry.name] = true, true
+		}
+	}
+	isMatched := func(c candidate) bool { return matched[c.name] }
+	return slices.DeleteFunc(resources, isMatched), slices.DeleteFunc(entries, isMatched)
+}
+
+func groupBy(candidates []candidate, key func(candidate) string) map[string][]candidate {
+	groups := map[string][]candidate{}
+	for _, c := range candidates {
+		k := key(c)
+		groups[k] = append(groups[k], c)
+	}
+	return groups
+}
+
+func createOnlyValues(t *schema.Type, properties *document.Node) string {
+	masked := t.Masked(properties, nil)
+	values := document.NewObject()
+	for _, p := range t.CreateOnly.In(masked) {
+		values.Set(p.Pointer(), masked.Find(p))
+	}
+	if len(values.Fields) == 0 {
+		return ""
+	}
+	return values.Canonical()
+}
+
+// freeName takes the first of VPC, VPC2, VPC3 and so on that is not taken. counts remembers how far it came.
+func freeName(noun string, taken map[string]bool, counts map[string]int) string {
+	for {
+		counts[noun]++
+		name := noun
+		if counts[noun] > 1 {
+			name += strconv.Itoa(counts[noun])
+		}
+		if !taken[name] {
+			taken[name] = true
+			return name
+		}
+	}
+}

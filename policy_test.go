@@ -43,6 +43,8 @@ var policySteps = []struct{ policy, command, makes string }{
 	{"logs/loggroup --ops read", "get logs/loggroup app", "cloudformation:GetResource"},
 	{"logs/logstream --ops list", "list logs/logstream --details", "logs:DescribeLogGroups"},
 	{"logs/loggroup --ops update", "update logs/loggroup app --set RetentionInDays=7 -y", "logs:PutRetentionPolicy"},
+	{"logs/loggroup --ops update", "update logs/loggroup - --set RetentionInDays=5 -y", "cloudformation:UpdateResource"},
+	{"logs/logstream --ops list", "get logs/logstream web --by-name", "logs:DescribeLogGroups"},
 	{"logs/loggroup --ops update", "edit logs/loggroup app -y", "cloudformation:UpdateResource"},
 	{"logs/loggroup --ops create", "create logs/loggroup --set LogGroupName=b", "cloudformation:GetResource"},
 	{"logs/loggroup --ops read", "requests", "cloudformation:ListResourceRequests"},
@@ -140,6 +142,7 @@ func TestThePolicyAllowsEveryCallThatIsThenMade(t *testing.T) {
 	command := func(line string) *exec.Cmd {
 		c := exec.Command("ccctl", strings.Fields(line)...)
 		c.Dir = dir
+		c.Stdin = strings.NewReader("app\n")
 		c.Env = append(offline(dir), "AWS_ENDPOINT_URL="+account.URL, "AWS_ENDPOINT_URL_S3="+s3.URL,
 			"PATH="+os.Getenv("PATH"), "EDITOR=cp edited.yaml")
 		return c

@@ -86,6 +86,9 @@ func printNamed(e *env, args []string, resources []resource.Resource, readErr er
 	case readErr != nil && len(resources) == 0:
 		return readErr
 	case namesMany(args):
+		if slices.ContainsFunc(resources, func(r resource.Resource) bool { return r.Region != resources[0].Region }) {
+			e.out.WarnIfRegionsAreLost()
+		}
 		return cmp.Or(e.out.Print(resources, render.View{}), readErr)
 	}
 	return e.out.Print(resources[0], render.View{})

@@ -91,6 +91,9 @@ func runList(e *env, c *cobra.Command, opts listOptions, types []string) error {
 	if err != nil {
 		return err
 	}
+	if listing.SpansRegions() {
+		e.out.WarnIfRegionsAreLost()
+	}
 	if e.out.Streams() {
 		return streamList(e, listing)
 	}

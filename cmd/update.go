@@ -9,9 +9,9 @@ import (
 )
 
 type updateOptions struct {
-	typeArg, id, file, patch string
-	resend                   bool
-	sets                     setFlags
+	file, patch string
+	resend      bool
+	sets        setFlags
 	planFlags
 	writeFlags
 }
@@ -27,21 +27,24 @@ alone. A change that needs a replacement is refused, and nothing is sent.
 
 Write-only values cannot be read, so they are not compared: they go with any
 other change, or alone with --resend. AWS may reset one that is left out, so an
-update without -f asks first.`,
+update without -f asks first.
+
+An ID of - reads identifiers from standard input, one a line. All are planned
+before any is written, and there is one question for them all.`,
 		Example: `  ccctl update logs/loggroup audit --set RetentionInDays=30 --unset Tags.temp
   ccctl update -f app.yaml --dry-run
+  ccctl list logs/loggroup -o id | ccctl update logs/loggroup - --set RetentionInDays=30
   ccctl update rds/dbinstance ledger --set-file MasterUserPassword=password.txt
   ccctl update s3/bucket my-data --set 'LifecycleConfiguration.Rules[Id=logs].Status=Disabled'`,
 		Args: takes(0, 2),
-		RunE: func(_ *cobra.Command, args []string) (err error) {
+		RunE: func(_ *cobra.Command, args []string) error {
 			if err := opts.checkFlags(engine.SplitNamed(args)); err != nil {
 				return err
 			}
-			opts.typeArg, opts.id, err = e.findOne(args)
-			if err != nil {
-				return err
+			if namesMany(args) {
+				return runUpdateMany(e, opts, args)
 			}
-			return runUpdate(e, opts)
+			return runUpdate(e, opts, args)
 		},
 	}
 	fileFlag(c, &opts.file, "YAML or JSON `file`, or - for standard input")
@@ -74,26 +77,55 @@ func (o *updateOptions) checkFlags(named engine.Named) error {
 	return nil
 }
 
-func runUpdate(e *env, opts updateOptions) error {
-	edits, err := opts.sets.edits(e)
+func (o *updateOptions) update(e *env) (engine.Update, error) {
+	edits, err := o.sets.edits(e)
+	return engine.Update{
+		Path: o.file, Edits: edits, Patch: o.patch,
+		PlanOptions: resource.PlanOptions{Prune: o.prune, Resend: o.resend}, IgnorePaths: o.ignore,
+	}, err
+}
+
+func runUpdate(e *env, opts updateOptions, args []string) error {
+	typeArg, id, err := e.findOne(args)
 	if err != nil {
 		return err
 	}
-	eng, err := e.engine(opts.typeArg)
+	update, err := opts.update(e)
 	if err != nil {
 		return err
 	}
-	var change engine.Change
-	if opts.patch != "" {
-		change, err = eng.PlanPatch(e.ctx, opts.id, opts.patch)
-	} else {
-		change, err = eng.PlanUpdate(e.ctx, engine.Update{
-			Identifier: opts.id, Path: opts.file, Edits: edits,
-			PlanOptions: resource.PlanOptions{Prune: opts.prune, Resend: opts.resend}, IgnorePaths: opts.ignore,
-		})
+	update.Identifier = id
+	eng, err := e.engine(typeArg)
+	if err != nil {
+		return err
 	}
+	change, err := eng.PlanUpdate(e.ctx, update)
 	if err != nil {
 		return err
 	}
 	return reviewAndSend(e, eng, change, opts.writeFlags)
+}
+
+// runUpdateMany plans the same update for each resource that standard input names, and asks once.
+func runUpdateMany(e *env, opts updateOptions, args []string) error {
+	update, err := opts.update(e)
+	if err != nil {
+		return err
+	}
+	targets, err := e.find(args)
+	if err != nil {
+		return err
+	}
+	eng, err := e.engine("")
+	if err != nil {
+		return err
+	}
+	changes, err := eng.PlanUpdates(e.ctx, targets, update)
+	if err != nil {
+		return err
+	}
+	if err := approveAll(e, eng, changes, opts.writeFlags); err != nil || opts.dryRun {
+		return err
+	}
+	return sendAll(e, eng, changes, opts.writeFlags)
 }

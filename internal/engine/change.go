@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/event"
 	"ccctl/internal/fail"
 	"ccctl/internal/plan"
 	"ccctl/internal/resource"
@@ -18,6 +19,8 @@ type Change struct {
 	NeedsApproval bool
 
 	input plan.Input
+	// name starts its warnings when it is one of several.
+	name string
 }
 
 // Plans is the plan in the form that is printed.
@@ -87,10 +90,10 @@ func (e Engine) Send(ctx context.Context, c Change, opts resource.WriteOptions) 
 	if ok {
 		respelled, notApplied := plan.CompareAfterWrite(in, live.Properties)
 		for _, difference := range notApplied {
-			client.Events.Warnf("%s", client.NotApplied(difference))
+			client.Events.Warnf("%s%s", event.Prefix(c.name), client.NotApplied(difference))
 		}
 		for _, difference := range respelled {
-			client.Events.Warnf("%s", client.Respelled(difference))
+			client.Events.Warnf("%s%s", event.Prefix(c.name), client.Respelled(difference))
 		}
 	}
 	return Written{r, live}, nil
@@ -108,5 +111,6 @@ func (e Engine) warnNothingSent(c Change) {
 		advice = "; --resend would send them"
 	}
 	names := strings.Join(plan.Labels(c.Plan.NotCompared), ", ")
-	e.Loader.Events.Warnf("nothing was sent: write-only values cannot be compared (%s)%s", names, advice)
+	e.Loader.Events.Warnf("%snothing was sent: write-only values cannot be compared (%s)%s",
+		event.Prefix(c.name), names, advice)
 }

@@ -87,6 +87,9 @@ func (l *Listing) OfManyTypes() bool { return l.types.glob || len(l.types.all) >
 // ByRegion reports whether regions were named.
 func (l *Listing) ByRegion() bool { return len(l.regions) > 0 }
 
+// SpansRegions reports whether there is more than one region.
+func (l *Listing) SpansRegions() bool { return len(l.regions) > 1 }
+
 // Reads reports whether each resource is read in full.
 func (l *Listing) Reads() bool { return l.query.Reads() }
 

@@ -19,43 +19,42 @@ import (
 	"ccctl/internal/source"
 )
 
-// Update is the arguments of update. It has a Path, Edits, or both.
+// Update is the arguments of update. It has a Path, Edits or both, or else a Patch.
 type Update struct {
 	// Identifier may be "" when the file or its record says which resource it is.
 	Identifier string
 	Path       string
 	Edits      []assign.Edit
+	// Patch is the file of a JSON Patch, to be sent as it is.
+	Patch string
 
 	resource.PlanOptions
 	IgnorePaths []string
 }
 
-// PlanUpdate merges a file and edits over a live resource. It never creates one.
-func (e Engine) PlanUpdate(ctx context.Context, u Update) (Change, error) {
-	r, err := e.loadExisting(ctx, u.Path)
-	if err != nil {
-		return Change{}, err
-	}
-	ignored, err := e.Loader.ParseIgnore(ctx, u.IgnorePaths, source.File{Resources: []source.Resource{r}})
-	if err != nil {
-		return Change{}, err
-	}
-	u.Ignore = slices.Concat(ignored.Everywhere, ignored.ByName[source.SingleName])
-	if err := e.Loader.CheckEdits(r.Type, u.Edits); err != nil {
-		return Change{}, err
-	}
-	// Some edits only make sense on the live resource, but the rest can be judged before it is read.
-	early, _ := source.Edit(r, document.NewObject(), u.Edits)
-	faults := e.Loader.CheckUnread(early.Resource)
+// revision is an update whose input has been read, ready to be planned over any resource of its type.
+type revision struct {
+	desired source.Resource
+	// faults are those that show before a resource is read. Its live values may excuse them, if mayBeExcused.
+	faults       diag.List
+	mayBeExcused bool
+	planOver     func(client *resource.Client, live resource.Resource) (Change, error)
+}
 
+// PlanUpdate plans a change to a live resource. It never creates one.
+func (e Engine) PlanUpdate(ctx context.Context, u Update) (Change, error) {
+	rev, err := e.revise(ctx, u)
+	if err != nil {
+		return Change{}, err
+	}
+	r := rev.desired
 	id, err := e.identify(ctx, u, r)
 	if err != nil {
-		return Change{}, faultsFirst(faults, err)
+		return Change{}, faultsFirst(rev.faults, err)
 	}
-	liveMayExcuse := r.CameFromGet() || len(u.Edits) > 0
 	switch {
-	case faults.Err() != nil && (id == "" || !liveMayExcuse):
-		return Change{}, faults
+	case rev.faults.Err() != nil && (id == "" || !rev.mayBeExcused):
+		return Change{}, rev.faults
 	case id == "":
 		flags := append(shell.Target{"-f", u.Path}, e.target()...)
 		return Change{}, fail.Invalidf("%s does not say which %s it is", u.Path, r.Type.Name).
@@ -63,23 +62,55 @@ func (e Engine) PlanUpdate(ctx context.Context, u Update) (Change, error) {
 	}
 	client, live, err := e.read(ctx, r, id)
 	if err != nil {
-		return Change{}, faultsFirst(faults, err)
+		return Change{}, faultsFirst(rev.faults, err)
 	}
-	edited, err := source.Edit(r, live.Properties, u.Edits)
+	return rev.planOver(client, live)
+}
+
+func (e Engine) revise(ctx context.Context, u Update) (revision, error) {
+	if u.Patch != "" {
+		return e.reviseByPatch(ctx, u.Patch)
+	}
+	return e.reviseByMerge(ctx, u)
+}
+
+// reviseByMerge merges a file and edits over a resource.
+func (e Engine) reviseByMerge(ctx context.Context, u Update) (revision, error) {
+	r, err := e.loadExisting(ctx, u.Path)
 	if err != nil {
-		return Change{}, err
+		return revision{}, err
 	}
-	request, err := e.checkOver(edited.Resource, live)
+	ignored, err := e.Loader.ParseIgnore(ctx, u.IgnorePaths, source.File{Resources: []source.Resource{r}})
 	if err != nil {
-		return Change{}, err
+		return revision{}, err
 	}
-	in := client.Input(ctx, r.Type, live, request, u.PlanOptions)
-	in.Previous = edited.Copied
-	in.Changed = edited.Written
-	p := plan.Compute(in)
-	p.Targeted = u.Path == ""
-	resetsUnasked := p.Targeted && len(p.MayReset) > 0
-	return Change{Plan: p, NeedsApproval: u.Prune || resetsUnasked, input: in}, nil
+	u.Ignore = slices.Concat(ignored.Everywhere, ignored.ByName[source.SingleName])
+	if err := e.Loader.CheckEdits(r.Type, u.Edits); err != nil {
+		return revision{}, err
+	}
+	planOver := func(client *resource.Client, live resource.Resource) (Change, error) {
+		edited, err := source.Edit(r, live.Properties, u.Edits)
+		if err != nil {
+			return Change{}, err
+		}
+		request, err := e.checkOver(edited.Resource, live)
+		if err != nil {
+			return Change{}, err
+		}
+		in := client.Input(ctx, r.Type, live, request, u.PlanOptions)
+		in.Previous = edited.Copied
+		in.Changed = edited.Written
+		p := plan.Compute(in)
+		p.Targeted = u.Path == ""
+		resetsUnasked := p.Targeted && len(p.MayReset) > 0
+		return Change{Plan: p, NeedsApproval: u.Prune || resetsUnasked, input: in}, nil
+	}
+	// Some edits only make sense on the live resource, but the rest can be judged before it is read.
+	early, _ := source.Edit(r, document.NewObject(), u.Edits)
+	return revision{
+		desired: r, planOver: planOver,
+		faults: e.Loader.CheckUnread(early.Resource), mayBeExcused: r.CameFromGet() || len(u.Edits) > 0,
+	}, nil
 }
 
 // identify takes the identifier from the command line, the file's record or the file. It may find none.
@@ -114,81 +145,28 @@ func faultsFirst(faults diag.List, err error) error {
 	return cmp.Or(faults.Err(), err)
 }
 
-// PlanPatch plans the JSON Patch in a file, to be sent as it is.
-func (e Engine) PlanPatch(ctx context.Context, id, path string) (Change, error) {
+func (e Engine) reviseByPatch(ctx context.Context, path string) (revision, error) {
 	docs, err := e.Loader.Documents(ctx, path)
 	if err != nil {
-		return Change{}, err
+		return revision{}, err
 	}
 	if len(docs) > 1 {
-		return Change{}, fail.Invalidf("%s holds %d documents, and a patch is one list", path, len(docs))
+		return revision{}, fail.Invalidf("%s holds %d documents, and a patch is one list", path, len(docs))
 	}
 	r, err := e.loadExisting(ctx, "")
 	if err != nil {
-		return Change{}, err
+		return revision{}, err
 	}
 	operations, findings := plan.ParsePatch(r.Type, docs[0])
-	if err := e.Loader.Events.Report(findings); err != nil {
-		return Change{}, err
+	planOver := func(client *resource.Client, live resource.Resource) (Change, error) {
+		in := client.Input(ctx, r.Type, live, nil, resource.PlanOptions{})
+		p, patched := plan.FromPatch(in, operations)
+		var err error
+		if patched != nil && p.Err() == nil {
+			in.Previous = live.Properties
+			in.Desired, err = e.checkOver(source.Resource{Type: r.Type, Properties: patched}, live)
+		}
+		return Change{Plan: p, NeedsApproval: len(p.MayReset) > 0, input: in}, err
 	}
-	client, live, err := e.read(ctx, r, id)
-	if err != nil {
-		return Change{}, err
-	}
-	in := client.Input(ctx, r.Type, live, nil, resource.PlanOptions{})
-	p, patched := plan.FromPatch(in, operations)
-	if patched != nil && p.Err() == nil {
-		r.Properties = patched
-		in.Previous = live.Properties
-		in.Desired, err = e.checkOver(r, live)
-	}
-	return Change{Plan: p, NeedsApproval: len(p.MayReset) > 0, input: in}, err
-}
-
-// Editable is a live resource in the form that an editor is given.
-type Editable struct {
-	Live resource.Resource
-	// Properties are the values that can be written.
-	Properties *document.Node
-	// Resettable are the write-only values that AWS may reset unless they are added.
-	Resettable []document.Path
-
-	schema *schema.Type
-}
-
-// ReadEditable reads the resource that edit works on.
-func (e Engine) ReadEditable(ctx context.Context, id string) (Editable, error) {
-	r, err := e.loadExisting(ctx, "")
-	if err != nil {
-		return Editable{}, err
-	}
-	_, live, err := e.read(ctx, r, id)
-	if err != nil {
-		return Editable{}, err
-	}
-	exported := plan.Export(r.Type, live.Properties)
-	resettable := slices.DeleteFunc(exported.WriteOnly, r.Type.CreateOnly.Covers)
-	return Editable{live, exported.Properties, resettable, r.Type}, nil
-}
-
-// PlanEdit plans the edited text of a resource, which findings call name. Its error is something that the user can mend there.
-func (e Engine) PlanEdit(ctx context.Context, original Editable, name, text string) (Change, error) {
-	t := original.schema
-	r, err := e.Loader.ParseOne(ctx, t, name, text)
-	if err != nil {
-		return Change{}, err
-	}
-	request, err := e.checkOver(r, original.Live)
-	if err != nil {
-		return Change{}, err
-	}
-	client, err := e.Connect()
-	if err != nil {
-		return Change{}, err
-	}
-	in := client.Input(ctx, t, original.Live, request, resource.PlanOptions{})
-	in.Previous = original.Properties
-	in.Changed = t.WriteOnly.In(request)
-	c := Change{Plan: plan.Compute(in), NeedsApproval: true, input: in}
-	return c, c.Refusal()
+	return revision{desired: r, planOver: planOver}, e.Loader.Events.Report(findings)
 }

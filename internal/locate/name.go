@@ -25,7 +25,7 @@ func (f Finder) ReadNames(ctx context.Context, t *schema.Type) (Names, error) {
 	all, err := f.listAll(ctx, inventory.Query{Sources: []inventory.Source{{API: api, Type: t}}, Details: true})
 	if needs, ok := errors.AsType[*inventory.NeedsModelError](err); ok {
 		return Names{}, fail.Invalidf("cannot search by name: %w", err).
-			WithHint("find the identifier with ccctl list %s %s", t.Name, needs.Flags())
+			WithHint("find the identifier by adding %s to: %s", needs.Flags(), f.Client.Target.Command("list", t.Name))
 	}
 	if err != nil {
 		return Names{}, fmt.Errorf("cannot search by name: %w", err)

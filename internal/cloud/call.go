@@ -117,7 +117,7 @@ func (c *Client) retry(ctx context.Context, spec callSpec, send func(context.Con
 		if shouldRetry && e.class == credentialsExpired {
 			c.creds.renew()
 		}
-		if shouldRetry && Sleep(ctx, backoff(failures[e.class])) {
+		if shouldRetry && Sleep(ctx, c.opts.backoff(failures[e.class])) {
 			continue
 		}
 		if ctx.Err() != nil && e.class != notRetryable {
@@ -182,8 +182,11 @@ func (c *Client) trace(spec callSpec, n int, took time.Duration, e *Error) {
 }
 
 // backoff is the pause after the nth failure: doubling, with the upper half random.
-func backoff(n int) time.Duration {
+func (o Options) backoff(n int) time.Duration {
 	d := min(firstBackoff<<min(n, 10), maxBackoff)
+	if o.NoJitter {
+		return d
+	}
 	return d/2 + rand.N(d/2)
 }
 

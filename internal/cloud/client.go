@@ -41,6 +41,8 @@ type Options struct {
 	// user's config, credentials and endpoints are then ignored; the region is
 	// Region, AWS_REGION, AWS_DEFAULT_REGION or us-east-1.
 	Transport http.RoundTripper
+	// NoJitter leaves the random part out of the pause before a retry, so that a run can be replayed exactly.
+	NoJitter bool
 	// Debug gets a line for each attempt at a call, from any goroutine. A line
 	// holds no document, but may quote the service's error message.
 	Debug func(line string)

@@ -34,7 +34,7 @@ func drive(t *testing.T, n int64, latency time.Duration, allow func() bool) (att
 						break
 					}
 					l.record(at, &Error{class: throttled})
-					time.Sleep(backoff(failures))
+					time.Sleep(Options{}.backoff(failures))
 				}
 			}
 		})

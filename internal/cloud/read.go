@@ -80,7 +80,7 @@ func (c *Client) getWithRetry(ctx context.Context, typeName, id string, lag time
 		if !IsNotFound(err) || left <= 0 {
 			return r, err
 		}
-		if !Sleep(ctx, min(backoff(n), left)) {
+		if !Sleep(ctx, min(c.opts.backoff(n), left)) {
 			return r, contextError(ctx)
 		}
 	}

@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
 
 	"ccctl/internal/document"
+	"ccctl/internal/guard"
 	"ccctl/internal/plan"
 	"ccctl/internal/quirks"
 	"ccctl/internal/resource"
@@ -16,7 +16,7 @@ import (
 // attributes is a finished worker's resource, for those that refer to it. A later
 // write to another resource can fill in one of its attributes, so it is read again.
 type attributes struct {
-	mu sync.Mutex
+	mu guard.Mutex
 	// asOf is how many writes the run had finished when live was read.
 	asOf int64
 	live *document.Node

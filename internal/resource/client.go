@@ -13,6 +13,7 @@ import (
 	"ccctl/internal/document"
 	"ccctl/internal/event"
 	"ccctl/internal/fail"
+	"ccctl/internal/guard"
 	"ccctl/internal/plan"
 	"ccctl/internal/schema"
 	"ccctl/internal/shell"
@@ -28,7 +29,7 @@ type Client struct {
 	Concurrency int
 
 	warnNoAccount sync.Once
-	listingsMu    sync.Mutex
+	listingsMu    guard.Mutex
 	listings      map[string]listing
 }
 

@@ -32,7 +32,7 @@ type Server struct {
 func New(tb testing.TB) *Server {
 	s := &Server{tb: tb, backend: s3mem.New()}
 	s.must(s.backend.CreateBucket(Bucket))
-	service := gofakes3.New(s.backend).Server()
+	service := gofakes3.New(s.backend, gofakes3.WithTimeSkewLimit(0)).Server() // a caller may be on a fake clock
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if intercept := *s.interceptor.Load(); intercept != nil {
 			intercept(w, r, service)

@@ -1,6 +1,7 @@
 package deploy_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -147,5 +148,43 @@ func TestDeletesFollowTheOrderThatReferencesDoNotShow(t *testing.T) {
 			}
 		})
 		w.Must(err)
+	})
+}
+
+func TestDeletesFollowTheReferencesThatAWSHolds(t *testing.T) {
+	inSandbox(t, func(w *enginetest.World) {
+		w.Apply(things("Key: {}", "User: {Parent: !Ref Key}"), "Key:create User:create")
+		key := w.Resources(enginetest.Thing)
+		withoutLine := things("Key: {}", "User: {}")
+		w.Apply(withoutLine, "Key:none User:none")
+		if key[0].Properties.Get("Parent") != nil {
+			key = key[1:]
+		}
+		user := identifierOf(w, "Parent", key[0].Identifier)
+		setFault(w, "failed,op=delete,id="+user)
+		w.Args.Goal = source.Deleted
+		w.Fails(withoutLine, "not started: Key")
+		wantThings(w, 2)
+	})
+}
+
+func TestWhatAForgottenResourceRefersToIsNotDeleted(t *testing.T) {
+	text := things("Key: {}", "User: {Note: !Ref Key}")
+	const refusal = "Key cannot be deleted: User stays, and still refers to it in Note"
+	inSandbox(t, func(w *enginetest.World) {
+		w.Apply(text, "Key:create User:create")
+		w.Args.AllowDelete, w.Args.Forget = true, []string{"User"}
+		deleteFails(w, text, refusal)
+		w.Fails(things(), refusal)
+
+		isUser := func(r sandbox.Resource) bool { return r.Properties.Get("Note") != nil }
+		all := w.Resources(enginetest.Thing)
+		user := all[slices.IndexFunc(all, isUser)].Identifier
+		setFault(w, "error,code=AccessDenied,op=get,id="+user)
+		w.Fails(things(), refusal)
+
+		w.Server.SetFaults()
+		w.DeleteOutside(enginetest.Thing, user)
+		w.Apply(things(), "Key:delete")
 	})
 }

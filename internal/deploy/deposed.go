@@ -2,6 +2,7 @@ package deploy
 
 import (
 	"ccctl/internal/record"
+	"ccctl/internal/template"
 )
 
 // A resource that is being replaced is deposed: its entry moves to a name of its
@@ -48,10 +49,24 @@ func (p *planner) successorOf(r *draft) *draft {
 	return nil
 }
 
+// isRetainedAfter reports whether an UpdateReplacePolicy keeps a deposed
+// resource: that of the run which replaced it, or one that the file has gained since.
+func (r *draft) isRetainedAfter(successor *draft) bool {
+	return r.Entry.Replaced.Retain || successor.desired.ReplacePolicy == template.Retain
+}
+
 // templateName is the name under which others need the resource.
 func (r *instance) templateName() string {
 	if r.Entry.Replaced != nil {
 		return r.Entry.Replaced.Name
+	}
+	return r.name
+}
+
+// recordedName is what --forget takes, which for a restored resource is the name that it was deposed under.
+func (r *draft) recordedName() string {
+	if r.claim.kind == restored {
+		return r.claim.holder.name
 	}
 	return r.name
 }

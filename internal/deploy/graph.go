@@ -54,6 +54,7 @@ func orderOperations(ops []Operation, kept, leaving []*draft) {
 			ops[i].Cleanup = true
 		}
 	}
+	g.addHeldOrder(leaving)
 	g.addHiddenOrder()
 	g.orderKept(kept)
 	g.orderSiblings(slices.Concat(kept, leaving))
@@ -75,6 +76,27 @@ func (g graph) deletesOfDependents(r *draft, seen map[*draft]bool) []int {
 		}
 	}
 	return found
+}
+
+// addHeldOrder makes each delete wait for those of the resources that refer to it in AWS. The
+// record's Needs miss a value whose line was deleted, and one that names a resource since renamed.
+func (g graph) addHeldOrder(leaving []*draft) {
+	deleted := slices.DeleteFunc(slices.Clone(leaving), func(r *draft) bool {
+		_, ok := g.deletes[r.name]
+		return !ok || !r.exists()
+	})
+	refs := newReferences()
+	for _, r := range deleted {
+		refs.addLive(r.instance, nil)
+	}
+	followers := g.followers()
+	for _, r := range deleted {
+		var holders []int
+		for value := range refs.readableTo(r.instance) {
+			holders = append(holders, g.deletes[value.holder.name])
+		}
+		g.waitFor(followers, g.deletes[r.name], holders)
+	}
 }
 
 // addHiddenOrder makes each delete wait for those that the data file names, unless the references say the opposite.
@@ -151,7 +173,15 @@ func (g graph) followers() [][]int {
 
 // waitFor puts operation i after each of the others that does not itself have to wait for i.
 func (g graph) waitFor(followers [][]int, i int, others []int) {
-	if len(others) == 0 {
+	added := map[int]bool{}
+	for _, other := range others {
+		added[other] = true
+	}
+	delete(added, i)
+	for _, known := range g.ops[i].After {
+		delete(added, known)
+	}
+	if len(added) == 0 {
 		return
 	}
 	later := map[int]bool{i: true}
@@ -163,7 +193,7 @@ func (g graph) waitFor(followers [][]int, i int, others []int) {
 			}
 		}
 	}
-	for _, other := range others {
+	for _, other := range slices.Sorted(maps.Keys(added)) {
 		if !later[other] {
 			g.ops[i].After = append(g.ops[i].After, other)
 			followers[other] = append(followers[other], i)

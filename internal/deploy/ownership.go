@@ -55,7 +55,11 @@ func (p *planner) locate(ctx context.Context, r *draft) error {
 		return r.needsIdentifier()
 	}
 	if r.Identifier != "" && r.Identifier != knownGone {
-		if err := r.read(ctx, p.d.client.Read); err != nil {
+		read := p.d.client.Read
+		if adopting || namesake != nil { // there is reason to believe in it
+			read = p.d.client.ReadConfirmed
+		}
+		if err := r.read(ctx, read); err != nil {
 			return err
 		}
 	}

@@ -142,3 +142,12 @@ func TestAFirstDeploymentThatLooksLikeALostRecord(t *testing.T) {
 		w.Fails(text, "which cannot be found")
 	})
 }
+
+func TestOneStaleReadDoesNotStopAnAdoption(t *testing.T) {
+	inSandbox(t, func(w *enginetest.World) {
+		w.Apply(things("Old: {}"), "Old:create")
+		w.Args.Adopt = map[string]string{"New": w.Resources(enginetest.Thing)[0].Identifier}
+		setFault(w, "error,code=ResourceNotFound,op=get,skip=1,count=1")
+		w.Apply(things("New: {}"), "New:none")
+	})
+}

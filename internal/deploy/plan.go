@@ -141,6 +141,8 @@ func (p *planner) checkAllowed(ctx context.Context, r *draft) error {
 		r.refusal = r.refuseTainted()
 	case r.plan.Action == plan.ActionReplace && r.editForces(ctx):
 		return p.planReplacement(ctx, r, resource.WhyReplace(r.schema, r.plan))
+	case p.remadeParent(r) != nil:
+		return p.planReplacement(ctx, r, "it is part of "+p.remadeParent(r).name+", which is deleted and made again")
 	case r.plan.Action == plan.ActionReplace:
 		r.refusal = r.refuseUnedited()
 	case r.plan.Err() != nil:
@@ -210,7 +212,7 @@ func (p *planner) changeSet(ctx context.Context) *ChangeSet {
 			leaving = append(leaving, r.old)
 		}
 	}
-	p.protectReferenced(kept, leaving)
+	p.protectReferenced(ctx, kept, leaving)
 	for _, r := range slices.Concat(kept, leaving) {
 		if r.plan != nil {
 			changes.Operations = append(changes.Operations, r.operation())

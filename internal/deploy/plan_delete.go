@@ -16,8 +16,8 @@ import (
 // isRetained reports whether the file or the record keeps the resource. Only
 // the file's own word, such as DeletionPolicy: Delete, overrules a recorded Retain.
 func (p *planner) isRetained(r *draft) bool {
-	if p.successorOf(r) != nil {
-		return r.Entry.Replaced.Retain
+	if successor := p.successorOf(r); successor != nil {
+		return r.isRetainedAfter(successor)
 	}
 	switch p.d.desired.DeletionPolicy(r.templateName()) {
 	case template.Retain:
@@ -63,7 +63,7 @@ func (r *draft) finishReplacement(successor *draft) {
 	switch {
 	case current.schema == r.schema && current.Identifier == r.Identifier && r.exists():
 		r.State = State{} // a crash left it under both names
-	case r.Entry.Replaced.Retain:
+	case r.isRetainedAfter(successor):
 		r.warnRetainedAfterReplacement()
 	default:
 		r.plan = r.deletePlan()
@@ -130,7 +130,7 @@ func (r *instance) checkDeleteAllowed() *fail.Error {
 }
 
 // protectReferenced refuses each delete of something that a resource which stays in AWS still has or refers to.
-func (p *planner) protectReferenced(kept, leaving []*draft) {
+func (p *planner) protectReferenced(ctx context.Context, kept, leaving []*draft) {
 	stays := func(r *draft) bool { return r.plan == nil || (r.replacement != nil && r.Entry.Replaced.Retain) }
 	deleted := slices.DeleteFunc(slices.Clone(leaving), func(r *draft) bool { return stays(r) || !r.exists() })
 	if len(deleted) == 0 {
@@ -144,8 +144,13 @@ func (p *planner) protectReferenced(kept, leaving []*draft) {
 		madeAgain[r.old] = r.keepsIdentifier
 	}
 	for _, r := range leaving {
-		if stays(r) {
+		if stays(r) && r.exists() {
 			refs.add(r.instance, nil)
+		}
+	}
+	for _, r := range p.d.readForgotten(ctx) {
+		if adoptedAgain := refs.sameResource(r) != nil; !adoptedAgain {
+			refs.add(r, nil)
 		}
 	}
 	for _, r := range deleted {

@@ -89,6 +89,7 @@ func (p *planner) planReplacement(ctx context.Context, r *draft, why string) err
 		return nil
 	}
 
+	parent := p.remadeParent(r)
 	old := p.depose(r)
 	r.instance = &successor
 	r.old = old
@@ -96,9 +97,9 @@ func (p *planner) planReplacement(ctx context.Context, r *draft, why string) err
 	r.plan, r.respellings = r.compute(ctx)
 	sameName := slices.ContainsFunc(r.wantedKeys(), func(key resourceKey) bool { return slices.Contains(old.heldKeys(), key) })
 	retained := old.Entry.Replaced.Retain
-	r.replacement.DeleteFirst = !retained && (sameName || old.schema.DeletesBeforeCreate())
+	r.replacement.DeleteFirst = !retained && (sameName || parent != nil || old.schema.DeletesBeforeCreate())
 	r.keepsIdentifier = sameName && r.identifierFollowsName()
-	r.explainReplacement(sameName)
+	r.explainReplacement(sameName, parent)
 	if !sameName {
 		if err := p.checkNewNameFree(ctx, r); err != nil {
 			return err
@@ -107,7 +108,7 @@ func (p *planner) planReplacement(ctx context.Context, r *draft, why string) err
 	if r.plan.Err() != nil {
 		r.findings = append(r.findings, diag.Errorf(r.desired.At, "%s: %v", r, r.plan.Err()))
 	}
-	r.refusal = cmp.Or(notAllowed, r.refusal, r.checkOldCanGo(ctx, sameName))
+	r.refusal = cmp.Or(notAllowed, r.refusal, r.checkOldCanGo(ctx, sameName), r.checkOutlives(parent))
 	return nil
 }
 
@@ -134,12 +135,14 @@ func (r *draft) identifierFollowsName() bool {
 	return strings.HasSuffix(first, name)
 }
 
-func (r *draft) explainReplacement(sameName bool) {
+func (r *draft) explainReplacement(sameName bool, parent *draft) {
 	shown := r.replacement.Plan
 	order := "the new one is created first, and the old one is deleted last"
 	switch {
 	case r.old.Entry.Replaced.Retain:
 		order = "the old one is retained, as its UpdateReplacePolicy says"
+	case parent != nil:
+		order = "the old one is deleted first, as it is part of " + parent.name + ", which is deleted and made again"
 	case sameName:
 		order = "the old one is deleted first, as the new one has the same name"
 	case r.replacement.DeleteFirst:
@@ -218,7 +221,7 @@ func (r *draft) checkOldCanGo(ctx context.Context, sameName bool) *fail.Error {
 	case retained:
 		return nil
 	case r.replacement.Forced:
-		return r.old.checkDeletable(r.name)
+		return r.old.checkDeletable(r.recordedName())
 	}
-	return cmp.Or(r.old.checkDeletable(r.name), r.old.checkOurs(ctx, r.name))
+	return cmp.Or(r.old.checkDeletable(r.recordedName()), r.old.checkOurs(ctx, r.recordedName()))
 }

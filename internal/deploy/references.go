@@ -1,6 +1,7 @@
 package deploy
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -44,14 +45,19 @@ func (refs *references) add(r *instance, changes []plan.Change) {
 		refs.byIdentifier[resourceKey{r.schema.Name, r.Identifier}] = r
 	}
 	refs.addValues(r, r.request, func(document.Path) bool { return true })
+	refs.addLive(r, changes)
+	if r.exists() && len(r.history().Unreadable(r.schema, r.request)) > 0 {
+		refs.hidden = append(refs.hidden, r)
+	}
+}
+
+// addLive is the part of add that a read shows.
+func (refs *references) addLive(r *instance, changes []plan.Change) {
 	ofSiblings := r.addedBySiblings(r.Live) // each sibling answers for its own
 	refs.addValues(r, r.Live, func(p document.Path) bool {
 		changed := slices.ContainsFunc(changes, func(c plan.Change) bool { return c.Before != nil && p.HasPrefix(c.Path) })
 		return !changed && !r.schema.ReadOnly.Covers(p) && !ofSiblings[r.Live.Find(p)]
 	})
-	if r.exists() && len(r.history().Unreadable(r.schema, r.request)) > 0 {
-		refs.hidden = append(refs.hidden, r)
-	}
 }
 
 func (refs *references) addValues(r *instance, properties *document.Node, counts func(document.Path) bool) {
@@ -76,16 +82,10 @@ func (refs *references) sameResource(target *instance) *instance {
 
 // to returns a value that refers to target.
 func (refs *references) to(target *instance) (heldValue, bool) {
+	for value := range refs.readableTo(target) {
+		return value, true
+	}
 	for _, handle := range target.handles() {
-		words := wordsOf(handle.text)
-		if len(words) == 0 {
-			continue
-		}
-		for _, value := range refs.byWord[words[len(words)-1]] {
-			if value.refersTo(target, handle) {
-				return value, true
-			}
-		}
 		for _, holder := range refs.hidden {
 			if p, ok := holder.sentUnreadably(handle.text); ok {
 				return heldValue{holder, p, handle.text}, true
@@ -93,6 +93,23 @@ func (refs *references) to(target *instance) (heldValue, bool) {
 		}
 	}
 	return heldValue{}, false
+}
+
+// readableTo yields the values that refer to target, apart from those that are known only by their hash.
+func (refs *references) readableTo(target *instance) iter.Seq[heldValue] {
+	return func(yield func(heldValue) bool) {
+		for _, handle := range target.handles() {
+			words := wordsOf(handle.text)
+			if len(words) == 0 {
+				continue
+			}
+			for _, value := range refs.byWord[words[len(words)-1]] {
+				if value.refersTo(target, handle) && !yield(value) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // sentUnreadably looks for text among the create-only values of which the record has only a hash.

@@ -214,7 +214,7 @@ func (r *instance) adoptPending(ctx context.Context, id string) error {
 	if r.Identifier == "" {
 		return r.needsIdentifier()
 	}
-	if err := r.read(ctx, r.d.client.Read); err != nil {
+	if err := r.read(ctx, r.d.client.ReadConfirmed); err != nil {
 		return err
 	}
 	if !r.exists() {

@@ -54,7 +54,7 @@ func (r *draft) refuseTainted() *fail.Error {
 	hints := []string{
 		"look at it with: " + target.Command("get", r.schema.Name, r.Identifier),
 		"if it is yours and sound, keep it with --adopt " + r.name,
-		"if it is someone else's, leave it with --forget " + r.name + ", and give the resource another name",
+		"if it is someone else's, leave it with --forget " + r.recordedName() + ", and give the resource another name",
 		"to make it again, add --replace " + r.name,
 	}
 	return fail.Errorf(fail.NotAllowed, "%s: %s %s may be half made, or someone else's, as %s",

@@ -1,0 +1,40 @@
+package deploy_test
+
+import (
+	"strings"
+	"testing"
+
+	"ccctl/internal/engine/enginetest"
+)
+
+func TestARetainThatComesAfterTheReplacementKeepsTheOldOne(t *testing.T) {
+	inSandbox(t, func(w *enginetest.World) {
+		w.Args.AllowReplace = true
+		w.Apply(things("A: {Parent: one}"), "A:create")
+		setFault(w, "failed,op=delete")
+		edited := things("A: {Parent: two}")
+		w.Fails(edited, "not finished: A.old")
+
+		w.Server.SetFaults()
+		w.Apply(strings.Replace(edited, "Properties", "UpdateReplacePolicy: Retain, Properties", 1), "A:none")
+		w.WantSaid(identifierOf(w, "Parent", "one") + " is retained")
+		wantThings(w, 2)
+	})
+}
+
+func TestTheHintNamesWhatForgetTakes(t *testing.T) {
+	text := things("A: {}")
+	inSandbox(t, func(w *enginetest.World) {
+		setFault(w, "failed,leave")
+		w.Fails(text, "may be half made")
+		setFault(w, "failed")
+		w.Args.Replace = []string{"A"}
+		w.Fails(text, "not finished: A")
+
+		w.Server.SetFaults()
+		w.Args.Replace = nil
+		w.Fails(text, "leave it with --forget A.old")
+		w.Args.Forget = []string{"A.old"}
+		w.Apply(text, "A:create")
+	})
+}

@@ -1,0 +1,35 @@
+package deploy
+
+import (
+	"slices"
+	"strings"
+
+	"ccctl/internal/fail"
+)
+
+// A resource whose identifier holds another's is a part of it, as a metric filter is of its log group. AWS deletes
+// the part with its parent, or refuses to delete the parent. A new parent of the same name does not bring it back.
+
+// remadeParent returns the resource that r is a part of, if that is deleted and made again under its name.
+func (p *planner) remadeParent(r *draft) *draft {
+	for _, name := range r.desired.Needs {
+		if parent := p.byName[name]; parent != nil && slices.ContainsFunc(parent.mustBeDeletedFirst(), r.isPartOf) {
+			return parent
+		}
+	}
+	return nil
+}
+
+func (r *draft) isPartOf(parent *draft) bool {
+	parts := strings.Split(r.Identifier, "|")
+	return r.exists() && len(parts) > 1 && slices.Contains(parts, parent.Identifier)
+}
+
+// checkOutlives refuses to retain a part of a parent that is deleted. parent may be nil.
+func (r *draft) checkOutlives(parent *draft) *fail.Error {
+	if parent == nil || !r.old.Entry.Replaced.Retain {
+		return nil
+	}
+	const message = "%s cannot be replaced: the old one is to be retained, and is part of %s, which is deleted"
+	return fail.Errorf(fail.NotAllowed, message, r, parent).WithHint("change its UpdateReplacePolicy, or keep %s", parent)
+}

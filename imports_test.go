@@ -8,11 +8,11 @@ import (
 )
 
 func TestImportsGoOneWay(t *testing.T) {
-	pure := strings.Fields(`schemas/pack schemas guard diag fail shell document javaregex jsonata schema spec secret quirks manifest template assign
+	pure := strings.Fields(`simulation/model schemas/pack schemas guard diag fail shell document javaregex jsonata schema spec secret quirks manifest template assign
 		validate plan explain schemadiff iampolicy`)
 	order := slices.Concat(pure, strings.Fields(`schemasrc sandbox/store sandbox/invent sandbox/facts sandbox cloud event batch catalog resource inventory locate
 		record record/s3store artifact source lastapplied deploy engine complete render cmd ccctl gendocs schemas/gen testenv sandbox/sandboxtest engine/enginetest
-		record/s3store/s3test`))
+		record/s3store/s3test simulation`))
 	onlyImporter := map[string]string{
 		"github.com/aws/":                   "cloud",
 		"github.com/blues/jsonata-go":       "jsonata",

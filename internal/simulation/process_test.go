@@ -1,0 +1,181 @@
+package simulation
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"ccctl/internal/catalog"
+	"ccctl/internal/cloud"
+	"ccctl/internal/engine"
+	"ccctl/internal/event"
+	"ccctl/internal/guard"
+	"ccctl/internal/record"
+	"ccctl/internal/render"
+	"ccctl/internal/resource"
+	"ccctl/internal/sandbox"
+	"ccctl/internal/simulation/model"
+	"ccctl/internal/source"
+)
+
+// schemas is shared by all seeds, so that each type is parsed once.
+var schemas = sync.OnceValue(func() *catalog.Catalog {
+	ctx := context.Background()
+	registry := must(cloud.Connect(ctx, cloud.Options{Transport: sandbox.New(sandbox.Options{}).Transport()}))
+	types := must(catalog.Open(catalog.Options{
+		Sandbox: true, Events: func(event.Event) {},
+		Registry: catalog.CloudRegistry{Connect: func() (*cloud.Client, error) { return registry, nil }, Uncached: true},
+	}))
+	for _, kind := range model.Kinds {
+		must(types.Get(ctx, kind.Type, catalog.Current))
+	}
+	return types
+})
+
+var errKilled = errors.New("the process was killed")
+
+// command is what the user runs, and what befalls it.
+type command struct {
+	model.Flags
+	// diff stops after the plan, and asks reads again after it as a run without --yes does.
+	diff, asks  bool
+	concurrency int
+	trouble
+}
+
+// process is one run of ccctl. The world's mutex guards what changes.
+type process struct {
+	command
+	world     *world
+	run       *model.Run
+	interrupt context.CancelFunc
+
+	said  strings.Builder
+	plans []model.Plan
+	err   error
+	// calls counts those that have passed the gate, and writes those of them that write.
+	calls, writes int
+
+	hasLock, lostLock, diskFull bool
+	diesAtNextSave, dead, ended bool
+}
+
+// start runs a command on the template as it is now.
+func (w *world) start(c command) *process {
+	ctx, cancel := context.WithCancel(context.Background())
+	template := w.author.Template.Clone()
+	p := &process{command: c, world: w, interrupt: cancel, run: &model.Run{Flags: c.Flags, Template: template}}
+	path := filepath.Join(w.dir, "stack.yaml")
+	if text := template.String(); text != w.fileText {
+		check(os.WriteFile(path, []byte(text), 0o600))
+		w.fileText = text
+	}
+	w.processes = append(w.processes, p)
+	go func() {
+		defer cancel()
+		out := must(render.New(p, p, render.Options{}))
+		err := guard.Run(func() error { return p.execute(ctx, p.engine(ctx, out), out, path) })
+		out.Report(err)
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		p.err, p.ended = err, true
+		w.wake()
+	}()
+	return p
+}
+
+func (p *process) engine(ctx context.Context, out *render.Printer) engine.Engine {
+	api := must(cloud.Connect(ctx, cloud.Options{Region: sandbox.DefaultRegion, Transport: p, NoJitter: true}))
+	client := &resource.Client{Cloud: api, Events: out.Handle, Concurrency: p.concurrency}
+	return engine.Engine{
+		Loader: source.Loader{
+			Files: &source.Files{}, Types: schemas(), Events: out.Handle,
+			Freshness: catalog.Current, Concurrency: p.concurrency,
+		},
+		Connect: func() (*resource.Client, error) { return client, nil },
+	}
+}
+
+func (p *process) arguments(path string) (args engine.Apply) {
+	args.Location = record.Location{File: path, State: "record://stack", Remote: func(string) (record.Store, error) {
+		return watchedStore{p.world.place.open(), p}, nil
+	}}
+	args.Parameters.Values = []string{"Secret=" + p.run.Template.Secret}
+	args.AllowDelete, args.AllowReplace, args.AllowDataLoss = p.AllowDelete, p.AllowReplace, p.AllowDataLoss
+	args.Adopt, args.Forget, args.Replace = p.Adopt, p.Forget, p.Replace
+	args.Preview = p.diff
+	if p.Teardown {
+		args.Goal = source.Deleted
+	}
+	return args
+}
+
+// execute does what cmd does for apply, diff and delete -f.
+func (p *process) execute(ctx context.Context, eng engine.Engine, out *render.Printer, path string) error {
+	planned, err := eng.PlanApply(ctx, p.arguments(path))
+	if err != nil {
+		return err
+	}
+	defer planned.Close()
+	out.Preview(planned.Changes.Plans())
+	shown := must(json.Marshal(planned.Changes.Plans()))
+	check(json.Unmarshal(shown, &p.plans))
+	for _, refusal := range planned.Changes.Refusals {
+		out.Report(refusal)
+		err = errRefused
+	}
+	if err != nil || p.diff {
+		return err
+	}
+	if p.asks {
+		if err := planned.CheckUnchanged(ctx, planned.Changes); err != nil {
+			return err
+		}
+	}
+	if _, err := p.world.wait(ctx, &call{process: p, Write: model.Write{Operation: opApprove}}); err != nil {
+		return err
+	}
+	result, err := planned.Run(ctx, planned.Changes)
+	if err != nil || p.Teardown {
+		return err
+	}
+	return out.Applied(result.Deployed)
+}
+
+var errRefused = errors.New("the plan was refused")
+
+// Write takes what the process prints.
+func (p *process) Write(text []byte) (int, error) {
+	p.world.mu.Lock()
+	defer p.world.mu.Unlock()
+	if !p.dead {
+		p.said.Write(text)
+	}
+	return len(text), nil
+}
+
+// RoundTrip holds a call at the gate.
+func (p *process) RoundTrip(request *http.Request) (*http.Response, error) {
+	c := &call{process: p, request: request.WithContext(context.Background())}
+	c.body = must(io.ReadAll(request.Body))
+	c.Operation = sandbox.OpIdentity
+	if operation, ok := strings.CutPrefix(request.Header.Get("X-Amz-Target"), "CloudApiService."); ok {
+		c.Operation = operation
+		check(json.Unmarshal(c.body, c))
+	}
+	return p.world.wait(request.Context(), c)
+}
+
+// kill is kill -9. The goroutines run on to their end, but nothing that they do has any effect.
+func (p *process) kill() {
+	p.dead = true
+	p.interrupt()
+}
+
+func (p *process) succeeded() bool { return p.err == nil && !p.dead }

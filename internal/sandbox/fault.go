@@ -125,12 +125,23 @@ func (set *faultSet) selects(kind FaultKind, c *Call) bool {
 }
 
 // fire counts a call against the faults of one kind, and returns a copy of the first that hits it.
-func (set *faultSet) fire(kind FaultKind, c *Call) (hit *Fault) {
+func (set *faultSet) fire(kind FaultKind, c *Call) *Fault {
+	return set.fireIf(func(f *Fault) bool { return f.Kind == kind && f.matches(c) })
+}
+
+// fireWithin fires the Failed faults that choose a resource in a stack, but not the stack, which has its own turn.
+func (set *faultSet) fireWithin(outerType string, inner *Call) *Fault {
+	outer := *inner
+	outer.TypeName = outerType
+	return set.fireIf(func(f *Fault) bool { return f.Kind == Failed && f.matches(inner) && !f.matches(&outer) })
+}
+
+func (set *faultSet) fireIf(matches func(*Fault) bool) (hit *Fault) {
 	set.mu.Lock()
 	defer set.mu.Unlock()
 	for i := range set.all {
 		f := &set.all[i]
-		if f.Kind != kind || !f.matches(c) {
+		if !matches(f) {
 			continue
 		}
 		f.seen++

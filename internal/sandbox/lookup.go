@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -17,6 +18,7 @@ const (
 	OpSubnets    = "DescribeSubnets"
 	OpExports    = "ListExports"
 	OpStacks     = "DescribeStacks"
+	OpEvents     = "DescribeStackEvents"
 	OpAssumeRole = "AssumeRole"
 )
 
@@ -48,6 +50,7 @@ func lookups() map[string]lookup {
 		OpSubnets:    {ec2Service, describeSubnets},
 		OpExports:    {cloudFormationService, listExports},
 		OpStacks:     {cloudFormationService, describeStacks},
+		OpEvents:     {cloudFormationService, describeStackEvents},
 		OpAssumeRole: {stsService, assumeRole},
 	}
 }
@@ -143,7 +146,8 @@ func describeStacks(st *state, c *Call) (any, error) {
 	st.eachResource(stackType, "", func(id string, r *storedResource) bool {
 		name := r.Properties.Get("StackName").Scalar()
 		if wanted == "" || wanted == name || wanted == id {
-			out.Stacks = append(out.Stacks, stack{id, name, "CREATE_COMPLETE", outputsOf(r.Properties)})
+			status := cmp.Or(r.Properties.Get("StackStatus").Scalar(), createComplete)
+			out.Stacks = append(out.Stacks, stack{id, name, status, outputsOf(r.Properties)})
 		}
 		return true
 	})

@@ -22,6 +22,7 @@ const (
 	clientsTable    = "clients"    // client token -> request token
 	busyTable       = "busy"       // type/identifier -> token of the running request
 	arnsTable       = "arns"       // digest of an ARN -> type/identifier
+	templatesTable  = "templates"  // name of an uploaded object -> the template in it
 	countersTable   = "counters"   // name -> number
 )
 
@@ -46,6 +47,7 @@ type storedResource struct {
 	Versions   [][]byte          `json:",omitempty"` // the values of an SSM parameter or a secret, oldest first
 	Parents    map[string]string `json:",omitempty"` // digests of write-only values that listing filters by
 	Lag        int               `json:",omitempty"` // how many more reads will not find it
+	Events     []stackEvent      `json:",omitempty"` // of a stack, newest first
 }
 
 // properties is nil for a resource that is not there.

@@ -29,6 +29,10 @@ func (s *Server) lookUp(name string) (*resourceType, *apiError) {
 		if err != nil || t == nil || t.Name != name {
 			return nil, exception("TypeNotFoundException", "The type '%s' cannot be found.", name)
 		}
+		if !t.HandlersKnown() && facts.Of(name).Unsupported != nil {
+			t = new(*t)
+			t.Origin = schema.Described // so its lack of handlers is AWS's own word
+		}
 		known, _ = s.types.LoadOrStore(name, &resourceType{
 			Type:      t,
 			generator: invent.New(t),

@@ -14,15 +14,23 @@ func isUpload(r *http.Request) bool {
 	return forS3 && (r.Method == http.MethodHead || r.Method == http.MethodPut)
 }
 
-// acceptUpload takes an object for any bucket, and keeps nothing.
-func acceptUpload(r *http.Request) (reply, error) {
+// acceptUpload takes an object for any bucket, and keeps only a template.
+func (s *Server) acceptUpload(r *http.Request) (reply, error) {
 	if r.Method == http.MethodHead {
 		return reply{status: http.StatusNotFound, header: http.Header{}}, nil
 	}
 	sum := sha256.New()
 	if r.Body != nil {
 		defer r.Body.Close()
-		if _, err := io.Copy(sum, r.Body); err != nil {
+		head, err := io.ReadAll(io.TeeReader(io.LimitReader(r.Body, maxUploadedTemplate), sum))
+		if err != nil {
+			return reply{}, err
+		}
+		rest, err := io.Copy(sum, r.Body)
+		if err == nil && rest == 0 {
+			err = s.keepTemplate(signedRegion(r), r.URL.Path, head)
+		}
+		if err != nil {
 			return reply{}, err
 		}
 	}

@@ -79,7 +79,7 @@ func (t transport) RoundTrip(r *http.Request) (*http.Response, error) {
 // handle returns an error only when the caller is to get no reply at all.
 func (s *Server) handle(r *http.Request) (out reply, err error) {
 	if isUpload(r) {
-		return acceptUpload(r)
+		return s.acceptUpload(r)
 	}
 	c, err := readCall(r)
 	if err == nil {

@@ -61,6 +61,7 @@ func (s *Server) write(c *Call) (out progress, err error) {
 		if err := s.decideOutcome(w, desired); err != nil {
 			return err
 		}
+		s.provisionStack(w)
 		s.respell(w)
 		s.pushBack(w)
 		s.injectFaults(w)
@@ -168,7 +169,11 @@ func (s *Server) injectFaults(w *submission) {
 	if f := s.faults.fire(ReadLag, c); f != nil && w.Result != nil {
 		w.Result.Lag = cmp.Or(f.Reads, 1)
 	}
-	if f := s.faults.fire(Failed, c); f != nil {
+	switch f := s.faults.fire(Failed, c); {
+	case f == nil:
+	case w.rollsBackOn(f):
+		w.rollBack(w.properties().Get("StackName").Scalar(), cmp.Or(f.Message, "The sandbox was told to fail this stack"))
+	default:
 		code := cmp.Or(f.Code, "GeneralServiceException")
 		message := "The sandbox was told to fail this request with " + code
 		w.Hook = f.Hook

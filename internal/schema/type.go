@@ -56,6 +56,8 @@ type Type struct {
 	// SpecOnly means that no schema of AWS's was at hand, and this one was written from
 	// the service spec. It has no handlers, limits or write-only marks, and may be wrong.
 	SpecOnly bool
+	// Holds is set on a copy of a stack's schema, for a stack that exists only to hold one resource of that type.
+	Holds *Type
 
 	Identifier            []document.Path // the parts of the primary identifier, in order
 	AdditionalIdentifiers [][]document.Path

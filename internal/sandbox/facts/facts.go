@@ -32,6 +32,8 @@ type Facts struct {
 
 	Names []Name
 
+	Unsupported []struct{ Entry }
+
 	Siblings []Sibling
 
 	Defaults []Default
@@ -206,6 +208,7 @@ func Of(typeName string) *Facts {
 		Principals:  only(all.Principals, typeName),
 		RoleChecks:  only(all.RoleChecks, typeName),
 		Names:       only(all.Names, typeName),
+		Unsupported: only(all.Unsupported, typeName),
 		Siblings:    only(all.Siblings, typeName),
 		Defaults:    only(all.Defaults, typeName),
 		Padding:     only(all.Padding, typeName),

@@ -18,6 +18,8 @@ import (
 type deploymentFlags struct {
 	params, paramFiles, adopt, forget        []string
 	paramSets, tags                          []string
+	capabilities                             []string
+	allowStacks                              bool
 	keepParams                               bool
 	replace                                  []string
 	allowDelete, allowReplace, allowDataLoss bool
@@ -43,6 +45,9 @@ func (f *deploymentFlags) addApplyFlags(c *cobra.Command) {
 	flags := c.Flags()
 	flags.BoolVar(&f.allowDelete, "allow-delete", false, "delete the resources that were dropped from the template")
 	flags.BoolVar(&f.allowReplace, "allow-replace", false, "replace the resources whose edit cannot be made in place")
+	flags.BoolVar(&f.allowStacks, "allow-stacks", false,
+		"put each resource that Cloud Control cannot provision in a stack of its own")
+	flags.StringArrayVar(&f.capabilities, "capabilities", nil, "give nested stacks a `CAPABILITY`, such as CAPABILITY_IAM")
 	flags.StringArrayVar(&f.tags, "tag", nil, "tag every resource that can be tagged, as `KEY=VALUE`")
 	flags.StringArrayVar(&f.replace, "replace", nil, "replace the resource `NAME`, whatever has changed")
 }
@@ -56,17 +61,20 @@ func (f *deploymentFlags) given() bool {
 func (f *deploymentFlags) options(e *env) (deploy.Options, error) {
 	adopt, adoptErr := adoptions(f.adopt)
 	tags, tagsErr := source.ParseTags(f.tags)
+	capabilities, capabilitiesErr := source.ParseCapabilities(f.capabilities)
 	return deploy.Options{
 		Location:       e.location("", f.name, f.state),
 		Parameters:     source.Parameters{Values: f.params, Files: f.paramFiles, Sets: f.paramSets},
 		KeepParameters: f.keepParams,
 		Tags:           tags,
+		AllowStacks:    f.allowStacks,
+		Capabilities:   capabilities,
 		Adopt:          adopt,
 		Forget:         f.forget,
 		Replace:        f.replace,
 
 		AllowDelete: f.allowDelete, AllowReplace: f.allowReplace, AllowDataLoss: f.allowDataLoss,
-	}, cmp.Or(adoptErr, tagsErr)
+	}, cmp.Or(adoptErr, tagsErr, capabilitiesErr)
 }
 
 func (e *env) location(path string, name, state oneValue) record.Location {

@@ -42,6 +42,10 @@ type Options struct {
 	KeepParameters bool
 	// Tags go on every resource that can be tagged.
 	Tags map[string]string
+	// AllowStacks lets a stack hold each resource that Cloud Control cannot provision.
+	AllowStacks bool
+	// Capabilities go to each nested stack.
+	Capabilities []string
 
 	resource.PlanOptions
 	IgnoreByName map[string][]document.Selector
@@ -64,7 +68,7 @@ type Deployment struct {
 	desired source.Desired
 	record  *record.Record
 	// types has the schema of every type in the file or the record, once Refresh has run.
-	types map[string]*schema.Type
+	types map[typeKey]*schema.Type
 	// siblings is set by Refresh, and Plan adds the resources that it adopts.
 	siblings siblings
 	// neighbours says which other record in the folder holds a resource.
@@ -86,6 +90,7 @@ func Open(
 		}
 		opts.Parameters.Kept = last.LastApply().Parameters
 	}
+	loader.AllowStacks = opts.AllowStacks
 	draft, err := loader.Draft(ctx, file, opts.Parameters, opts.Goal)
 	if err != nil {
 		return nil, err
@@ -152,6 +157,7 @@ func (d *Deployment) bind(ctx context.Context, connect resource.Connector, draft
 	// Defaults may not be what was applied, but they are all that can name a resource that was not.
 	adoptsByName := slices.Contains(slices.Collect(maps.Values(d.opts.Adopt)), "")
 	place.IgnoreDefaults = d.tearsDown() && !adoptsByName && len(d.record.Names()) > 0
+	place.Stacks.Recorded = d.recordedInStacks()
 	d.desired, err = draft.Bind(place)
 	if err != nil {
 		return err

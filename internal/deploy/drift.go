@@ -13,13 +13,18 @@ import (
 	"ccctl/internal/quirks"
 	"ccctl/internal/record"
 	"ccctl/internal/schema"
+	"ccctl/internal/stack"
 )
 
 // storedRead is the last read as the record keeps it, with no secret and no credential.
 func (r *instance) storedRead() *document.Node {
-	read := r.Live.Clone()
-	markCredentials(r.schema, read)
-	return r.schema.Masked(read, nil)
+	held := r.held()
+	read := held.Live.Clone()
+	if held.isStack() && r.Entry.Sent.Properties.Get(stack.Body) == nil {
+		read.Delete(stack.Body) // it may be large, and have secrets as defaults
+	}
+	markCredentials(held.schema, read)
+	return held.schema.Masked(read, nil)
 }
 
 func markCredentials(t *schema.Type, read *document.Node) {
@@ -35,7 +40,7 @@ func markCredentials(t *schema.Type, read *document.Node) {
 // drift lists the writable values that have changed since the last apply, other
 // than by AWS itself or by the deployment's own resources.
 func (r *instance) drift() []plan.Change {
-	if r.Entry.Read == nil || !r.exists() {
+	if r.Entry.Read == nil || !r.exists() || r.schema.Holds != nil {
 		return nil
 	}
 	before, now := r.withoutExplained(r.Entry.Read), r.withoutExplained(r.storedRead())
@@ -106,7 +111,7 @@ func (p *planner) reportDrift() {
 // moved, the older read stays, so that an apply with no change leaves the record alone.
 func (rec recorder) rememberRead() {
 	read := rec.storedRead()
-	if rec.Entry.Read == nil || len(plan.Drifted(rec.schema, rec.Entry.Read, read)) > 0 {
+	if rec.Entry.Read == nil || len(plan.Drifted(rec.held().schema, rec.Entry.Read, read)) > 0 {
 		rec.edit(func(e *record.Entry) { e.Read = read })
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"ccctl/internal/document"
 	"ccctl/internal/plan"
 	"ccctl/internal/quirks"
+	"ccctl/internal/stack"
 	"ccctl/internal/template"
 )
 
@@ -81,6 +82,8 @@ func (r *draft) getsNewIdentifier() bool {
 // mayChange reports whether an update may change the value at p.
 func (r *instance) mayChange(update *plan.Plan, p document.Path) bool {
 	switch {
+	case r.isStack() && p.HasPrefix(document.Path{stack.Outputs}):
+		return r.outputMayMove(update, p)
 	case slices.ContainsFunc(r.schema.Identifier, p.HasPrefix):
 		return update.Action == plan.ActionReplace
 	case r.schema.ReadOnly.Covers(p):

@@ -74,7 +74,7 @@ func (w *worker) dependsOnAny(test func(*worker) bool) bool {
 // waitsFor says what a failed write of this operation should wait for, given what the run has done before it.
 func (w *worker) waitsFor(code, message string) string {
 	wroteRole := func(other *worker) bool {
-		return strings.HasPrefix(other.schema.Name, "AWS::IAM::") && other.last.RequestToken != ""
+		return strings.HasPrefix(keyOfType(other.schema).String(), "AWS::IAM::") && other.last.RequestToken != ""
 	}
 	deletedNamesake := func(other *worker) bool { return other.op.Plan.Action == plan.ActionDelete }
 	switch {

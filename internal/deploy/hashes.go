@@ -23,7 +23,7 @@ func (d *Deployment) recallHashes(recorded []*instance, refreshed Refreshed) {
 		}
 		r.resolve(unchanged) // Plan reports the findings of both
 		r.check()
-		maps.Copy(guesses, r.history().Guesses(r.schema, r.request))
+		maps.Copy(guesses, r.history().Guesses(r.plannedType(), r.request))
 	}
 	d.record.Recall(guesses)
 }

@@ -33,6 +33,8 @@ type instance struct {
 	named string
 	// request is desired's properties as they are to be sent, once they are checked.
 	request *document.Node
+	// newStackName is the name for a stack that is yet to be made. Only a run chooses one.
+	newStackName string
 }
 
 // label is the name for people, which a single resource does not have.
@@ -65,8 +67,9 @@ func (r *instance) resolve(states template.States) diag.List {
 
 // check validates what the file wants, and sets request.
 func (r *instance) check() diag.List {
-	checked := r.d.loader.Check(r.taggedDesired(), r.Live)
+	checked := r.d.loader.Check(r.keepLogicalID(r.taggedDesired()), r.Live)
 	r.request = checked.Request
+	r.completeStack()
 	return checked.Findings
 }
 
@@ -110,14 +113,25 @@ func (r *instance) history() lastapplied.History {
 
 // input is what the planner is asked, given the present state.
 func (r *instance) input(ctx context.Context) plan.Input {
-	live := resource.Resource{Name: r.label(), Identifier: cmp.Or(r.Identifier, r.named), Properties: r.Live}
-	in := r.d.client.Input(ctx, r.schema, live, r.request, r.planOptions())
+	live := resource.Resource{Name: r.label(), Identifier: cmp.Or(r.Identifier, r.named)}
+	live.Properties = r.liveAsSent(r.Entry.Sent)
+	in := r.d.client.Input(ctx, r.plannedType(), live, r.request, r.planOptions())
 	in.Shared = r.sharedLists()
 	return in
 }
 
 func (r *instance) compute(ctx context.Context) (*plan.Plan, []record.Respelling) {
-	return r.history().Plan(r.input(ctx))
+	return r.computeFrom(r.input(ctx))
+}
+
+func (r *instance) computeFrom(in plan.Input) (*plan.Plan, []record.Respelling) {
+	switch {
+	case r.schema.Holds != nil:
+		return r.planHeld(in), nil
+	case r.isStack():
+		return r.planNested(in)
+	}
+	return r.history().Plan(in)
 }
 
 // actual is the resource as it was last read, for those that refer to it.
@@ -135,4 +149,6 @@ func (r *instance) nameIn(properties *document.Node) string {
 	return id
 }
 
-func (r *instance) isForgotten() bool { return slices.Contains(r.d.opts.Forget, r.name) }
+func (d *Deployment) forgets(name string) bool { return slices.Contains(d.opts.Forget, name) }
+
+func (r *instance) isForgotten() bool { return r.d.forgets(r.name) }

@@ -38,6 +38,12 @@ func keysOf(t *schema.Type, identifier string, states ...*document.Node) []resou
 	if identifier != "" {
 		keys = append(keys, resourceKey{t.Name, identifier})
 	}
+	if t.Holds != nil {
+		for _, properties := range states {
+			keys = append(keys, heldKey(t.Holds, properties)...)
+		}
+		return keys
+	}
 	if !slices.ContainsFunc(t.Identifier, func(p document.Path) bool { return !t.IsInput(p) }) {
 		return keys // the identifier holds the name already
 	}
@@ -55,7 +61,7 @@ func (p *planner) duplicates() diag.List {
 	seen := map[resourceKey]*draft{}
 	for _, r := range p.inFile {
 		keys := keysOf(r.schema, r.Identifier)
-		if !p.d.tearsDown() {
+		if !p.d.tearsDown() && r.desired.Held == nil { // two held resources may well be alike
 			keys = append(keys, r.wantedKeys()...)
 		}
 		for _, key := range keys {
@@ -106,8 +112,8 @@ func checkNamesRecorded(rec *record.Record, name string, r source.Resource) erro
 	says := ""
 	switch {
 	case entry.Identifier == "" || r.Type == nil:
-	case entry.Type != r.Type.Name:
-		says = "the type " + r.Type.Name
+	case keyOfEntry(entry).String() != keyOfType(r.Type).String():
+		says = "the type " + keyOfType(r.Type).String()
 	default:
 		says = otherName(entry, r)
 	}
@@ -115,7 +121,7 @@ func checkNamesRecorded(rec *record.Record, name string, r source.Resource) erro
 		return nil
 	}
 	return fail.Invalidf("the file gives %s %s, but the record %s has %s %s; nothing was deleted",
-		name, says, rec.Location(), entry.Type, entry.Identifier).
+		name, says, rec.Location(), keyOfEntry(entry), entry.Identifier).
 		WithHint("to delete the recorded one, put the file back as it was applied\nto leave it, add --forget %s", name)
 }
 

@@ -25,6 +25,8 @@ type planner struct {
 	droppedByKey    map[resourceKey]*draft
 	// deposed lists, by their old name, the dropped resources that an earlier run was replacing.
 	deposed map[string][]*draft
+	// setAside names the file's resources whose entry has gone to a rolled-back stack.
+	setAside []string
 }
 
 // draft is one resource while it is being planned.
@@ -57,8 +59,10 @@ func (d *Deployment) Plan(ctx context.Context, refreshed Refreshed) (*ChangeSet,
 	}
 	for _, r := range d.instances() {
 		r.State = refreshed[r.name]
-		r.schema = cmp.Or(d.types[r.Entry.Type], r.desired.Type)
-		p.add(&draft{instance: r})
+		r.schema = cmp.Or(d.types[keyOfEntry(r.Entry)], r.desired.Type)
+		one := &draft{instance: r}
+		p.setAsideRolledBack(one)
+		p.add(one)
 	}
 	order := batch.Order{Limit: d.client.Concurrency, After: dependencies(p.inFile)}
 	err := batch.Each(ctx, len(p.inFile), order, func(i int) error { return p.planResource(ctx, p.inFile[i]) })
@@ -98,7 +102,7 @@ func (d *Deployment) tearsDown() bool { return d.opts.Goal == source.Deleted }
 func (p *planner) planResource(ctx context.Context, r *draft) error {
 	p.restore(r)
 	findings := r.resolve(p.statesFor(r))
-	if r.schema.Name != r.desired.Type.Name {
+	if keyOfType(r.schema) != keyOfType(r.desired.Type) {
 		if r.exists() || r.Status() == OutcomeUnknown {
 			return p.planTypeChange(ctx, r, findings)
 		}
@@ -117,7 +121,7 @@ func (p *planner) planResource(ctx context.Context, r *draft) error {
 	if hopeful {
 		in := r.input(ctx)
 		in.AssumeInPlace = true
-		r.plan, r.respellings = r.history().Plan(in)
+		r.plan, r.respellings = r.computeFrom(in)
 	}
 	r.explainClaim()
 	r.warnOfFixedTags()
@@ -135,6 +139,8 @@ func (r *draft) note(text string) { r.plan.Notes = append(r.plan.Notes, text) }
 // checkAllowed finds what would keep the plan from being carried out as it is.
 func (p *planner) checkAllowed(ctx context.Context, r *draft) error {
 	switch {
+	case r.checkHolds(r.name) != nil:
+		r.refusal = r.checkHolds(r.name)
 	case r.Status() == Tainted:
 		r.plan = r.plan.AsReplacement()
 		r.note(r.recallFailure())
@@ -147,6 +153,8 @@ func (p *planner) checkAllowed(ctx context.Context, r *draft) error {
 		r.refusal = r.refuseUnedited()
 	case r.plan.Err() != nil:
 		r.findings = append(r.findings, diag.Errorf(r.desired.At, "%s: %v", r, r.plan.Err()))
+	case r.plan.Action == plan.ActionUpdate && r.plan.InStack:
+		r.refusal = r.checkStackUpdate()
 	case r.plan.Action == plan.ActionCreate:
 		if missing := r.schema.MissingHandlers(r.desired.At, schema.Create); missing.Err() != nil {
 			r.findings = append(r.findings, missing...)
@@ -162,8 +170,9 @@ func (p *planner) planTypeChange(ctx context.Context, r *draft, findings diag.Li
 	}
 	r.findings = findings
 	r.plan = r.deletePlan()
-	r.note("the file makes it " + r.desired.Type.Name)
-	why := "its type changed from " + r.schema.Name + " to " + r.desired.Type.Name
+	from, to := keyOfType(r.schema).String(), keyOfType(r.desired.Type).String()
+	r.note("the file makes it " + to)
+	why := "its type changed from " + from + " to " + to
 	if p.isForced(r) {
 		why = ""
 	}
@@ -199,7 +208,7 @@ func (p *planner) changeSet(ctx context.Context) *ChangeSet {
 			r.claim.holder.State = State{}
 		}
 	}
-	changes := &ChangeSet{Forget: slices.Clone(p.d.opts.Forget)}
+	changes := &ChangeSet{Forget: slices.Concat(p.d.opts.Forget, p.setAside)}
 	for _, r := range leaving {
 		p.planDelete(ctx, r)
 		if r.plan == nil {
@@ -215,6 +224,7 @@ func (p *planner) changeSet(ctx context.Context) *ChangeSet {
 	p.protectReferenced(ctx, kept, leaving)
 	for _, r := range slices.Concat(kept, leaving) {
 		if r.plan != nil {
+			r.explainStack()
 			changes.Operations = append(changes.Operations, r.operation())
 		}
 		if r.refusal != nil {

@@ -37,7 +37,9 @@ func (p *planner) planDelete(ctx context.Context, r *draft) {
 	switch successor := p.successorOf(r); {
 	case status == Absent:
 	case status == Gone:
-		events.Notef("%s: %s %s no longer exists", r, r.Entry.Type, r.Entry.Identifier)
+		events.Notef("%s: %s %s no longer exists", r, keyOfEntry(r.Entry), r.Entry.Identifier)
+	case r.isRolledBack():
+		r.planClearing()
 	case successor != nil:
 		r.finishReplacement(successor)
 	case r.Entry.Retain && p.d.desired.DeletionPolicy(r.name) == template.NoPolicy:
@@ -83,8 +85,9 @@ func (r *draft) explainDelete() {
 }
 
 func (r *instance) deletePlan() *plan.Plan {
-	p := plan.Delete(r.schema, r.Identifier)
+	p := plan.Delete(r.held().schema, r.Identifier)
 	p.Name = r.label()
+	p.InStack = r.schema.Holds != nil
 	return p
 }
 
@@ -92,14 +95,14 @@ func (r *instance) deletePlan() *plan.Plan {
 func (r *instance) checkDeletable(name string) *fail.Error {
 	missing := r.schema.MissingHandlers(diag.Range{}, schema.Delete)
 	if missing.Err() == nil {
-		return nil
+		return r.checkHolds(name)
 	}
 	return fail.Invalidf("%s cannot be deleted: %s", name, missing[0].Message).WithHint("let it go with --forget %s", name)
 }
 
 // checkOurs refuses to delete what a failed create may only have run into.
 func (r *instance) checkOurs(ctx context.Context, name string) *fail.Error {
-	if r.Status() != Tainted || !r.mayBeAnothers(ctx) {
+	if r.Status() != Tainted || r.isStack() || !r.mayBeAnothers(ctx) {
 		return nil
 	}
 	return fail.Errorf(fail.NotAllowed, "%s: %s %s may be someone else's, as %s", name, r.schema.Name, r.Identifier, r.recallFailure()).
@@ -161,6 +164,7 @@ func (p *planner) protectReferenced(ctx context.Context, kept, leaving []*draft)
 }
 
 func (r *instance) checkUnreferenced(refs *references) *fail.Error {
+	r = r.held()
 	if other := refs.sameResource(r); other != nil {
 		return fail.Errorf(fail.NotAllowed, "%s cannot be deleted: %s is the same resource, %s %s", r, other, r.schema.Name, r.Identifier).
 			WithHint("drop the old name from the record with --forget %s", r.name)

@@ -35,6 +35,9 @@ func (r *draft) editForces(ctx context.Context) bool {
 	if sent == nil {
 		return false
 	}
+	if r.schema.Holds != nil {
+		return r.heldEditForces()
+	}
 	in := r.input(ctx)
 	in.Live, in.Desired, in.Previous = sent, r.request.Masked(), lastapplied.Unmask(sent)
 	in.Prune = false
@@ -97,7 +100,8 @@ func (p *planner) planReplacement(ctx context.Context, r *draft, why string) err
 	r.plan, r.respellings = r.compute(ctx)
 	sameName := slices.ContainsFunc(r.wantedKeys(), func(key resourceKey) bool { return slices.Contains(old.heldKeys(), key) })
 	retained := old.Entry.Replaced.Retain
-	r.replacement.DeleteFirst = !retained && (sameName || parent != nil || old.schema.DeletesBeforeCreate())
+	goesFirst := old.held().schema.DeletesBeforeCreate() || r.oldStackGoesFirst()
+	r.replacement.DeleteFirst = !retained && (sameName || parent != nil || goesFirst)
 	r.keepsIdentifier = sameName && r.identifierFollowsName()
 	r.explainReplacement(sameName, parent)
 	if !sameName {
@@ -127,7 +131,7 @@ func (p *planner) depose(r *draft) *draft {
 
 // identifierFollowsName reports whether a new resource of the old name will have the old identifier, as a queue has.
 func (r *draft) identifierFollowsName() bool {
-	if r.named != "" {
+	if r.named != "" || r.schema.Holds != nil {
 		return true
 	}
 	first, _, _ := strings.Cut(r.old.Identifier, "|")
@@ -145,6 +149,8 @@ func (r *draft) explainReplacement(sameName bool, parent *draft) {
 		order = "the old one is deleted first, as it is part of " + parent.name + ", which is deleted and made again"
 	case sameName:
 		order = "the old one is deleted first, as the new one has the same name"
+	case r.oldStackGoesFirst():
+		order = "the old one is deleted first, as its delete might undo the new one"
 	case r.replacement.DeleteFirst:
 		order = "the old one is deleted first, as its schema asks"
 	}
@@ -200,7 +206,7 @@ func (r *draft) whyDataMayBeLost() string {
 		return ""
 	case r.desired.ReplacePolicy == template.Snapshot, r.desired.DeletionPolicy == template.Snapshot:
 		return snapshotReason
-	case spec.For(r.schema.Name).Stateful():
+	case spec.For(r.held().schema.Name).Stateful():
 		return "its type holds data"
 	}
 	return ""

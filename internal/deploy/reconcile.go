@@ -56,7 +56,9 @@ func (w *worker) resolveNow(ctx context.Context) (findings diag.List, readErr er
 func (w *worker) planMayBeStale() bool {
 	created := func(other *worker) bool { return other.op.Plan.Action == plan.ActionCreate }
 	waited := w.plan.Action == plan.ActionUpdate && w.run.writes.Load() > 0
-	return waited || slices.ContainsFunc(w.after, created) || !document.Equal(w.desired.Properties, w.op.Properties)
+	unnamed := w.isStack() && w.request.HasUnknown()
+	return waited || unnamed || slices.ContainsFunc(w.after, created) ||
+		!document.Equal(w.desired.Properties, w.op.Properties)
 }
 
 // replan plans again, now that the operations before have changed what this one

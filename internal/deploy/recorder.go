@@ -14,7 +14,7 @@ type recorder struct{ *instance }
 
 // edit changes the entry in memory. The record's Save puts it in the store.
 func (rec recorder) edit(change func(*record.Entry)) {
-	rec.Entry.Type = rec.schema.Name
+	rec.Entry.Type, rec.Entry.Holds = rec.schema.Name, keyOfType(rec.schema).holds
 	change(&rec.Entry)
 	rec.d.record.Put(rec.name, rec.Entry)
 }
@@ -62,7 +62,11 @@ func (rec recorder) finish(ctx context.Context, w finishedWrite) {
 	if w.desired == nil {
 		in.Desired = lastapplied.Unmask(w.sent.Properties)
 	}
-	entry, lesson := rec.history().AfterWrite(lastapplied.Write{Input: in, Sent: w.sent, Outcome: w.outcome, Read: rec.Live})
+	read := rec.liveAsSent(w.sent)
+	if w.outcome == lastapplied.Failed || w.outcome == lastapplied.Unknown {
+		read = rec.liveAsSent(rec.Entry.Sent)
+	}
+	entry, lesson := rec.history().AfterWrite(lastapplied.Write{Input: in, Sent: w.sent, Outcome: w.outcome, Read: read})
 	if rec.request != nil {
 		entry.Needs = rec.desired.Needs
 	}

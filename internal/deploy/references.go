@@ -21,6 +21,7 @@ type heldValue struct {
 // references finds what the resources that stay still hold of one that is to be deleted.
 type references struct {
 	byIdentifier map[resourceKey]*instance
+	byName       map[string]*instance
 	// byWord lists the values under each of their words, so that a search need not go through them all.
 	byWord map[string][]heldValue
 	// hidden are the holders with a create-only value that no read shows and the file no longer gives.
@@ -28,7 +29,9 @@ type references struct {
 }
 
 func newReferences() *references {
-	return &references{byIdentifier: map[resourceKey]*instance{}, byWord: map[string][]heldValue{}}
+	return &references{
+		byIdentifier: map[resourceKey]*instance{}, byName: map[string]*instance{}, byWord: map[string][]heldValue{},
+	}
 }
 
 func isNameChar(c rune) bool {
@@ -41,8 +44,10 @@ func wordsOf(text string) []string {
 
 // add notes what r holds once changes, which may be nil, are made.
 func (refs *references) add(r *instance, changes []plan.Change) {
+	r = r.held()
 	if r.exists() {
 		refs.byIdentifier[resourceKey{r.schema.Name, r.Identifier}] = r
+		refs.byName[r.name] = r
 	}
 	refs.addValues(r, r.request, func(document.Path) bool { return true })
 	refs.addLive(r, changes)
@@ -100,7 +105,7 @@ func (refs *references) readableTo(target *instance) iter.Seq[heldValue] {
 	return func(yield func(heldValue) bool) {
 		for _, handle := range target.handles() {
 			words := wordsOf(handle.text)
-			if len(words) == 0 {
+			if len(words) == 0 || refs.passesOn(target, handle) {
 				continue
 			}
 			for _, value := range refs.byWord[words[len(words)-1]] {
@@ -110,6 +115,12 @@ func (refs *references) readableTo(target *instance) iter.Seq[heldValue] {
 			}
 		}
 	}
+}
+
+// passesOn reports whether the resource that replaces target goes by the same name, under another parent.
+func (refs *references) passesOn(target *instance, h handle) bool {
+	successor := refs.byName[target.templateName()]
+	return target.Entry.Replaced != nil && successor != nil && !h.generated && slices.Contains(successor.handles(), h)
 }
 
 // sentUnreadably looks for text among the create-only values of which the record has only a hash.

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"ccctl/internal/batch"
-	"ccctl/internal/catalog"
 	"ccctl/internal/cloud"
 	"ccctl/internal/fail"
 	"ccctl/internal/lastapplied"
@@ -76,21 +75,22 @@ func (d *Deployment) instances() []*instance {
 
 // loadTypes finds every schema, and gives each recorded resource that of its recorded type.
 func (d *Deployment) loadTypes(ctx context.Context, resources []*instance) error {
-	d.types = map[string]*schema.Type{}
+	d.types = map[typeKey]*schema.Type{}
 	for _, r := range resources {
 		if t := r.desired.Type; t != nil {
-			d.types[t.Name] = t
+			d.types[keyOfType(t)] = t
 		}
 	}
 	for _, r := range resources {
-		if name := r.Entry.Type; name != "" && d.types[name] == nil {
-			t, err := d.loader.Types.Get(ctx, name, catalog.CurrentOrBlank)
+		key := keyOfEntry(r.Entry)
+		if key.name != "" && d.types[key] == nil {
+			t, err := d.loadType(ctx, key)
 			if err != nil {
 				return fmt.Errorf("the record's %s: %w", r.name, err)
 			}
-			d.types[name] = t
+			d.types[key] = t
 		}
-		r.schema = d.types[r.Entry.Type]
+		r.schema = d.types[key]
 	}
 	return nil
 }
@@ -222,6 +222,7 @@ func (r *instance) adoptPending(ctx context.Context, id string) error {
 	}
 	r.Entry = record.Entry{
 		Type:       r.schema.Name,
+		Holds:      r.Entry.Holds,
 		Identifier: r.Identifier,
 		Needs:      r.Entry.Needs,
 		Retain:     r.Entry.Retain,

@@ -65,6 +65,9 @@ func (d *Deployment) newRun(changes *ChangeSet, writes *atomic.Int64) *run {
 func (r *run) addWorker(op Operation) {
 	d := r.d
 	w := &worker{recorder: recorder{d.instanceOf(op)}, run: r, op: op, plan: op.Plan, respellings: op.Respellings}
+	if w.isStack() {
+		w.newStackName = d.newStackName(op.Name)
+	}
 	switch entry := op.Prior.Entry; {
 	case op.Replacement != nil:
 		r.joinReplacement(w)
@@ -150,10 +153,12 @@ func (r *run) finish(ctx context.Context) Deployed {
 		if w.plan.Action == plan.ActionDelete {
 			continue
 		}
-		properties := w.Live.Clone()
-		w.schema.MarkWriteOnly(properties, nil)
+		held := w.held()
+		properties := held.Live.Clone()
+		held.schema.MarkWriteOnly(properties, nil)
 		deployed.Resources = append(deployed.Resources, resource.Resource{
-			Name: w.label(), Type: w.schema.Name, Identifier: w.Identifier, Properties: properties,
+			Name: w.label(), Type: held.schema.Name, Identifier: w.Identifier, Properties: properties,
+			InStack: w.schema.Holds != nil,
 		})
 	}
 	return deployed

@@ -58,13 +58,13 @@ func (w *worker) send(ctx context.Context, write cloud.Write, pending record.Pen
 	if p := w.Entry.Pending; refused && p != nil && p.RequestToken == "" && p.ClientToken != reusedToken {
 		w.clearPending()
 	}
-	return sent, err
+	return sent, w.hintForStack(sent.Request, err)
 }
 
 func (w *worker) begin(pending record.Pending) {
 	w.edit(func(e *record.Entry) {
 		if pending.Operation == string(cloud.Create) {
-			*e = record.Entry{Type: e.Type, Replaced: e.Replaced}
+			*e = record.Entry{Type: e.Type, Holds: e.Holds, Replaced: e.Replaced}
 		}
 		// Until the write has ended, the resource may refer to what it did before, or to what it will.
 		needs := slices.Concat(e.Needs, w.op.Needs)

@@ -53,7 +53,7 @@ func Join(members ...Planned) Set {
 }
 
 func (d *Deployment) instanceOf(op Operation) *instance {
-	return &instance{d: d, name: op.Name, schema: d.types[op.Plan.Type], State: op.Prior, request: op.Request}
+	return &instance{d: d, name: op.Name, schema: d.schemaOf(op), State: op.Prior, request: op.Request}
 }
 
 // Close gives up the records' locks.
@@ -76,7 +76,11 @@ func (s Set) refuseDuplicates(resources []*instance) {
 		if op.Plan.Action == plan.ActionDelete {
 			continue
 		}
-		for _, key := range keysOf(r.schema, op.Plan.Identifier, op.Request) {
+		keys := keysOf(r.schema, op.Plan.Identifier)
+		if !op.Plan.InStack { // two held resources may well be alike
+			keys = keysOf(r.schema, op.Plan.Identifier, op.Request)
+		}
+		for _, key := range keys {
 			if first := seen[key]; first != nil && first.d != r.d {
 				s.refuse(fail.Invalidf("%s and %s describe the same %s", first.d.file(), r.d.file(), r.schema.Name+" "+op.Plan.Identifier).
 					WithHint("take it out of one of them, or give it another name"))
@@ -168,7 +172,7 @@ func (d *Deployment) CheckUnchanged(ctx context.Context, changes *ChangeSet) err
 		if op.Plan.Action != plan.ActionUpdate && !replaced {
 			return nil
 		}
-		return d.client.CheckUnchanged(ctx, d.types[op.Plan.Type], op.Prior.Identifier, op.Prior.Live, resource.DuringQuestion)
+		return d.client.CheckUnchanged(ctx, d.schemaOf(op), op.Prior.Identifier, op.Prior.Live, resource.DuringQuestion)
 	})
 }
 

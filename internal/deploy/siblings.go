@@ -22,7 +22,7 @@ func findSiblings(recorded []*instance, refreshed Refreshed) siblings {
 	}
 	found := siblings{}
 	for _, r := range recorded {
-		if r.Status() == Gone || !addsToOthers(r.schema.Name) {
+		if r.Status() == Gone || !addsToOthers(keyOfType(r.schema).String()) {
 			continue
 		}
 		resolved := *r
@@ -42,6 +42,7 @@ func addsToOthers(typeName string) bool {
 
 // add notes each item that r has put in another resource's list, or that the file wants it to.
 func (s siblings) add(r *instance) {
+	r = r.held()
 	for _, shared := range quirks.SharedLists() {
 		for _, rule := range shared.Siblings {
 			if rule.From != r.schema.Name {

@@ -46,12 +46,17 @@ func ReadDeployed(at record.Location) (Deployed, error) {
 			label = ""
 		}
 		if state, token := unfinishedState(entry); state != "" {
-			deployed.Unfinished = append(deployed.Unfinished, Unfinished{name, entry.Type, entry.Identifier, state, token})
+			deployed.Unfinished = append(deployed.Unfinished, Unfinished{name, keyOfEntry(entry).String(), entry.Identifier, state, token})
 		}
 		if entry.Identifier != "" && entry.Replaced == nil {
-			properties := cmp.Or(entry.Read, entry.Sent.Properties, document.NewObject())
+			sent := entry.Sent.Properties
+			if entry.Holds != "" {
+				sent = unwrap(sent)
+			}
+			properties := cmp.Or(entry.Read, sent, document.NewObject())
 			deployed.Resources = append(deployed.Resources, resource.Resource{
-				Name: label, Type: entry.Type, Identifier: entry.Identifier, Properties: properties,
+				Name: label, Type: keyOfEntry(entry).String(), Identifier: entry.Identifier, Properties: properties,
+				InStack: entry.Holds != "",
 			})
 		}
 	}
@@ -116,8 +121,9 @@ func (r *run) finishRecord(outputs *document.Node) {
 func (r *run) withoutCredentials(outputs *document.Node) *document.Node {
 	var credentials []string
 	for _, w := range r.workers {
-		read := w.Live.Clone()
-		markCredentials(w.schema, read)
+		held := w.held()
+		read := held.Live.Clone()
+		markCredentials(held.schema, read)
 		credentials = append(credentials, read.SensitiveTexts()...)
 	}
 	const shortest = 12 // a shorter text may be there by chance, and a NoEcho value has its own mark

@@ -5,6 +5,7 @@ import (
 
 	"ccctl/internal/diag"
 	"ccctl/internal/schema"
+	"ccctl/internal/stack"
 )
 
 // Gaps says where the policy for types cannot be whole. A missing handler is
@@ -14,6 +15,10 @@ func Gaps(types []*schema.Type, named []schema.Operation) diag.List {
 	for i, t := range types {
 		switch {
 		case slices.Contains(types[:i], t):
+		case t.Holds != nil && t.Holds.Unsupported() && !stack.IsCustom(t.Holds.Name):
+			findings = append(findings,
+				diag.Warningf(diag.Range{}, "no schema gives the permissions of %s, so they are missing", t.Holds.Name).
+					WithHint("add its service's actions, which CloudFormation calls as you to make it in its stack"))
 		case !t.HandlersKnown():
 			findings = append(findings,
 				diag.Warningf(diag.Range{},

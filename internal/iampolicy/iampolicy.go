@@ -43,6 +43,9 @@ func For(needs Needs) Document {
 	for _, t := range needs.Types {
 		called := handlersCalled(t, needs.Operations)
 		doc.addHandlers(t, called)
+		if t.Holds != nil {
+			doc.addHeld(t.Holds, needs.Operations)
+		}
 		if !slices.Contains(called, schema.List) {
 			continue
 		}
@@ -50,7 +53,7 @@ func For(needs Needs) Document {
 			doc.addHandlers(parent, handlersCalled(parent, []schema.Operation{schema.List}))
 		}
 	}
-	for _, s := range needs.Other {
+	for _, s := range slices.Concat(stackCalls(needs.Types, needs.Operations), needs.Other) {
 		doc.add(s)
 	}
 	return doc
@@ -77,9 +80,11 @@ func handlersCalled(t *schema.Type, operations []schema.Operation) []schema.Oper
 func (d *Document) addHandlers(t *schema.Type, handlers []schema.Operation) {
 	for _, op := range handlers {
 		d.add(Allow(cloudControl, cloudControlActions(op)...))
-		d.add(Allow(strings.ReplaceAll(t.Name, "::", ""), t.Handlers[op].Permissions...))
+		d.add(Allow(sid(t), t.Handlers[op].Permissions...))
 	}
 }
+
+func sid(t *schema.Type) string { return strings.ReplaceAll(t.Name, "::", "") }
 
 // add merges s into the statement with the same Sid, which IAM allows only once.
 func (d *Document) add(s Statement) {

@@ -87,8 +87,10 @@ type Plan struct {
 	Type       string
 	Identifier string
 	// Region is set by a caller that works in several.
-	Region  string `json:",omitempty"`
-	Action  Action
+	Region string `json:",omitempty"`
+	Action Action
+	// InStack means that a CloudFormation stack holds the resource. Identifier and Patch are then the stack's.
+	InStack bool `json:",omitempty"`
 	Changes []Change
 	Patch   []Operation
 

@@ -107,6 +107,9 @@ names:
         Batch::ComputeEnvironment Batch::JobQueue ElasticLoadBalancingV2::LoadBalancer
         ElasticLoadBalancingV2::TargetGroup MSK::Cluster SageMaker::Model SageMaker::Domain
         StepFunctions::StateMachine
+    - why: A zone may have several records of one name.
+      types: Route53::RecordSet
+      within: HostedZoneId HostedZoneName Type SetIdentifier
     - why: A node group's name is unique in its cluster.
       types: EKS::Nodegroup
       within: ClusterName

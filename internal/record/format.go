@@ -29,6 +29,8 @@ type Place struct {
 // maps and pointers with callers, so replace them and do not change them.
 type Entry struct {
 	Type string
+	// Holds is the resource's type in the template, when Type is that of a stack that only holds it.
+	Holds string `json:",omitempty"`
 	// Identifier is "" until a create has been seen to end.
 	Identifier string `json:",omitempty"`
 	// Needs orders deletes, when the template no longer can.

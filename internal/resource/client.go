@@ -42,6 +42,8 @@ type Resource struct {
 	Type       string
 	Identifier string `json:",omitempty"`
 	Region     string `json:",omitempty"`
+	// InStack means that a CloudFormation stack holds the resource, and Identifier is the stack's.
+	InStack    bool `json:",omitempty"`
 	Properties *document.Node
 }
 

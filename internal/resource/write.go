@@ -72,6 +72,7 @@ func (c *Client) Write(ctx context.Context, t *schema.Type, name string, w cloud
 		r.Identifier = cmp.Or(r.Identifier, expected.Identifier)
 		c.succeeded(task, r)
 	}
+	r = c.addStackReasons(ctx, r, err)
 	if w.Operation != cloud.Create {
 		err = ExplainIdentifier(err, t, w.Identifier)
 	}

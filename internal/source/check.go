@@ -16,7 +16,7 @@ type Checked struct {
 
 // Check validates a resource that reads as live, which is nil if it does not exist.
 func (l Loader) Check(r Resource, live *document.Node) Checked {
-	if live == nil {
+	if live == nil || r.IsStack() {
 		return l.checkWhole(r)
 	}
 	if r.InTemplate {
@@ -47,6 +47,9 @@ func (l Loader) CheckMissing(r Resource) Checked {
 }
 
 func (l Loader) checkWhole(r Resource) Checked {
+	if r.Held != nil {
+		return l.checkHeld(r)
+	}
 	checked := l.validate(r, validate.Options{})
 	findings := append(checked.Findings, sensitiveIdentifier(r)...)
 	return Checked{checked.Request, findings}
@@ -62,7 +65,7 @@ func (l Loader) validate(r Resource, opts validate.Options) validate.Checked {
 	opts.SkipChecks = l.SkipChecks
 	opts.ShowSecrets = l.ShowSecrets
 	opts.Offline = l.Offline
-	checked := validate.Properties(r.Type, r.Properties, opts)
+	checked := validate.Properties(r.Type, r.withStackName().Properties, opts)
 	checked.Findings = append(checked.Findings, l.checkArtifacts(r.Artifacts)...)
 	l.Events(event.Secrets(checked.Typed.Secrets()))
 	if !l.ShowSecrets {

@@ -33,6 +33,7 @@ type Draft struct {
 
 	resources  []Resource
 	template   *template.Template
+	lookup     template.Lookup
 	parameters map[string]string
 	artifacts  artifact.Set
 }
@@ -73,7 +74,7 @@ func (l Loader) draftTemplate(ctx context.Context, file File, parameters Paramet
 	if err != nil {
 		return Draft{}, err
 	}
-	draft := Draft{loader: l, goal: goal, template: t, parameters: values, artifacts: file.Artifacts}
+	draft := Draft{loader: l, goal: goal, template: t, lookup: lookup, parameters: values, artifacts: file.Artifacts}
 	_, unbound := draft.bind(template.Inputs{IgnoreDefaults: goal == Deleted})
 	if err := template.SortUnique(slices.Concat(findings, unbound)).Err(); err != nil {
 		return Draft{}, err
@@ -100,9 +101,13 @@ func (d Draft) Bind(place template.Inputs) (Desired, error) {
 func (d Draft) bind(in template.Inputs) (Desired, diag.List) {
 	in.Parameters = d.parameters
 	in.Partial = d.goal == Deleted
+	in.Stacks.Allowed = d.loader.AllowStacks || d.goal == Deleted
 	bound, findings := d.template.Bind(in)
 	desired := Desired{bound: bound, parameters: d.parameters, secrets: bound.Secrets(), artifacts: d.artifacts}
 	d.loader.Events(event.Secrets(desired.secrets))
+	var unknownTypes diag.List
+	desired.holders, unknownTypes = holders(bound, d.lookup)
+	findings = append(findings, unknownTypes...)
 	for _, name := range desired.Names() {
 		r, _ := desired.Resolve(name, nil) // Bind gave those findings
 		findings = append(findings, d.loader.checkArtifacts(d.artifacts.UsedBy(r.Properties))...)
@@ -118,6 +123,7 @@ type Desired struct {
 	bound      *template.Bound
 	parameters map[string]string
 	secrets    []string
+	holders    map[string]*schema.Type // by the type that each holds
 	artifacts  artifact.Set
 
 	// resources are those of a file that is no template. NamedBy names them.
@@ -159,7 +165,7 @@ func (d Desired) Resolve(name string, states template.States) (Resource, diag.Li
 		return Resource{}, nil
 	}
 	resolved, findings := d.bound.Resolve(d.bound.Resource(name), states)
-	return fromTemplate(resolved), findings
+	return d.inStack(fromTemplate(resolved), resolved.Held), findings
 }
 
 // Secrets lists the values of the NoEcho parameters.

@@ -36,6 +36,8 @@ type Loader struct {
 	Concurrency int
 	// Uploads is where local files go. It is zero without --s3-bucket.
 	Uploads artifact.Target
+	// AllowStacks lets a stack hold each resource that Cloud Control cannot provision.
+	AllowStacks bool
 }
 
 // File is what a file holds: one template, or one or more resources.

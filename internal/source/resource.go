@@ -8,6 +8,7 @@ import (
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/schema"
+	"ccctl/internal/stack"
 	"ccctl/internal/template"
 )
 
@@ -29,6 +30,8 @@ type Resource struct {
 	Needs []string
 
 	DeletionPolicy, ReplacePolicy template.Policy
+	// Held is set if Type and Properties are those of a stack that only holds the template's resource.
+	Held *stack.Held
 }
 
 func fromTemplate(r template.Resolved) Resource {

@@ -82,6 +82,10 @@ func (l Loader) TypesUsed(ctx context.Context, paths []string, bare *schema.Type
 			if err != nil {
 				return nil, err
 			}
+			used, err = l.asDeployed(ctx, file, used)
+			if err != nil {
+				return nil, err
+			}
 			types = append(types, used...)
 			findings = slices.Concat(findings, found, unknown)
 		}

@@ -2,6 +2,7 @@ package stack
 
 import (
 	"strings"
+	"unicode"
 
 	"ccctl/internal/document"
 )
@@ -77,16 +78,21 @@ func IsHidden(n *document.Node) bool {
 	return strings.HasPrefix(n.Scalar(), "****") && strings.Trim(n.Text, "*") == ""
 }
 
-// AsSent returns a read of a stack without what CloudFormation does to the values that it was sent:
-// it adds the default parameters, hides the NoEcho ones, and writes a ? for what is not ASCII in the template.
+// AsSent returns a copy of a read, without what CloudFormation does to the values that it was sent: it adds
+// the default parameters, hides the NoEcho ones, and writes a ? for what is not ASCII in the template.
 func AsSent(live, sent *document.Node) *document.Node {
-	if live == nil || sent == nil {
+	live = live.Clone()
+	if sent == nil {
 		return live
 	}
-	live = live.Clone()
-	if body := sent.Get(Body); body != nil && sameButForASCII(body, live.Get(Body)) {
-		live.Set(Body, body)
-	}
+	live.Get(Body).Walk(func(p document.Path, n *document.Node) bool {
+		if strings.Contains(n.Text, "?") {
+			if given := sent.Get(Body).Find(p).Scalar(); strings.Map(asRead, given) == n.Text {
+				n.Text = given
+			}
+		}
+		return true
+	})
 	parameters := live.Get(Parameters)
 	for _, name := range parameters.Keys() {
 		switch given := sent.Get(Parameters).Get(name); {
@@ -99,13 +105,9 @@ func AsSent(live, sent *document.Node) *document.Node {
 	return live
 }
 
-func sameButForASCII(sent, live *document.Node) bool {
-	questioned := strings.Map(func(c rune) rune {
-		if c > '\x7f' {
-			return '?'
-		}
-		return c
-	}, sent.JSON())
-	asRead, err := document.ParseJSON(questioned)
-	return err == nil && document.Equal(asRead, live)
+func asRead(c rune) rune {
+	if c > unicode.MaxASCII {
+		return '?'
+	}
+	return c
 }

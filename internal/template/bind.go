@@ -12,6 +12,7 @@ import (
 	"ccctl/internal/document"
 	"ccctl/internal/quirks"
 	"ccctl/internal/shell"
+	"ccctl/internal/stack"
 )
 
 // Inputs are the values that come from outside a template. A pseudo parameter
@@ -23,6 +24,7 @@ type Inputs struct {
 	Partial bool
 	// IgnoreDefaults leaves a parameter that is not given unknown, as an earlier run may have given it. It needs Partial.
 	IgnoreDefaults bool
+	Stacks         Stacks
 	// Target lets the commands in hints reach the deployment's place.
 	Target shell.Target
 }
@@ -39,7 +41,10 @@ type Bound struct {
 	inputsFinal bool
 	target      shell.Target
 	// refs says what Ref gives for each of Active.
-	refs map[string]quirks.Ref
+	refs   map[string]quirks.Ref
+	stacks Stacks
+	// heldAttributes lists, for each resource in a stack, the attributes that the template reads.
+	heldAttributes map[string][]stack.Attribute
 	// decided holds the conditions that Bind evaluated.
 	decided map[string]conditionValue
 
@@ -71,6 +76,7 @@ func (t *Template) Bind(in Inputs) (*Bound, diag.List) {
 		values:          pseudoValues(in),
 		resourceEnabled: map[string]conditionValue{},
 		refs:            map[string]quirks.Ref{},
+		stacks:          in.Stacks,
 		inputsFinal:     in.Region != "" && !in.Partial,
 	}
 	b.openAccounts()
@@ -90,6 +96,7 @@ func (t *Template) Bind(in Inputs) (*Bound, diag.List) {
 	}
 	e.outputs()
 	b.decided = e.conditionCache
+	b.heldAttributes = e.attributesRead
 	if e.account.exceeded() {
 		b.Active = nil // so that nobody works them out again
 	}

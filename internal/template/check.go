@@ -7,6 +7,7 @@ import (
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/schema"
+	"ccctl/internal/stack"
 )
 
 // Resolved is a resource with its functions worked out as far as they can be.
@@ -21,6 +22,8 @@ type Resolved struct {
 	Needs []string
 
 	DeletionPolicy, ReplacePolicy Policy
+	// Held is set if a stack is to hold the resource.
+	Held *stack.Held
 }
 
 // Check finds all that is wrong with a template whatever its parameters are, and
@@ -88,17 +91,17 @@ func (t *Template) check() (resolved []Resolved, problems, unsupported diag.List
 // cycles reports each cycle of references once, at the reference that closes it.
 func (t *Template) cycles(needs map[string][]reference) diag.List {
 	var problems diag.List
-	var stack []string
+	var trail []string
 	done := map[string]bool{}
 	var visit func(name string)
 	visit = func(name string) {
 		if done[name] {
 			return
 		}
-		stack = append(stack, name)
+		trail = append(trail, name)
 		for _, ref := range needs[name] {
-			if i := slices.Index(stack, ref.name); i >= 0 {
-				cycle := strings.Join(stack[i:], " -> ") + " -> " + ref.name
+			if i := slices.Index(trail, ref.name); i >= 0 {
+				cycle := strings.Join(trail[i:], " -> ") + " -> " + ref.name
 				problem := diag.Errorf(ref.at, "the resources depend on each other in a cycle: %s", cycle).
 					WithHint("remove one of the references, for example by building a name or an ARN with Fn::Sub")
 				problems = append(problems, problem)
@@ -106,7 +109,7 @@ func (t *Template) cycles(needs map[string][]reference) diag.List {
 				visit(ref.name)
 			}
 		}
-		stack = stack[:len(stack)-1]
+		trail = trail[:len(trail)-1]
 		done[name] = true
 	}
 	for _, r := range t.Resources {

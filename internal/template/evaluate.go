@@ -6,6 +6,7 @@ import (
 
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
+	"ccctl/internal/stack"
 )
 
 // evaluator works out values. It never changes the template's own nodes. After
@@ -25,6 +26,8 @@ type evaluator struct {
 	conditionStack []string                  // the conditions being evaluated, outermost first
 	// unknownKinds holds, for an Unknown, whether it will be a List or a String.
 	unknownKinds map[*document.Node]document.Kind
+	// attributesRead lists those of each resource in a stack.
+	attributesRead map[string][]stack.Attribute
 	// account is charged for every value. A function that can make a large one in one step pays first.
 	account *account
 }
@@ -41,7 +44,8 @@ func newEvaluator(b *Bound, states States) *evaluator {
 	}
 	return &evaluator{
 		Bound: b, states: states, conditionCache: map[string]conditionValue{},
-		unknownKinds: map[*document.Node]document.Kind{}, account: newAccount(),
+		unknownKinds:   map[*document.Node]document.Kind{},
+		attributesRead: map[string][]stack.Attribute{}, account: newAccount(),
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/manifest"
+	"ccctl/internal/stack"
 )
 
 // reader gathers findings while a template's sections are read.
@@ -143,6 +144,8 @@ func (r *reader) readResource(f document.Field, lookup Lookup) {
 	switch feature := cloudFormationOnly(name); {
 	case name == "":
 		r.errorf(n.At, "the Type of %s must be a type name such as AWS::S3::Bucket", f.Key)
+	case stack.IsCustom(name):
+		res.Type = stack.CustomType(name)
 	case feature != "":
 		res.typeProblems = diag.List{notSupported(n.At, feature).WithHint("only CloudFormation can make it")}
 	default:

@@ -9,6 +9,7 @@ import (
 	"ccctl/internal/document"
 	"ccctl/internal/quirks"
 	"ccctl/internal/schema"
+	"ccctl/internal/stack"
 )
 
 // addReference records that the resource being evaluated depends on the named one.
@@ -85,6 +86,9 @@ func (e *evaluator) refResource(r *Resource, at diag.Range) *document.Node {
 	if !e.useResource(r, at) {
 		return unknown(at)
 	}
+	if e.readsAsHeld(r) {
+		return e.stackOutput(r, stack.RefOutput, at)
+	}
 	ref, bound := e.refs[r.Name]
 	if !bound { // no state is known yet, so the properties cannot matter
 		ref = quirks.RefOf(r.Type, nil)
@@ -159,6 +163,12 @@ func (e *evaluator) getAtt(name, attribute string, at diag.Range) *document.Node
 	}
 	if !e.useResource(r, at) {
 		return unknown(at)
+	}
+	if e.readsAsHeld(r) {
+		return e.heldAttribute(r, attribute, at)
+	}
+	if key, ok := nestedOutput(r.Type, attribute); ok {
+		return e.stackOutput(r, key, at)
 	}
 	p := document.Path{attribute}
 	if r.Type.Root().Declared(attribute) == nil {

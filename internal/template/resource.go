@@ -43,6 +43,7 @@ func (e *evaluator) resource(r *Resource) Resolved {
 		var problems diag.List
 		out.Properties, problems = r.Type.Root().Conform(out.Properties, nil)
 		e.problems = append(e.problems, problems...)
+		out.Held = e.held(r, out)
 	}
 	return out
 }
@@ -58,11 +59,8 @@ func (e *evaluator) checkUnsupportedAttributes(r *Resource) {
 	if f := r.body.Get("Metadata").Field("AWS::CloudFormation::Init"); f != nil {
 		e.reportUnsupported(notSupported(f.At, f.Key).WithHint("cfn-init reads it from a stack, and there is none"))
 	}
-	if r.Type == nil {
-		return
-	}
-	if missing := r.Type.MissingHandlers(r.body.Get("Type").At, schema.Create, schema.Read); len(missing) > 0 {
-		e.reportUnsupported(missing[0])
+	if r.Type != nil {
+		e.checkProvisioned(r)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/schema"
+	"ccctl/internal/stack"
 )
 
 // Lookup finds a type's schema, or says why there is none.
@@ -56,7 +57,7 @@ func Types(doc *document.Node) []TypeUse {
 		n := f.Value.Get("Type")
 		name := n.Scalar()
 		listed := slices.ContainsFunc(uses, func(u TypeUse) bool { return u.Name == name })
-		if name != "" && cloudFormationOnly(name) == "" && !listed {
+		if name != "" && cloudFormationOnly(name) == "" && !stack.IsCustom(name) && !listed {
 			uses = append(uses, TypeUse{name, n.At})
 		}
 	}
@@ -66,8 +67,6 @@ func Types(doc *document.Node) []TypeUse {
 // cloudFormationOnly names the feature behind a type that only CloudFormation can make.
 func cloudFormationOnly(name string) string {
 	switch {
-	case strings.HasPrefix(name, "Custom::"), name == "AWS::CloudFormation::CustomResource":
-		return "the custom resource " + name
 	case strings.HasPrefix(name, "AWS::Serverless::"):
 		return name + ", which needs a Transform"
 	case strings.HasSuffix(name, "::MODULE"):

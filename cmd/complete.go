@@ -9,8 +9,10 @@ import (
 
 	"ccctl/internal/catalog"
 	"ccctl/internal/complete"
+	"ccctl/internal/engine"
 	"ccctl/internal/manifest"
 	"ccctl/internal/render"
+	"ccctl/internal/sandbox"
 	"ccctl/internal/schema"
 )
 
@@ -67,7 +69,11 @@ func argumentName(c *cobra.Command, position int) string {
 
 func (e *env) completeArgument(c *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 	words := fixed()
-	switch argumentName(c, len(args)) {
+	name := argumentName(c, len(args))
+	if c.Flags().Changed("for") { // wait then takes TYPE ID...
+		name = []string{"TYPE", "ID"}[min(len(args), 1)]
+	}
+	switch name {
 	case "TYPE", "PATTERN":
 		words = e.completeTypes
 	case "PATH":
@@ -98,13 +104,16 @@ func (e *env) completeTypes(c *cobra.Command, _ []string, typed string) []string
 			}
 		}
 	}
-	return complete.Types(types.Names(), typed)
+	if words := complete.Types(types.Names(), typed); len(words) > 0 {
+		return words
+	}
+	return complete.Words(catalog.ShortNames(), typed)
 }
 
 func (e *env) flagCompleters() map[string]completer {
 	return map[string]completer{
-		"region":  fixed(complete.Regions()...),
-		"regions": listOf(complete.Regions()...),
+		"region":  fixed(sandbox.Regions()...),
+		"regions": listOf(append(sandbox.Regions(), engine.AllRegions)...),
 		"color":   fixed("auto", "always", "never"),
 		"ops":     listOf("create", "read", "update", "delete", "list"),
 		"profile": func(_ *cobra.Command, _ []string, typed string) []string {
@@ -124,6 +133,7 @@ func (e *env) flagCompleters() map[string]completer {
 		"replace":    e.ofDeployment(complete.Deployment.Resources),
 		"forget":     e.ofDeployment(complete.Deployment.Recorded),
 		"model":      e.ofType(complete.Model),
+		"sort-by":    e.ofType(complete.Paths),
 		"columns":    e.ofType(complete.Columns),
 	}
 }

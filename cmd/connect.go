@@ -6,6 +6,7 @@ import (
 
 	"ccctl/internal/cloud"
 	"ccctl/internal/resource"
+	"ccctl/internal/sandbox"
 	"ccctl/internal/shell"
 )
 
@@ -28,7 +29,11 @@ func (e *env) connect() (*cloud.Client, error) {
 		}
 		opts.Transport = server.Transport()
 	}
-	return cloud.Connect(e.ctx, opts)
+	client, err := cloud.Connect(e.ctx, opts)
+	if err == nil && e.flags.sandbox {
+		err = sandbox.CheckRegion(client.Region())
+	}
+	return client, err
 }
 
 func (e *env) resourceClient() (*resource.Client, error) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ccctl/internal/cloud"
 	"ccctl/internal/engine"
 	"ccctl/internal/fail"
 	"ccctl/internal/render"
@@ -32,7 +33,8 @@ If part of the listing cannot be read, the rest is printed and the exit code is 
 		Example: `  ccctl list logs/loggroup
   ccctl list logs/loggroup --details --columns Identifier,RetentionInDays,Tags.env
   ccctl list apigateway/stage --model RestApiId=a1b2c3d4e5
-  ccctl list s3/bucket --tag env=prod -o id
+  ccctl list buckets -l 'env=prod,team!=web' -o id
+  ccctl list queues --regions all --sort-by QueueName -o csv
   ccctl list 'AWS::EC2::*' --regions us-east-1,eu-west-1 -o jsonl`,
 		Args: takes(1, -1),
 	}
@@ -48,6 +50,7 @@ func (o *listOptions) add(c *cobra.Command) {
 	f.BoolVar(&o.selection.Details, "details", false, "read each resource in full")
 	f.IntVar(&o.selection.Limit, "limit", 0, "stop after `N` resources")
 	f.StringSliceVar(&o.columns, "columns", nil, "the table's `columns`: Identifier, Type, Region or any PATH")
+	f.Var((*oneValue)(&o.selection.SortBy), "sort-by", "sort by Identifier, Type, Region, Name or any `PATH`")
 	f.BoolVar(&o.noHeaders, "no-headers", false, "leave out the table's first line")
 }
 
@@ -56,7 +59,9 @@ func selectionFlags(c *cobra.Command, s *engine.Selection) {
 	f := c.Flags()
 	f.StringArrayVar(&s.Model, "model", nil, "`KEY=VALUE` of the list model, such as the parent's identifier")
 	f.StringArrayVar(&s.Tags, "tag", nil, "only resources with this `KEY=VALUE` tag, or with this KEY; reads each")
-	f.StringSliceVar(&s.Regions, "regions", nil, "list in each of these `regions`")
+	f.StringArrayVarP(&s.Selectors, "selector", "l", nil,
+		"only resources whose tags match a `selector` such as env=prod,team!=web; reads each")
+	f.StringSliceVar(&s.Regions, "regions", nil, "list in each of these `regions`, or in all that are enabled")
 }
 
 // selectingEngine is the engine for a selection, whose first region stands in for --region.
@@ -64,7 +69,11 @@ func (e *env) selectingEngine(s engine.Selection) (engine.Engine, error) {
 	if s.Regions != nil && len(s.Regions) == 0 {
 		return engine.Engine{}, fail.Invalidf("--regions is empty")
 	}
-	if len(s.Regions) > 0 && e.flags.region == "" {
+	switch {
+	case len(s.Regions) == 0:
+	case strings.EqualFold(strings.TrimSpace(s.Regions[0]), engine.AllRegions):
+		e.defaultRegion = cloud.HomeRegion("aws")
+	case e.flags.region == "":
 		e.flags.region = strings.TrimSpace(s.Regions[0])
 	}
 	return e.engine("")
@@ -86,7 +95,7 @@ func runList(e *env, c *cobra.Command, opts listOptions, types []string) error {
 	table, err := e.out.NewListTable(render.ListOptions{
 		Types: listing.Types(), Columns: opts.columns,
 		ShowRegion: listing.ByRegion(), ShowType: listing.OfManyTypes(),
-		Details: opts.selection.Details, Read: listing.Reads(),
+		Read: listing.Reads(),
 	})
 	if err != nil {
 		return err
@@ -94,15 +103,25 @@ func runList(e *env, c *cobra.Command, opts listOptions, types []string) error {
 	if listing.SpansRegions() {
 		e.out.WarnIfRegionsAreLost()
 	}
-	if e.out.Streams() {
-		return streamList(e, listing)
-	}
+	check := e.out.NewQueryCheck(listing.Types())
 	var resources []resource.Resource
+	var printErr error
 	ending := listing.Run(e.ctx, func(r resource.Resource) error {
-		resources = append(resources, r)
-		return nil
+		check.See(r)
+		if e.out.Streams() {
+			printErr = e.out.Item(r, render.View{})
+		} else {
+			resources = append(resources, r)
+		}
+		return printErr
 	})
-	if len(resources) == 0 && ending.Failed() {
+	if errors.Is(printErr, render.ErrClosedPipe) { // nobody reads any more
+		return nil
+	}
+	if !listing.Reads() {
+		check.Warn()
+	}
+	if e.out.Streams() || len(resources) == 0 && ending.Failed() {
 		return ending.Report()
 	}
 	view := table.View(resources)
@@ -111,19 +130,6 @@ func runList(e *env, c *cobra.Command, opts listOptions, types []string) error {
 	}
 	if err := e.out.Print(resources, view); err != nil {
 		return ending.Stop(err)
-	}
-	return ending.Report()
-}
-
-// streamList prints each resource as it comes, and ends quietly when nobody reads any more.
-func streamList(e *env, listing *engine.Listing) error {
-	var printErr error
-	ending := listing.Run(e.ctx, func(r resource.Resource) error {
-		printErr = e.out.Item(r, render.View{})
-		return printErr
-	})
-	if errors.Is(printErr, render.ErrClosedPipe) {
-		return nil
 	}
 	return ending.Report()
 }

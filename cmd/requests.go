@@ -9,7 +9,6 @@ import (
 	"ccctl/internal/catalog"
 	"ccctl/internal/cloud"
 	"ccctl/internal/fail"
-	"ccctl/internal/render"
 )
 
 type requestsOptions struct {
@@ -72,7 +71,7 @@ func runRequests(e *env, opts requestsOptions) error {
 	if len(requests) == 0 {
 		e.out.Notef("no such request in %s in the last seven days", client.Cloud.Region())
 	}
-	view := render.HistoryView(requests)
+	view := e.out.HistoryView(requests)
 	if opts.noHeaders {
 		view = view.WithoutHeaders()
 	}

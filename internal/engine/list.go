@@ -4,15 +4,14 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
-	"ccctl/internal/cloud"
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/event"
 	"ccctl/internal/inventory"
 	"ccctl/internal/resource"
 	"ccctl/internal/schema"
+	"ccctl/internal/shell"
 )
 
 // Selection is the arguments that pick resources, as users write them.
@@ -21,8 +20,10 @@ type Selection struct {
 	Types []string
 	// Regions is empty for the client's own region. Otherwise each resource has its Region set.
 	Regions []string
-	// Model and Tags are the words of --model and --tag.
-	Model, Tags []string
+	// Model, Tags and Selectors are the words of --model, --tag and -l.
+	Model, Tags, Selectors []string
+	// SortBy is a PATH, or "" for the order of types, regions and the service.
+	SortBy string
 	// Details reads each resource in full.
 	Details bool
 	// Limit is the most resources to give; zero is all.
@@ -50,6 +51,7 @@ type Listing struct {
 	types   selectedTypes
 	models  []*document.Node // one for each type
 	regions []string
+	sortBy  *inventory.Field
 	query   inventory.Query // without its sources
 }
 
@@ -59,11 +61,11 @@ func (e Engine) PlanList(ctx context.Context, s Selection) (*Listing, error) {
 		Siblings: e.siblings(), Details: s.Details, Limit: s.Limit, Concurrency: e.Loader.Concurrency,
 	}}
 	var err error
-	l.query.Tags, err = inventory.ParseTags(s.Tags)
+	l.query.Tags, err = e.parseConditions(s)
 	if err != nil {
 		return nil, err
 	}
-	l.regions, err = checkRegions(s.Regions)
+	l.regions, err = e.checkRegions(s.Regions)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +77,36 @@ func (e Engine) PlanList(ctx context.Context, s Selection) (*Listing, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.SortBy != "" {
+		field, err := inventory.ParseField("--sort-by", s.SortBy, l.types.all)
+		if err != nil {
+			return nil, err
+		}
+		l.sortBy = &field
+		l.query.Details = s.Details || field.NeedsRead
+	}
 	return l, l.checkParents()
+}
+
+func (e Engine) parseConditions(s Selection) ([]inventory.Tag, error) {
+	conditions, err := inventory.ParseTags(s.Tags)
+	if err != nil {
+		return nil, err
+	}
+	for _, word := range s.Tags {
+		if inventory.LooksLikeSelector(word) {
+			e.Loader.Events.Warnf("--tag takes %q as one tag, letter for letter; for a selector, use -l %s",
+				word, shell.Quote(word))
+		}
+	}
+	for _, text := range s.Selectors {
+		more, err := inventory.ParseSelector(text)
+		if err != nil {
+			return nil, err
+		}
+		conditions = append(conditions, more...)
+	}
+	return conditions, nil
 }
 
 // Types are the types that will be listed.
@@ -88,7 +119,7 @@ func (l *Listing) OfManyTypes() bool { return l.types.glob || len(l.types.all) >
 func (l *Listing) ByRegion() bool { return len(l.regions) > 0 }
 
 // SpansRegions reports whether there is more than one region.
-func (l *Listing) SpansRegions() bool { return len(l.regions) > 1 }
+func (l *Listing) SpansRegions() bool { return len(l.regions) > 1 || isAll(l.regions) }
 
 // Reads reports whether each resource is read in full.
 func (l *Listing) Reads() bool { return l.query.Reads() }
@@ -106,50 +137,50 @@ func (l *Listing) checkParents() error {
 	return nil
 }
 
-func checkRegions(words []string) ([]string, error) {
-	var regions []string
-	for _, word := range words {
-		region := strings.TrimSpace(word)
-		if err := cloud.CheckRegion(region); err != nil {
-			return nil, err
-		}
-		regions = append(regions, region)
-	}
-	return diag.Distinct(regions), nil
-}
-
 // Run gives each resource to emit, and stops at emit's first error. Call the
 // ending's Report once the resources have been shown.
 func (l *Listing) Run(ctx context.Context, emit func(resource.Resource) error) *Ending {
 	ending := &Ending{events: l.engine.Loader.Events, types: l.types, regions: l.regions}
+	ending.byTags = len(l.query.Tags) > 0
 	q := l.query
-	q.Sources, ending.stopped = l.sources()
+	q.Sources, ending.stopped = l.sources(ctx)
 	if ending.stopped != nil {
 		return ending
 	}
-	report, err := l.runCounted(ctx, q, emit)
+	run := l.runCounted
+	if l.sortBy != nil {
+		run = l.runSorted
+	}
+	report, err := run(ctx, q, emit)
 	ending.stopped = err
 	ending.add(report)
 	return ending
 }
 
-// sources pairs each type with each region.
-func (l *Listing) sources() ([]inventory.Source, error) {
-	client, err := l.engine.Connect()
-	if err != nil {
-		return nil, err
+// runSorted lists everything before it gives the first resource, and applies the limit last.
+func (l *Listing) runSorted(
+	ctx context.Context, q inventory.Query, emit func(resource.Resource) error,
+) (inventory.Report, error) {
+	limit := q.Limit
+	q.Limit = 0
+	var all []resource.Resource
+	report, listErr := l.runCounted(ctx, q, func(r resource.Resource) error {
+		all = append(all, r)
+		return nil
+	})
+	if !l.sortBy.Sort(all) && len(all) > 0 {
+		l.engine.Loader.Events.Warnf("--sort-by: no resource has %s", l.sortBy.Name)
 	}
-	regions := l.regions
-	if len(regions) == 0 {
-		regions = []string{client.Cloud.Region()}
+	if limit > 0 && limit < len(all) {
+		l.engine.Loader.Events.Notef("showing the first %d of %d resources", limit, len(all))
+		all = all[:limit]
 	}
-	var sources []inventory.Source
-	for i, t := range l.types.all {
-		for _, region := range regions {
-			sources = append(sources, inventory.Source{API: client.Cloud.InRegion(region), Type: t, Model: l.models[i]})
+	for _, r := range all {
+		if err := emit(r); err != nil {
+			return report, err
 		}
 	}
-	return sources, nil
+	return report, listErr
 }
 
 // runCounted runs a query with a running count.

@@ -14,11 +14,16 @@ import (
 	"ccctl/internal/inventory"
 )
 
+// maxNames is how many types a summary names.
+const maxNames = 5
+
 // Ending is what is left to say once a listing has been shown.
 type Ending struct {
 	events  event.Sink
 	types   selectedTypes
 	regions []string // those that were named
+
+	byTags bool
 
 	// stopped is the error that cut the listing short.
 	stopped error
@@ -26,12 +31,12 @@ type Ending struct {
 	// command's own error, with its own exit code.
 	only error
 
-	failures             []error
-	denied, failed       []string
-	skipped              []string
-	sources, empty, kept int
-	cutOff               map[string]bool // regions whose one error stands for all of their types
-	limited, filtered    bool
+	failures                     []error
+	denied, failed               []string
+	skipped, needModel, hideTags []string
+	sources, empty, kept         int
+	cutOff                       map[string]bool // regions whose one error stands for all of their types
+	limited, filtered            bool
 }
 
 // Failed reports whether the listing failed as a whole, so that having no
@@ -47,15 +52,26 @@ func (end *Ending) add(report inventory.Report) {
 		end.only = report.Outcomes[0].Errors[0]
 		return
 	}
+	offered := map[string]bool{} // the types that some region lists
 	for _, o := range report.Outcomes {
+		offered[o.Type.Name] = offered[o.Type.Name] || o.Failures == 0
+	}
+	for _, o := range report.Outcomes {
+		named := end.types.named[o.Type.Name]
+		maySkip := !named || isAll(end.regions) && offered[o.Type.Name]
+		if end.byTags && o.Kept < o.Listed && inventory.HidesTags(o.Type) {
+			end.hideTags = append(end.hideTags, o.Type.Name)
+		}
 		end.kept += o.Kept
 		end.filtered = end.filtered || o.Kept < o.Listed
 		switch {
 		case o.Failures == 0 && o.Done && o.Listed == 0:
 			end.empty++
 		case o.Failures == 0:
-		case o.Listed == 0 && !end.types.named[o.Type.Name] && notOffered(o.Errors[0]):
+		case o.Listed == 0 && maySkip && notOffered(o.Errors[0]):
 			end.skipped = append(end.skipped, sourceName(o.Source, end.regions))
+		case o.Listed == 0 && !named && needsModel(o.Errors[0]):
+			end.needModel = append(end.needModel, o.Type.Name)
 		case o.Listed == 0 && o.Failures == 1 && end.sources == 1 && !end.types.glob:
 			end.only = explainListing(o.Errors[0])
 		default:
@@ -100,6 +116,11 @@ func notOffered(err error) bool {
 	return code == cloud.CodeUnsupported || code == cloud.CodeTypeNotFound
 }
 
+func needsModel(err error) bool {
+	_, needs := errors.AsType[*inventory.NeedsModelError](err)
+	return needs
+}
+
 func explainListing(err error) error {
 	if needs, ok := errors.AsType[*inventory.NeedsModelError](err); ok {
 		return fail.Invalidf("%w", err).WithHint("give %s", needs.Flags())
@@ -120,19 +141,28 @@ func (end *Ending) Report() error {
 		return end.only
 	case end.empty > 0 && end.empty == end.sources:
 		end.events.Notef("no resources found")
-	case end.empty > 0:
+	case end.empty > 0 && !isAll(end.regions): // where most regions are expected to be
 		end.events.Notef("empty: %d of %d listings", end.empty, end.sources)
 	}
 	if end.kept == 0 && end.filtered {
 		end.events.Notef("no resource matches")
 	}
 	if len(end.skipped) > 0 {
-		end.events.Notef("skipped, having no list handler: %s", diag.Some(diag.Distinct(end.skipped), 20))
+		end.events.Notef("skipped, having no list handler: %s", diag.Some(diag.Distinct(end.skipped), maxNames))
+	}
+	if len(end.hideTags) > 0 {
+		end.events.Warnf("left out, since their tags cannot be read: resources of %s",
+			diag.Some(diag.Distinct(end.hideTags), maxNames))
 	}
 	if end.limited {
 		end.events.Notef("stopped at the limit of %s; there may be more", diag.Count(end.kept, "resource"))
 	}
-	if len(end.failures) == 0 {
+	return end.incomplete()
+}
+
+// incomplete names what is missing from the listing, or is nil.
+func (end *Ending) incomplete() error {
+	if len(end.failures) == 0 && len(end.needModel) == 0 {
 		return nil
 	}
 	message := "the listing is incomplete"
@@ -142,7 +172,13 @@ func (end *Ending) Report() error {
 	if len(end.failed) > 0 {
 		message += "\nfailed: " + strings.Join(end.failed, ", ")
 	}
-	return fail.Errorf(fail.Partial, "%s", message)
+	types := diag.Distinct(end.needModel)
+	if len(types) == 0 {
+		return fail.Errorf(fail.Partial, "%s", message)
+	}
+	return fail.Errorf(fail.Partial, "%s\n%s cannot be listed without --model: %s",
+		message, diag.Count(len(types), "type"), diag.Some(types, maxNames)).
+		WithHint("list one by name to see the keys that it needs")
 }
 
 // Stop is Report for a listing that could not be shown, with that error.

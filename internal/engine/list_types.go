@@ -79,7 +79,6 @@ func isSpecOnly(t *schema.Type) bool { return t.SpecOnly }
 // withoutSpecOnly leaves out, with a note, the types for which nothing says
 // whether they can be listed or what that needs. One would fail the whole glob.
 func (e Engine) withoutSpecOnly(types []*schema.Type) []*schema.Type {
-	const maxNames = 3
 	var names []string
 	for _, t := range types {
 		if t.SpecOnly {

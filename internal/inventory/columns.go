@@ -9,17 +9,8 @@ import (
 	"ccctl/internal/schema"
 )
 
-// NameProperty is the property that best names a resource of the type to
-// people, or "" if there is none besides the identifier.
+// NameProperty is the property that best names a resource of the type to people, or "".
 func NameProperty(t *schema.Type) string {
-	name := ownNameProperty(t)
-	if slices.Equal(identifierNames(t), []string{name}) {
-		return ""
-	}
-	return name
-}
-
-func ownNameProperty(t *schema.Type) string {
 	noun := t.Noun()
 	return pickProperty(t, []string{"Name", noun + "Name", "DisplayName", "Title"}, func(property string) bool {
 		stem, ok := strings.CutSuffix(property, "Name") // GroupName, for a SecurityGroup
@@ -27,14 +18,18 @@ func ownNameProperty(t *schema.Type) string {
 	})
 }
 
-// NamesOf lists what people may call a resource, the best first: its name property,
-// its Name tag, and its identifier if the user chose that.
-func NamesOf(t *schema.Type, r resource.Resource) []string {
-	names := []string{r.Properties.Get(ownNameProperty(t)).Scalar(), tagsOf(t, r.Properties)["Name"]}
-	if len(t.Identifier) == 1 && t.IsInput(t.Identifier[0]) {
-		names = append(names, r.Identifier)
+// NameReader returns what lists the names that people may call a resource of the type by, the best
+// first: its name property, its Name tag, and its identifier if the user chose that.
+func NameReader(t *schema.Type) func(resource.Resource) []string {
+	property, tags := NameProperty(t), tagPath(t)
+	chosenByUser := len(t.Identifier) == 1 && t.IsInput(t.Identifier[0])
+	return func(r resource.Resource) []string {
+		names := []string{r.Properties.Get(property).Scalar(), tagsAt(tags, r.Properties)["Name"]}
+		if chosenByUser {
+			names = append(names, r.Identifier)
+		}
+		return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
 // StatusProperty is the property that holds a resource's status, or "".
@@ -46,22 +41,59 @@ func StatusProperty(t *schema.Type) string {
 	})
 }
 
-// ColumnCandidates lists a type's properties in the order in which they are
-// likely to say something about a resource: choices, required ones, the rest.
-func ColumnCandidates(t *schema.Type) []string {
-	rank := func(name string) int {
-		switch {
-		case len(t.Root().Declared(name).Enum()) > 0:
-			return 0
-		case t.Root().Requires(name):
-			return 1
+// TellingFields picks a few short properties that say something about these resources,
+// besides their name and status: those that users set, and if there is room some that AWS did.
+func TellingFields(t *schema.Type, resources []resource.Resource) (set, generated []Field) {
+	const mostSet, leastInAll = 4, 3
+	shown := append(identifierNames(t), NameProperty(t), StatusProperty(t))
+	ranks := map[string]int{}
+	var names []string
+	for _, name := range t.Root().Names() {
+		if rank, ok := rankProperty(t, name, resources); ok && !slices.Contains(shown, name) {
+			ranks[name] = rank
+			names = append(names, name)
 		}
-		return 2
 	}
-	identifier := identifierNames(t)
-	names := slices.DeleteFunc(t.Root().Names(), func(name string) bool { return slices.Contains(identifier, name) })
-	slices.SortStableFunc(names, func(a, b string) int { return rank(a) - rank(b) })
-	return names
+	slices.SortStableFunc(names, func(a, b string) int { return ranks[a] - ranks[b] })
+	for _, name := range names {
+		of := func(r resource.Resource) *document.Node { return r.Properties.Get(name) }
+		field := Field{Name: name, Of: of, NeedsRead: true}
+		if t.IsInput(document.Path{name}) {
+			set = append(set, field)
+		} else {
+			generated = append(generated, field)
+		}
+	}
+	room := max(leastInAll-len(set), 0)
+	return set[:min(len(set), mostSet)], generated[:min(len(generated), room)]
+}
+
+// rankProperty is lower for a property that is likelier to be the user's own choice, since a read does not
+// tell that from what AWS filled in. It is not ok for one that has only defaults, or is too long for a cell.
+func rankProperty(t *schema.Type, name string, resources []resource.Resource) (rank int, ok bool) {
+	const longest = 40
+	const required, varies, same, flag = 0, 1, 2, 3
+	path := document.Path{name}
+	rank = same
+	for _, r := range resources {
+		value := r.Properties.Get(name)
+		text := value.Scalar()
+		if len(text) > longest {
+			return 0, false
+		}
+		isBlank := slices.Contains([]string{"", "false", "0", r.Identifier}, text)
+		ok = ok || !isBlank && !t.IsDefault(path, value)
+		if text != resources[0].Properties.Get(name).Scalar() {
+			rank = varies
+		}
+	}
+	switch {
+	case t.Root().Requires(name):
+		rank = required
+	case rank == same && t.Root().Declared(name).Wants("boolean"):
+		rank = flag
+	}
+	return rank, ok
 }
 
 // pickProperty returns the first preferred property that can be shown in a cell, or

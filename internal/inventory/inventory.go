@@ -31,6 +31,8 @@ type Source struct {
 	Type *schema.Type
 	// Model is the user's list model, or nil. Keys it lacks come from parents.
 	Model *document.Node
+	// Global leaves out the resources that an earlier source of the type has listed.
+	Global bool
 }
 
 // Query says what to list.

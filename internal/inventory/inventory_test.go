@@ -176,14 +176,14 @@ func TestTagsInEveryForm(t *testing.T) {
 		"r4": `{"Tags":[{"Key":"env","Value":"Prod"}]}`,
 	}}
 	plot := newType(t, "Plot", "Id", "")
-	got, report, _ := a.list(t, Query{Tags: []Tag{{Key: "env", Value: "prod"}}}, plot)
+	got, report, _ := a.list(t, Query{Tags: []Tag{{Key: "env", Values: []string{"prod"}}}}, plot)
 	wantIDs(t, got, "r0 r1 r2 r3")
 	if report.Outcomes[0].Failures != 1 {
 		t.Error("the resource that could not be read is not reported")
 	}
-	got, _, _ = a.list(t, Query{Tags: []Tag{{Key: "env", AnyValue: true}}}, plot)
+	got, _, _ = a.list(t, Query{Tags: []Tag{{Key: "env"}}}, plot)
 	wantIDs(t, got, "r0 r1 r2 r3 r4")
-	got, _, _ = a.list(t, Query{Tags: []Tag{{Key: "env", Value: "prod"}, {Key: "team", Value: "a"}}}, plot)
+	got, _, _ = a.list(t, Query{Tags: []Tag{{Key: "env", Values: []string{"prod"}}, {Key: "team", Values: []string{"a"}}}}, plot)
 	wantIDs(t, got, "r1")
 }
 

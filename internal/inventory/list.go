@@ -28,7 +28,28 @@ func (l *lister) listAll(ctx context.Context) iter.Seq[event] {
 		}
 		emit(event{source: i, done: true})
 	}
-	return flatMapSlice(ctx, lookAhead*l.Concurrency, indexes, listOne)
+	return l.withoutRepeats(flatMapSlice(ctx, lookAhead*l.Concurrency, indexes, listOne))
+}
+
+// withoutRepeats lets each resource of the global sources through once.
+func (l *lister) withoutRepeats(events iter.Seq[event]) iter.Seq[event] {
+	return func(yield func(event) bool) {
+		seen := map[[2]string]bool{}
+		repeated := func(r cloud.Resource) bool {
+			key := [2]string{r.Type, r.Identifier}
+			was := seen[key]
+			seen[key] = true
+			return was
+		}
+		for ev := range events {
+			if l.Sources[ev.source].Global {
+				ev.page = slices.DeleteFunc(ev.page, repeated)
+			}
+			if !yield(ev) {
+				return
+			}
+		}
+	}
 }
 
 // listSource yields the pages of one source, under its parents if it needs them.

@@ -106,9 +106,9 @@ func TestParentsOfAWSTypes(t *testing.T) {
 
 func TestColumnsComeFromTheSchema(t *testing.T) {
 	for name, want := range map[string][2]string{
-		"AWS::Logs::LogGroup":      {"", ""},
+		"AWS::Logs::LogGroup":      {"LogGroupName", ""},
 		"AWS::EC2::SecurityGroup":  {"GroupName", ""},
-		"AWS::Athena::WorkGroup":   {"", "State"},
+		"AWS::Athena::WorkGroup":   {"Name", "State"},
 		"AWS::Connect::Instance":   {"", "InstanceStatus"},
 		"AWS::ApiGateway::RestApi": {"Name", ""},
 	} {

@@ -31,8 +31,9 @@ func (f Finder) ReadNames(ctx context.Context, t *schema.Type) (Names, error) {
 		return Names{}, fmt.Errorf("cannot search by name: %w", err)
 	}
 	names := Names{t: t, region: api.Region(), ids: map[string][]string{}}
+	namesOf := inventory.NameReader(t)
 	for _, r := range all {
-		for _, name := range inventory.NamesOf(t, r) {
+		for _, name := range namesOf(r) {
 			if !slices.Contains(names.ids[name], r.Identifier) {
 				names.ids[name] = append(names.ids[name], r.Identifier)
 			}

@@ -4,37 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"ccctl/internal/diag"
-	"ccctl/internal/document"
 	"ccctl/internal/fail"
 	"ccctl/internal/inventory"
 	"ccctl/internal/resource"
 	"ccctl/internal/schema"
 )
-
-// column is one column of a listing's table.
-type column struct {
-	header string
-	cell   func(resource.Resource) string
-	// optional columns are left out when they have nothing to add.
-	optional bool
-}
-
-const identifierHeader = "IDENTIFIER"
-
-// fieldColumn returns the column for a field of the Resource value.
-func fieldColumn(name string) (column, bool) {
-	c := column{header: strings.ToUpper(name)}
-	switch c.header {
-	case identifierHeader:
-		c.cell = func(r resource.Resource) string { return r.Identifier }
-	case "TYPE":
-		c.cell = func(r resource.Resource) string { return r.Type }
-	case "REGION":
-		c.cell = func(r resource.Resource) string { return r.Region }
-	}
-	return c, c.cell != nil
-}
 
 // ListOptions say what a listing holds, and how its table should look.
 type ListOptions struct {
@@ -43,35 +17,48 @@ type ListOptions struct {
 	Columns []string
 	// ShowRegion and ShowType add those to the default columns.
 	ShowRegion, ShowType bool
-	// Details means that --details was given, and Read that each resource was read for any reason.
-	Details, Read bool
+	// Read means that each resource was read in full.
+	Read bool
 }
 
 // ListTable lays out the resources of a listing.
 type ListTable struct {
-	p       *Printer
-	opts    ListOptions
-	columns []column
+	p      *Printer
+	opts   ListOptions
+	fields []inventory.Field // those that are always shown
 }
 
 // NewListTable checks the columns, so that a mistake is told before anything is listed.
 func (p *Printer) NewListTable(opts ListOptions) (*ListTable, error) {
+	names := opts.Columns
+	if len(names) > 0 && !p.wantsTable() {
+		return nil, fail.Invalidf("--columns is for tables and CSV").
+			WithHint("with other formats, pick fields with --query")
+	}
+	if len(names) == 0 {
+		names = opts.locatingColumns()
+	}
 	l := &ListTable{p: p, opts: opts}
-	if len(opts.Columns) == 0 {
-		l.columns = defaultColumns(opts)
-		return l, nil
-	}
-	if !p.wantsTable() {
-		return nil, fail.Invalidf("--columns is for tables").WithHint("with other formats, pick fields with --query")
-	}
-	for _, name := range opts.Columns {
-		c, err := namedColumn(strings.TrimSpace(name), opts.Types)
+	for _, name := range names {
+		field, err := inventory.ParseField("--columns", name, opts.Types)
 		if err != nil {
 			return nil, err
 		}
-		l.columns = append(l.columns, c)
+		l.fields = append(l.fields, field)
 	}
 	return l, nil
+}
+
+// locatingColumns are the default columns that say which resource a row is.
+func (opts ListOptions) locatingColumns() []string {
+	var names []string
+	if opts.ShowRegion {
+		names = append(names, "Region")
+	}
+	if opts.ShowType {
+		names = append(names, "Type")
+	}
+	return append(names, "Identifier")
 }
 
 // View shows resources in the table.
@@ -79,115 +66,72 @@ func (l *ListTable) View(resources []resource.Resource) View {
 	return View{Table: func() Table { return l.table(resources) }}
 }
 
-func defaultColumns(opts ListOptions) []column {
-	var columns []column
-	for _, field := range []struct {
-		name  string
-		shown bool
-	}{{"Region", opts.ShowRegion}, {"Type", opts.ShowType}, {"Identifier", true}} {
-		if c, _ := fieldColumn(field.name); field.shown {
-			columns = append(columns, c)
-		}
-	}
-	chosen := func(header string, choose func(*schema.Type) string) column {
-		properties := map[string]string{} // by type, filled only for types that have rows
-		return column{header: header, optional: true, cell: func(r resource.Resource) string {
-			if _, ok := properties[r.Type]; !ok {
-				i := slices.IndexFunc(opts.Types, func(t *schema.Type) bool { return t.Name == r.Type })
-				properties[r.Type] = choose(opts.Types[i])
-			}
-			return Cell(r.Properties.Get(properties[r.Type]))
-		}}
-	}
-	return append(columns, chosen("NAME", inventory.NameProperty), chosen("STATUS", inventory.StatusProperty))
-}
-
-// namedColumn reads one name of --columns. "Properties." before a PATH reaches a
-// property that is called Type, Region or Identifier.
-func namedColumn(name string, types []*schema.Type) (column, error) {
-	if c, ok := fieldColumn(name); ok {
-		return c, nil
-	}
-	selector, err := document.ParseSelector(name)
-	if err != nil {
-		return column{}, fail.Invalidf("--columns: %w", err)
-	}
-	if len(selector) > 1 && selector[0].Name == "Properties" {
-		selector, name = selector[1:], strings.TrimPrefix(name, "Properties.")
-	}
-	known := []string{"Identifier", "Type", "Region"}
-	for _, t := range types {
-		known = append(known, t.Root().Names()...)
-	}
-	if !slices.ContainsFunc(known, func(property string) bool { return strings.EqualFold(property, selector[0].Name) }) {
-		if near, ok := diag.Nearest(selector[0].Name, known); ok {
-			return column{}, fail.Invalidf("--columns: there is no property %q", selector[0].Name).WithHint("did you mean %q?", near)
-		}
-	}
-	return column{header: strings.ToUpper(name), cell: func(r resource.Resource) string {
-		return Cell(inventory.Select(r.Properties, selector))
-	}}, nil
-}
-
-// withDetailColumns adds a few short properties to a table of one type that
-// would show only identifiers, although every resource was read in full.
-func withDetailColumns(columns []column, t *schema.Type, resources []resource.Resource) []column {
-	const most, longest = 3, 32
-	if slices.ContainsFunc(columns, func(c column) bool { return c.optional && c.adds(resources) }) {
-		return columns
-	}
-	var more []column
-	for _, name := range inventory.ColumnCandidates(t) {
-		c := column{header: strings.ToUpper(name), cell: func(r resource.Resource) string { return r.Properties.Get(name).Scalar() }}
-		if len(more) < most && c.adds(resources) && !slices.ContainsFunc(resources, func(r resource.Resource) bool { return len(c.cell(r)) > longest }) {
-			more = append(more, c)
-		}
-	}
-	return slices.Concat(columns, more)
-}
-
-// adds reports whether the column says anything that the identifiers do not.
-func (c column) adds(resources []resource.Resource) bool {
-	return slices.ContainsFunc(resources, func(r resource.Resource) bool { return c.cell(r) != "" && c.cell(r) != r.Identifier })
-}
-
 func (l *ListTable) table(resources []resource.Resource) Table {
-	if len(resources) == 0 {
+	if len(resources) == 0 && l.p.opts.Format != CSV {
 		return Table{}
 	}
-	columns := l.columns
-	if l.opts.Details && len(l.opts.Columns) == 0 && len(l.opts.Types) == 1 {
-		columns = withDetailColumns(columns, l.opts.Types[0], resources)
-	}
 	t := Table{Rows: make([][]string, len(resources))}
-	for _, c := range columns {
-		if c.optional && !c.adds(resources) {
-			continue
+	for _, field := range l.fields {
+		cells := cellsOf(field, resources)
+		column := t.addColumn(field.Name, cells)
+		empty := len(cells) > 0 && !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" })
+		switch {
+		case !field.NeedsRead:
+			t.Whole = append(t.Whole, column)
+		case empty && !l.opts.Read:
+			l.p.Notef("the listing does not hold %s; --details reads each resource in full", t.Headers[column])
 		}
-		cells := make([]string, len(resources))
-		filled := false
-		for i, r := range resources {
-			cells[i] = c.cell(r)
-			filled = filled || cells[i] != ""
-		}
-		if !filled && c.header != "REGION" && !l.opts.Read {
-			l.p.Notef("the listing does not hold %s; --details reads each resource in full", c.header)
-		}
-		if c.header == identifierHeader && l.p.fitsWhole(cells, len(t.Headers)) {
-			t.Whole = append(t.Whole, len(t.Headers))
-		}
-		t.Headers = append(t.Headers, c.header)
-		for i := range cells {
-			t.Rows[i] = append(t.Rows[i], cells[i])
-		}
+	}
+	if len(l.opts.Columns) == 0 {
+		l.addDescription(&t, resources)
 	}
 	return t
 }
 
-// fitsWhole reports whether identifiers, which people copy, can stay uncut on
-// the terminal after the columns that come before them.
-func (p *Printer) fitsWhole(identifiers []string, before int) bool {
-	const leastColumn = 14
-	room := p.Width() - before*leastColumn
-	return !slices.ContainsFunc(identifiers, func(id string) bool { return TextWidth(id) > room })
+// addDescription adds the default columns that say more than the identifiers: the
+// name, what the user set, the status, and other values that AWS chose.
+func (l *ListTable) addDescription(t *Table, resources []resource.Resource) {
+	var set, generated []inventory.Field
+	if l.opts.Read && len(l.opts.Types) == 1 {
+		set, generated = inventory.TellingFields(l.opts.Types[0], resources)
+	}
+	add := func(fields ...inventory.Field) (columns []int) {
+		for _, field := range fields {
+			if cells := cellsOf(field, resources); addsToIdentifiers(cells, resources) {
+				columns = append(columns, t.addColumn(field.Name, cells))
+			}
+		}
+		return columns
+	}
+	name := add(inventory.NameField(l.opts.Types))
+	userSet := add(set...)
+	status := add(inventory.StatusField(l.opts.Types))
+	t.Spare = slices.Concat(name, status, userSet, add(generated...))
+	slices.Reverse(t.Spare)
+}
+
+func addsToIdentifiers(cells []string, resources []resource.Resource) bool {
+	for i, cell := range cells {
+		if cell != "" && cell != resources[i].Identifier {
+			return true
+		}
+	}
+	return false
+}
+
+func cellsOf(field inventory.Field, resources []resource.Resource) []string {
+	cells := make([]string, len(resources))
+	for i, r := range resources {
+		cells[i] = Cell(field.Of(r))
+	}
+	return cells
+}
+
+// addColumn returns the new column's index.
+func (t *Table) addColumn(name string, cells []string) int {
+	t.Headers = append(t.Headers, strings.ToUpper(name))
+	for i, cell := range cells {
+		t.Rows[i] = append(t.Rows[i], cell)
+	}
+	return len(t.Headers) - 1
 }

@@ -125,7 +125,7 @@ func TestATableFitsButKeepsWhatPeopleCopy(t *testing.T) {
 	id := strings.Repeat("i", 30)
 	table := Table{Headers: []string{"ID", "NAME", "STATUS"}, Rows: [][]string{{id, strings.Repeat("名", 30), "ACTIVE"}}, Whole: []int{0}}
 	for _, width := range []int{30, 45, 60, 80} {
-		text := table.render(newPalette(stream{}, "never"), width)
+		text, _ := table.render(newPalette(stream{}, "never"), width)
 		for line := range strings.Lines(text) {
 			if TextWidth(line) > width {
 				t.Errorf("over %d columns: %q", width, line)
@@ -139,7 +139,7 @@ func TestATableFitsButKeepsWhatPeopleCopy(t *testing.T) {
 
 func TestACutNameKeepsItsEnd(t *testing.T) {
 	table := Table{Rows: [][]string{{"/aws/lambda/some-long-function-a"}, {"a sentence that goes on for too long"}}}
-	if text := table.render(newPalette(stream{}, "never"), 18); text != "/aws/lambda…tion-a\na sentence that g…\n" {
+	if text, _ := table.render(newPalette(stream{}, "never"), 18); text != "/aws/lambda…tion-a\na sentence that g…\n" {
 		t.Errorf("got:\n%s", text)
 	}
 }

@@ -1,40 +1,68 @@
 package render
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
 	"ccctl/internal/cloud"
 )
 
-// OutcomesView shows the requests that a command made or followed. Tokens are
-// shown when they are what the user needs next. The first columns of a table
-// are the ones that survive a narrow terminal.
+// OutcomesView shows the requests that a command made or followed.
+// Tokens are shown when they are what the user needs next.
 func OutcomesView(requests []cloud.Request) View {
 	headers := []string{"IDENTIFIER", "OPERATION", "STATUS", "TYPE"}
+	spare := []string{"OPERATION", "TYPE", "ERROR"}
 	running := func(r cloud.Request) bool { return r.RequestToken != "" && !r.Status.Final() }
 	if slices.ContainsFunc(requests, running) {
 		headers = []string{"TOKEN", "OPERATION", "STATUS", "IDENTIFIER", "TYPE"}
+		spare = append(spare, "STATUS")
 	}
-	return View{Table: func() Table { return requestTable(requests, headers) }}
+	return View{Table: func() Table { return requestTable(requests, headers, spare, exactTime) }}
 }
 
-// HistoryView shows the account's recent requests.
-func HistoryView(requests []cloud.Request) View {
+// HistoryView shows the account's recent requests. People look for what happened to which
+// resource and when, so on a terminal the time is an age, and the token is the first to go.
+func (p *Printer) HistoryView(requests []cloud.Request) View {
 	headers := []string{"TOKEN", "OPERATION", "STATUS", "IDENTIFIER", "TYPE", "TIME"}
-	return View{IDField: "RequestToken", Table: func() Table { return requestTable(requests, headers) }}
+	spare := []string{"TOKEN", "ERROR", "TIME", "OPERATION", "TYPE"}
+	showTime := exactTime
+	if p.stdout.terminal && p.opts.Format != CSV {
+		showTime = func(t time.Time) string { return age(time.Since(t)) }
+	}
+	return View{IDField: "RequestToken", Table: func() Table { return requestTable(requests, headers, spare, showTime) }}
 }
 
-func requestTable(requests []cloud.Request, headers []string) Table {
+func exactTime(t time.Time) string { return t.Local().Format(time.RFC3339) }
+
+func age(d time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case d < time.Minute:
+		return fmt.Sprintf("%ds ago", max(d, 0)/time.Second)
+	case d < time.Hour:
+		return fmt.Sprintf("%dm ago", d/time.Minute)
+	case d < 2*day:
+		return fmt.Sprintf("%dh ago", d/time.Hour)
+	}
+	return fmt.Sprintf("%dd ago", d/day)
+}
+
+func requestTable(requests []cloud.Request, headers, spare []string, showTime func(time.Time) string) Table {
 	if len(requests) == 0 {
 		return Table{}
 	}
 	t := Table{Headers: headers, Paint: paintStatus}
-	if headers[0] == "TOKEN" {
-		t.Whole = []int{0}
-	}
 	if slices.ContainsFunc(requests, func(r cloud.Request) bool { return r.ErrorCode != "" }) {
 		t.Headers = append(t.Headers, "ERROR")
+	}
+	for column := range t.Headers {
+		t.Whole = append(t.Whole, column)
+	}
+	for _, header := range spare {
+		if column := slices.Index(t.Headers, header); column >= 0 {
+			t.Spare = append(t.Spare, column)
+		}
 	}
 	for _, r := range requests {
 		cells := map[string]string{
@@ -42,7 +70,7 @@ func requestTable(requests []cloud.Request, headers []string) Table {
 			"IDENTIFIER": r.Identifier, "TYPE": r.Type, "ERROR": r.ErrorCode,
 		}
 		if !r.Time.IsZero() {
-			cells["TIME"] = r.Time.Local().Format(time.RFC3339)
+			cells["TIME"] = showTime(r.Time)
 		}
 		row := make([]string, len(t.Headers))
 		for i, header := range t.Headers {

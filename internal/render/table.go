@@ -4,31 +4,53 @@ import (
 	"slices"
 	"strings"
 
+	"ccctl/internal/diag"
 	"ccctl/internal/document"
 )
 
 // Table is rows of plain text. Printing escapes the cells.
 type Table struct {
-	Headers []string // nil prints none
-	Rows    [][]string
+	Headers []string
+	// NoHeaders prints none.
+	NoHeaders bool
+	Rows      [][]string
 	// Whole lists the columns that people copy from, which are never cut.
 	Whole []int
+	// Spare lists the columns that a narrow terminal may lose, the least useful
+	// first. By default they are those that are not Whole, from the right.
+	Spare []int
 	// Paint, if set, picks a cell's colour; nil leaves it plain.
 	Paint func(palette Palette, column int, cell string) Paint
 }
 
-// Table prints aligned columns. On a terminal the widest are cut to fit, and the last left out if need be.
-func (p *Printer) Table(t Table) error { return p.Data(t.render(p.Out, p.Width())) }
+// Table prints aligned columns, or CSV. On a terminal the widest are cut to fit, and some left out if need be.
+func (p *Printer) Table(t Table) error {
+	if p.opts.Format == CSV {
+		return p.Data(t.csv())
+	}
+	text, leftOut := t.render(p.Out, p.Width())
+	err := p.Data(text)
+	if len(leftOut) > 0 {
+		p.Notef("no room for %s; widen the terminal, or use -o yaml", diag.Join(leftOut, "and"))
+	}
+	return err
+}
 
 const gap = 2
 
-func (t Table) render(palette Palette, limit int) string {
-	var rows [][]string
-	if t.Headers != nil {
-		rows = append(rows, t.Headers)
+func (t Table) showsHeaders() bool { return t.Headers != nil && !t.NoHeaders }
+
+func (t Table) withHeaders() [][]string {
+	if t.showsHeaders() {
+		return append([][]string{t.Headers}, t.Rows...)
 	}
+	return slices.Clone(t.Rows)
+}
+
+// render also returns the headers of the columns that did not fit within limit, which is 0 for none.
+func (t Table) render(palette Palette, limit int) (text string, leftOut []string) {
+	rows := t.withHeaders()
 	var widths []int
-	rows = append(rows, t.Rows...)
 	for i, row := range rows {
 		rows[i] = make([]string, len(row))
 		for column, cell := range row {
@@ -40,8 +62,18 @@ func (t Table) render(palette Palette, limit int) string {
 		}
 	}
 	if limit > 0 {
-		widths = t.fit(widths, limit)
+		natural := widths
+		widths = t.fit(natural, limit)
+		for column, header := range t.Headers {
+			if column < len(widths) && widths[column] == 0 && natural[column] > 0 {
+				leftOut = append(leftOut, header)
+			}
+		}
 	}
+	return t.align(palette, rows, widths), leftOut
+}
+
+func (t Table) align(palette Palette, rows [][]string, widths []int) string {
 	var b strings.Builder
 	for i, row := range rows {
 		padding := 0
@@ -54,7 +86,7 @@ func (t Table) render(palette Palette, limit int) string {
 				shown = cutMiddle(cell, widths[column])
 			}
 			size := TextWidth(shown)
-			if i == 0 && t.Headers != nil {
+			if i == 0 && t.showsHeaders() {
 				shown = palette.Bold(shown)
 			} else if t.Paint != nil {
 				if paint := t.Paint(palette, column, cell); paint != nil {
@@ -72,42 +104,59 @@ func (t Table) render(palette Palette, limit int) string {
 	return b.String()
 }
 
-// fit narrows the widest columns, and gives a width of 0 to those left out.
+// fit leaves out spare columns, by giving them a width of 0, until the rest fit when narrowed.
 func (t Table) fit(natural []int, limit int) []int {
-	const minWidth = 12
-	for {
-		widths := slices.Clone(natural)
-		total := -gap
-		lastOptional := -1
-		for column, width := range widths {
-			widths[column] = min(width, limit)
-			if slices.Contains(t.Whole, column) {
-				widths[column] = width
-			} else if width > 0 && column > 0 {
-				lastOptional = column
-			}
-			if width > 0 {
-				total += widths[column] + gap
-			}
-		}
-		for ; total > limit; total-- {
-			widest := -1
-			for column, width := range widths {
-				canShrink := width > minWidth && !slices.Contains(t.Whole, column)
-				if canShrink && (widest < 0 || width >= widths[widest]) {
-					widest = column
-				}
-			}
-			if widest < 0 {
-				break
-			}
-			widths[widest]--
-		}
-		if total <= limit || lastOptional < 0 {
+	const comfortable, least = 20, 12
+	kept := slices.Clone(natural)
+	for _, column := range t.spare(len(natural)) {
+		if widths, fits := t.narrow(kept, limit, comfortable); fits {
 			return widths
 		}
-		natural[lastOptional] = 0
+		kept[column] = 0
 	}
+	widths, _ := t.narrow(kept, limit, min(least, limit))
+	return widths
+}
+
+func (t Table) spare(columns int) []int {
+	if t.Spare != nil {
+		return t.Spare
+	}
+	var spare []int
+	for column := columns - 1; column > 0; column-- {
+		if !slices.Contains(t.Whole, column) {
+			spare = append(spare, column)
+		}
+	}
+	return spare
+}
+
+// narrow cuts the widest columns that may be cut, to no less than minWidth.
+func (t Table) narrow(natural []int, limit, minWidth int) (widths []int, fits bool) {
+	widths = slices.Clone(natural)
+	total := -gap
+	for column, width := range widths {
+		if !slices.Contains(t.Whole, column) {
+			widths[column] = min(width, limit)
+		}
+		if width > 0 {
+			total += widths[column] + gap
+		}
+	}
+	for ; total > limit; total-- {
+		widest := -1
+		for column, width := range widths {
+			canShrink := width > minWidth && !slices.Contains(t.Whole, column)
+			if canShrink && (widest < 0 || width >= widths[widest]) {
+				widest = column
+			}
+		}
+		if widest < 0 {
+			return widths, false
+		}
+		widths[widest]--
+	}
+	return widths, true
 }
 
 // Cell is a value as a table shows it: a scalar bare, anything deeper as compact JSON.
@@ -136,6 +185,9 @@ func tableOf(n *document.Node) Table {
 		for _, key := range item.Keys() {
 			if !slices.Contains(keys, key) {
 				keys = append(keys, key)
+				if key == "Identifier" {
+					t.Whole = []int{len(t.Headers)}
+				}
 				t.Headers = append(t.Headers, strings.ToUpper(key))
 			}
 		}

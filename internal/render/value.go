@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strings"
 
 	"ccctl/internal/cloud"
@@ -22,12 +23,13 @@ const (
 	JSONL   Format = "jsonl"
 	YAML    Format = "yaml"
 	Tabular Format = "table"
+	CSV     Format = "csv"
 	Text    Format = "text"
 	ID      Format = "id"
 )
 
 // Formats lists what every command takes.
-func Formats() []Format { return []Format{JSON, JSONL, YAML, Tabular, Text, ID} }
+func Formats() []Format { return []Format{JSON, JSONL, YAML, Tabular, CSV, Text, ID} }
 
 // View says how one kind of value looks, beyond its JSON form. Every field is optional.
 type View struct {
@@ -44,7 +46,7 @@ func (v View) WithoutHeaders() View {
 	table := v.Table
 	v.Table = func() Table {
 		t := table()
-		t.Headers = nil
+		t.NoHeaders = true
 		return t
 	}
 	return v
@@ -52,7 +54,7 @@ func (v View) WithoutHeaders() View {
 
 // wantsTable reports whether a view's own table is what is printed.
 func (p *Printer) wantsTable() bool {
-	return p.query == nil && (p.opts.Format == Default || p.opts.Format == Tabular)
+	return p.query == nil && slices.Contains([]Format{Default, Tabular, CSV}, p.opts.Format)
 }
 
 // Print writes a value in the chosen format, after the query. A nil slice is an empty list.
@@ -153,8 +155,11 @@ func (p *Printer) format(n *document.Node, view View) (string, error) {
 		return p.textLines(items(n)), nil
 	case ID:
 		return p.textLines(identifiers(n, cmp.Or(view.IDField, "Identifier"))), nil
+	case CSV:
+		return tableOf(n).csv(), nil
 	case Tabular:
-		return tableOf(n).render(p.Out, p.Width()), nil
+		text, _ := tableOf(n).render(p.Out, p.Width())
+		return text, nil
 	}
 	return YAMLText(n, p.Out), nil
 }

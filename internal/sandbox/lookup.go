@@ -15,6 +15,7 @@ const (
 	OpParameter  = "GetParameter"
 	OpSecret     = "GetSecretValue"
 	OpZones      = "DescribeAvailabilityZones"
+	OpRegions    = "DescribeRegions"
 	OpSubnets    = "DescribeSubnets"
 	OpExports    = "ListExports"
 	OpStacks     = "DescribeStacks"
@@ -47,6 +48,7 @@ func lookups() map[string]lookup {
 		OpParameter:  {ssmService, getParameter},
 		OpSecret:     {secretsService, getSecretValue},
 		OpZones:      {ec2Service, describeZones},
+		OpRegions:    {ec2Service, describeRegions},
 		OpSubnets:    {ec2Service, describeSubnets},
 		OpExports:    {cloudFormationService, listExports},
 		OpStacks:     {cloudFormationService, describeStacks},

@@ -20,8 +20,8 @@ type Resource struct {
 // exists is replaced. A resource with an Identifier is stored as given, less its
 // write-only values. One without gets generated values as in a create.
 func (s *Server) Seed(region string, resources ...Resource) error {
-	if !isRegion(region) {
-		return fmt.Errorf("%q is not a region", region)
+	if err := CheckRegion(region); err != nil {
+		return err
 	}
 	return s.transact(region, func(st *state) error {
 		byType := map[string]map[string]*storedResource{}
@@ -60,8 +60,8 @@ func (s *Server) Seed(region string, resources ...Resource) error {
 // Resources returns what a region holds of one type, by identifier. It is not a
 // call: it is not counted, and no fault or hook applies.
 func (s *Server) Resources(region, typeName string) (all []Resource, err error) {
-	if !isRegion(region) {
-		return nil, fmt.Errorf("%q is not a region", region)
+	if err := CheckRegion(region); err != nil {
+		return nil, err
 	}
 	err = s.transact(region, func(st *state) error {
 		st.eachResource(typeName, "", func(id string, r *storedResource) bool {

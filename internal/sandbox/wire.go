@@ -200,7 +200,8 @@ func readCall(r *http.Request) (*Call, error) {
 			"RequestEntityTooLargeException", "The request body is too large", http.StatusRequestEntityTooLarge,
 		}
 	case !isRegion(c.Region):
-		return c, exception("InvalidSignatureException", "Credential should be scoped to a valid region.")
+		return c, exception("InvalidSignatureException",
+			"Credential should be scoped to a valid region, not %q.", c.Region)
 	case c.query:
 		return c, c.readQuery(r.URL.RawQuery + "&" + string(body))
 	}
@@ -228,11 +229,6 @@ func signedRegion(r *http.Request) string {
 		}
 	}
 	return DefaultRegion
-}
-
-// isRegion also keeps a region safe to use as a file name.
-func isRegion(name string) bool {
-	return name != "" && len(name) < 64 && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
 }
 
 func partition(region string) string {

@@ -65,6 +65,8 @@ func (l Loader) validate(r Resource, opts validate.Options) validate.Checked {
 	opts.SkipChecks = l.SkipChecks
 	opts.ShowSecrets = l.ShowSecrets
 	opts.Offline = l.Offline
+	opts.InTemplate = r.InTemplate
+	opts.CheckOnly = l.checkOnly
 	checked := validate.Properties(r.Type, r.withStackName().Properties, opts)
 	checked.Findings = append(checked.Findings, l.checkArtifacts(r.Artifacts)...)
 	l.Events(event.Secrets(checked.Typed.Secrets()))

@@ -34,6 +34,9 @@ type Loader struct {
 	SkipChecks  bool
 	ShowSecrets bool
 	Concurrency int
+
+	// checkOnly is set by Validate, after which nothing is sent.
+	checkOnly bool
 	// Uploads is where local files go. It is zero without --s3-bucket.
 	Uploads artifact.Target
 	// AllowStacks lets a stack hold each resource that Cloud Control cannot provision.

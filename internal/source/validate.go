@@ -5,6 +5,7 @@ import (
 	"errors"
 	"runtime"
 	"slices"
+	"strings"
 
 	"ccctl/internal/batch"
 	"ccctl/internal/diag"
@@ -18,6 +19,7 @@ import (
 // Validate finds all that is wrong with some files, whatever their parameters
 // are. The findings are in the order of the paths.
 func (l Loader) Validate(ctx context.Context, paths []string) (diag.List, error) {
+	l.checkOnly = true
 	given, err := l.givenType(ctx)
 	if err != nil {
 		return nil, err
@@ -51,13 +53,26 @@ func (l Loader) validateFile(ctx context.Context, path string, given *schema.Typ
 }
 
 func (l Loader) validateTemplate(ctx context.Context, doc *document.Node) diag.List {
-	resources, findings := template.Check(doc, l.lookup(ctx))
+	resources, findings := template.Check(doc, excusingThirdParties(l.lookup(ctx)))
 	for _, resolved := range resources {
 		r := fromTemplate(resolved)
 		findings = append(findings, l.validate(r, validate.Options{}).Findings...)
 		findings = append(findings, sensitiveIdentifier(r).AsWarnings()...) // the file may be for CloudFormation
 	}
-	return template.SortUnique(findings)
+	return template.SortUnique(template.ExcuseMacroInput(doc, findings))
+}
+
+// excusingThirdParties only warns of an unknown type that may be in the account's own registry.
+func excusingThirdParties(lookup template.Lookup) template.Lookup {
+	return func(name string, at diag.Range) (*schema.Type, diag.List) {
+		t, findings := lookup(name, at)
+		organisation, _, _ := strings.Cut(name, "::")
+		isTypo := slices.ContainsFunc(findings, func(f diag.Finding) bool { return f.Suggestion != "" })
+		if schema.IsTypeName(name) && !strings.EqualFold(organisation, "AWS") && !isTypo {
+			findings = findings.AsWarnings()
+		}
+		return t, findings
+	}
 }
 
 // TypesUsed lists the types that some files use. bare, if not nil, is the type of bare properties.

@@ -36,6 +36,15 @@ func (t *Type) Description(p document.Path) string {
 // The spec does not know every relationship, nor every target of those that it knows.
 func (t *Type) Relationships(p document.Path) []Relationship { return t.at(p).Relationships }
 
+// HasProperty reports whether a template may set the property at p.
+func (t *Type) HasProperty(p document.Path) bool {
+	if t == nil {
+		return false
+	}
+	_, whole := t.follow(t.facts.Properties, p)
+	return whole
+}
+
 // Replacement is the strongest mark on the property at p or on one that holds it.
 // A mark further down does not count: ask about each value that changed.
 func (t *Type) Replacement(p document.Path) Replacement {

@@ -31,6 +31,7 @@ type Resolved struct {
 // An unsupported feature is a warning: the file may be for CloudFormation.
 func Check(doc *document.Node, lookup Lookup) ([]Resolved, diag.List) {
 	t, problems := read(doc, lookup)
+	t.transformed = t.transformed || holdsMacro(t.mappings) || holdsMacro(t.conditions)
 	resolved, found, unsupported := t.check()
 	problems = append(problems, found...)
 	for _, f := range slices.Concat(t.unsupported, unsupported) {
@@ -65,11 +66,14 @@ func (t *Template) check() (resolved []Resolved, problems, unsupported diag.List
 	for _, f := range t.conditions.Members() {
 		e.conditionByName(f.Key, f.At)
 	}
+	e.checkDefaults()
 	needs := map[string][]reference{}
 	for _, r := range t.Resources {
 		e.evalConditionOf(r.body)
 		resource := e.resource(r)
-		needs[r.Name] = e.references
+		if !isServerless(r.body) { // SAM moves many references, such as those of Events, to resources of their own
+			needs[r.Name] = e.references
+		}
 		if r.Type != nil {
 			resolved = append(resolved, resource)
 		}
@@ -86,6 +90,15 @@ func (t *Template) check() (resolved []Resolved, problems, unsupported diag.List
 		return nil, append(e.problems, e.account.findings()...), e.unsupported
 	}
 	return resolved, append(e.problems, t.cycles(needs)...), e.unsupported
+}
+
+// checkDefaults looks for a parameter's default that CloudFormation would not take as it is written.
+func (e *evaluator) checkDefaults() {
+	for _, p := range e.parameters {
+		if warning, found := p.body.Get("Default").BooleanWordWarning("the Default of " + p.name); found && !p.noEcho {
+			e.report(warning)
+		}
+	}
 }
 
 // cycles reports each cycle of references once, at the reference that closes it.

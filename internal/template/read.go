@@ -136,7 +136,7 @@ func (r *reader) readResource(f document.Field, lookup Lookup) {
 	if r.parameter(f.Key) != nil {
 		r.errorf(f.At, "%s is the name of both a parameter and a resource", f.Key)
 	}
-	if !r.checkEntry(f, "resource", "Type", append(manifest.Attributes(), "Version")) {
+	if !r.checkEntry(f, "resource", "Type", append(manifest.Attributes(), "Version", "Description")) {
 		return
 	}
 	n := f.Value.Get("Type")

@@ -9,6 +9,7 @@ import (
 	"ccctl/internal/document"
 	"ccctl/internal/quirks"
 	"ccctl/internal/schema"
+	"ccctl/internal/spec"
 	"ccctl/internal/stack"
 )
 
@@ -45,6 +46,9 @@ func (e *evaluator) ref(name string, at diag.Range) *document.Node {
 	if p == nil && !slices.Contains(pseudoNames(), name) {
 		problem := diag.Errorf(at, "unknown reference: the template has no parameter or resource %q", name)
 		if resource, _, dotted := strings.Cut(name, "."); dotted && e.resources[resource] != nil {
+			if isServerless(e.resources[resource].body) { // SAM adds such names as Function.Alias and Api.Stage
+				return e.unknownOfKind(document.String)
+			}
 			return e.report(problem.WithHint("an attribute is read with !GetAtt %s", name))
 		}
 		return e.unknownName(problem, name, slices.Concat(e.parameterNames(), e.resourceNames(), pseudoNames()))
@@ -183,7 +187,8 @@ func (e *evaluator) getAtt(name, attribute string, at diag.Range) *document.Node
 			what := "the attribute " + attribute + " of " + r.Type.Name + ", where Cloud Control gives a list"
 			return e.reportUnsupported(notSupported(at, what))
 		case len(shape.Names()) > 0 && shape.Declared(step) == nil:
-			if r.Type.SpecOnly { // the spec may lack an attribute that AWS has
+			_, inSpec := spec.For(r.Type.Name).Attribute(attribute)
+			if inSpec || r.Type.IsStub() { // CloudFormation may well have it
 				return e.reportUnsupported(unknownAttribute(r.Type, p, i, at))
 			}
 			return e.report(unknownAttribute(r.Type, p, i, at))

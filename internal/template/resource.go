@@ -39,7 +39,9 @@ func (e *evaluator) resource(r *Resource) Resolved {
 		e.checkMisplacedPolicies(r)
 	}
 	if r.Type != nil {
-		e.checkKinds(r.Type, out.Properties)
+		if !r.Type.IsStub() {
+			e.checkKinds(r.Type, out.Properties)
+		}
 		var problems diag.List
 		out.Properties, problems = r.Type.Root().Conform(out.Properties, nil)
 		e.problems = append(e.problems, problems...)

@@ -69,7 +69,7 @@ func TestValidDocumentsPassTheSnapshot(t *testing.T) {
 			t.Logf("%s %s: %v", r.ID, r.Type, err)
 		}
 	}
-	wantFigure(t, "valid documents with an error", flagged, 2)
+	wantFigure(t, "valid documents with an error", flagged, 0)
 }
 
 // score counts, for one kind of mistake, the cases, those caught at their path and those given the right suggestion.

@@ -7,6 +7,7 @@ import (
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/schema"
+	"ccctl/internal/spec"
 )
 
 // guess is where the value under an unknown key was meant to go.
@@ -32,7 +33,7 @@ const (
 
 // guessAll guesses for each unknown key, by its index among the violations.
 func (s *subject) guessAll(violations []Violation) map[int]guess {
-	const maxSearches = 100 // each one searches the whole document
+	const maxSearches = 100 // each one may search the whole document
 	missing := map[string]bool{}
 	for _, v := range violations {
 		for _, name := range append(slices.Concat(v.choices...), v.Key) {
@@ -109,6 +110,16 @@ func (s *subject) guessRenames(v Violation) []guess {
 	}
 }
 
+// itemsToSearch says where in the list at p a misplaced key may belong. One inside the list has not strayed
+// further than the next item, which keeps a mistake in every item from costing the square of their number.
+func itemsToSearch(p document.Path, length int, keyParent document.Path) (from, to int) {
+	if length == 0 || len(keyParent) <= len(p) || !keyParent.HasPrefix(p) {
+		return 0, length
+	}
+	own, _ := strconv.Atoi(keyParent[len(p)])
+	return max(own-1, 0), min(own+2, length)
+}
+
 // guessMoves gives the other paths at which the schema has a member of exactly this name.
 func (s *subject) guessMoves(v Violation) []guess {
 	const maxMoves = 40
@@ -144,8 +155,9 @@ func (s *subject) guessMoves(v Violation) []guess {
 			}
 			queue = append(queue, next)
 		}
-		for i, item := range at.value.Elements() {
-			enter(at.shape.Item(), strconv.Itoa(i), item)
+		from, to := itemsToSearch(at.path, len(at.value.Elements()), parent)
+		for i := from; i < to; i++ {
+			enter(at.shape.Item(), strconv.Itoa(i), at.value.Items[i])
 		}
 		for _, f := range at.value.Members() {
 			enter(at.shape.Member(f.Key), f.Key, f.Value)
@@ -223,6 +235,9 @@ func (s *subject) unknownKey(v Violation, g guess) diag.Finding {
 	case s.shape.At(parent).Declared(v.Key) != nil:
 		return diag.Errorf(v.field.At, "%s cannot have %s together with its other properties", s.name(parent), v.Key).
 			WithHint("it belongs to another alternative; see: %s", s.explainCommand(parent))
+	case s.isNewerThanSnapshot(v.Path):
+		return diag.Warningf(v.field.At, "%s was not checked: the service spec has it, and the built-in schema does not", v.Path).
+			WithHint("run ccctl schema update")
 	case g.path == nil:
 		f = f.WithHint("see what it takes with: %s", s.explainCommand(parent))
 	case g.moved && len(g.path) > 1:
@@ -238,4 +253,9 @@ func (s *subject) unknownKey(v Violation, g guess) diag.Finding {
 		return f
 	}
 	return s.mayBeNewer(f)
+}
+
+// isNewerThanSnapshot is false before a write, which fetches AWS's own schema or has to fit the sandbox's.
+func (s *subject) isNewerThanSnapshot(p document.Path) bool {
+	return s.opts.CheckOnly && s.t.Origin == schema.Snapshot && spec.For(s.t.Name).HasProperty(p)
 }

@@ -25,6 +25,10 @@ type Options struct {
 	ShowSecrets bool
 	// Offline says that AWS was not asked about the schema, so even a registry's copy may be old.
 	Offline bool
+	// InTemplate says that CloudFormation may read the document too.
+	InTemplate bool
+	// CheckOnly says that no request follows, so the verdict is on the document as it is written.
+	CheckOnly bool
 	// At is where a finding about the whole document points, such as its Properties key.
 	At diag.Range
 }
@@ -84,12 +88,14 @@ func (s *subject) check(given *document.Node) Checked {
 		violations, notes := checkerOf(s.t).check(s.t.Document, s.root, s.opts.Partial)
 		checkedFrom := len(s.findings)
 		s.explain(append(violations, notes...))
-		if s.t.SpecOnly { // the spec is not the schema that AWS checks against
+		if s.t.IsStub() {
 			copy(s.findings[checkedFrom:], s.findings[checkedFrom:].AsWarnings())
 		}
 		s.warnDeprecated()
 		s.warnNearMisses(s.shape, s.root, make(document.Path, 0, 16))
+		s.warnLikelyMistakes()
 	}
+	s.dropReservedTags(request)
 	s.findings.Sort()
 	return Checked{Request: request, Typed: typed, Findings: s.findings}
 }
@@ -169,19 +175,4 @@ func (s *subject) dropNulls(shape *schema.Shape, n *document.Node) {
 		toReport := member == nil && !s.opts.SkipChecks
 		return f.Value.Is(document.Null) && !toReport && !member.Wants("null")
 	})
-}
-
-func (s *subject) warnDeprecated() {
-	if len(s.t.Deprecated) == 0 {
-		return
-	}
-	for _, p := range s.t.Deprecated.In(s.root) {
-		at := s.root.Find(p).At
-		parent, key := p[:len(p)-1], p[len(p)-1]
-		if f := s.root.Find(parent).Field(key); f != nil {
-			at = f.At
-		}
-		s.report(p, diag.Warningf(at, "%s is deprecated", p).
-			WithHint("see what else there is with: %s", s.explainCommand(parent)))
-	}
 }

@@ -103,7 +103,7 @@ func TestFindings(t *testing.T) {
 }
 
 func TestWhatEveryBranchNeedsIsSimplyMissing(t *testing.T) {
-	typ := testenv.Schema(t, `{"typeName": "Test::Shop::Job", "properties": {},
+	typ := testenv.Schema(t, `{"typeName": "Test::Shop::Job", "properties": {}, "handlers": {"read": {}},
 		"oneOf": [{"required": ["Name", "A", "B"]}, {"required": ["Name", "C"]}]}`, schema.Folder)
 	const want = "1 error : Job needs one of (A and B) or C\n" + `1 error : Job needs the property "Name" => Name`
 	if got := summary(Properties(typ, doc(t, `{}`), Options{}).Findings); got != want {
@@ -321,7 +321,8 @@ func TestReportedCases(t *testing.T) {
 	for _, file := range files {
 		var c struct {
 			row
-			Valid bool
+			Valid    bool
+			Severity diag.Severity
 		}
 		testenv.ReadJSON(t, file, &c)
 		types := []*schema.Type{testenv.Type(t, c.Type)}
@@ -329,10 +330,14 @@ func TestReportedCases(t *testing.T) {
 			types = append(types, testenv.AWSTypes(t)[c.Type])
 		}
 		for _, typ := range types {
-			got := Properties(typ, c.Desired, Options{}).Findings
+			got := Properties(typ, c.Desired, Options{CheckOnly: true}).Findings
 			right := got == nil
 			if !c.Valid {
-				right = got.Count(diag.Error) == 1 && got[0].Path == c.Path
+				severity := diag.Error
+				if c.Severity != "" {
+					severity = c.Severity
+				}
+				right = got.Count(severity) == 1 && got[0].Path == c.Path
 			}
 			if !right {
 				t.Errorf("%s, with the schema from %s: %v", file, typ.Origin, got)

@@ -114,9 +114,19 @@ func oneOrMany(n *document.Node) []*document.Node {
 func (r *instance) sharedLists() plan.SharedLists {
 	lists := plan.SharedLists{}
 	for _, shared := range quirks.SharedListsOf(r.schema.Name) {
-		lists[shared.List] = r.d.siblings[resourceKey{r.schema.Name, r.Identifier}][shared.List]
+		lists[shared.List] = r.d.siblings.of(r, shared.List)
 	}
 	return lists
+}
+
+// of gives the siblings in one list of r. They name it by its identifier or by its Ref, which may differ.
+func (s siblings) of(r *instance, list string) []plan.Sibling {
+	found := s[resourceKey{r.schema.Name, r.Identifier}][list]
+	ref, known := quirks.RefOf(r.schema, r.desired.Properties).Value(r.Identifier, r.Live)
+	if known && ref != r.Identifier {
+		found = slices.Concat(found, s[resourceKey{r.schema.Name, ref}][list])
+	}
+	return found
 }
 
 // addedBySiblings picks the items of a read that the deployment's other resources put there.
@@ -134,7 +144,8 @@ func (p *planner) explainByAdopted(ctx context.Context) {
 		}
 	}
 	for _, r := range p.inFile {
-		if r.plan == nil || !r.exists() || newcomers[resourceKey{r.schema.Name, r.Identifier}] == nil {
+		joined := func(shared quirks.SharedList) bool { return newcomers.of(r.instance, shared.List) != nil }
+		if r.plan == nil || !r.exists() || !slices.ContainsFunc(quirks.SharedListsOf(r.schema.Name), joined) {
 			continue
 		}
 		again, respellings := r.compute(ctx)

@@ -17,7 +17,7 @@ func (t *resourceType) resolveIdentifier(st *state, given string) (string, error
 			return "", invalid("Identifier %s is not valid for identifier %s",
 				given, pointerList("/properties", t.Identifier))
 		}
-		return given, nil
+		return t.findByOtherName(st, given), nil
 	}
 	if values, ok := identifierValues(doc, t.Identifier); ok {
 		return strings.Join(values, "|"), nil
@@ -63,6 +63,31 @@ func (t *resourceType) findByValues(st *state, parts []document.Path, values []s
 			return false
 		}
 		return true
+	})
+	return found
+}
+
+// otherNames lists what stands for a resource's identifier.
+func (t *resourceType) otherNames(properties *document.Node) (names []string) {
+	for _, fact := range t.facts().OtherNames {
+		if name := properties.Get(fact.Property).Scalar(); name != "" && properties.Get(fact.Unless) == nil {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// findByOtherName returns the identifier that given stands for, or else given.
+func (t *resourceType) findByOtherName(st *state, given string) string {
+	if st.resource(t.Name, given) != nil || len(t.facts().OtherNames) == 0 {
+		return given
+	}
+	found := given
+	st.eachResource(t.Name, "", func(id string, r *storedResource) bool {
+		if slices.Contains(t.otherNames(r.Properties), given) {
+			found = id
+		}
+		return found == given
 	})
 	return found
 }

@@ -36,13 +36,15 @@ func (s *Server) siblingsOf(st *state, c *Call, t *resourceType, parent Resource
 		return nil
 	}
 	for _, fact := range t.facts().Siblings {
-		for other := range st.mentioning(parent.Identifier, fact.From) {
-			parents := other.Properties.Get(fact.Parent)
-			belongs := parents.Scalar() == parent.Identifier || slices.Contains(parents.Texts(), parent.Identifier)
-			found := sibling{fact: fact, identifier: other.Identifier, item: itemOf(fact, other.Properties)}
-			if belongs && found.item != nil {
-				found.shadowed = found.indexIn(parent.Properties) >= 0
-				all = append(all, found)
+		for _, name := range append(t.otherNames(parent.Properties), parent.Identifier) {
+			for other := range st.mentioning(name, fact.From) {
+				parents := other.Properties.Get(fact.Parent)
+				belongs := parents.Scalar() == name || slices.Contains(parents.Texts(), name)
+				found := sibling{fact: fact, identifier: other.Identifier, item: itemOf(fact, other.Properties)}
+				if belongs && found.item != nil {
+					found.shadowed = found.indexIn(parent.Properties) >= 0
+					all = append(all, found)
+				}
 			}
 		}
 	}

@@ -30,7 +30,8 @@ type Facts struct {
 	Principals []Principal
 	RoleChecks []Refusal
 
-	Names []Name
+	Names      []Name
+	OtherNames []OtherName
 
 	Unsupported []struct{ Entry }
 
@@ -118,6 +119,12 @@ type Name struct {
 	Refusal
 	Properties []string
 	Seconds    Seconds // if set, the name is refused for this long after a delete
+}
+
+// OtherName is a property that stands for the identifier of a resource that has no value for Unless.
+type OtherName struct {
+	Entry
+	Property, Unless string
 }
 
 // Sibling is a type whose resources show as items in a list of their parent.
@@ -209,6 +216,7 @@ func Of(typeName string) *Facts {
 		RoleChecks:  only(all.RoleChecks, typeName),
 		Names:       only(all.Names, typeName),
 		Unsupported: only(all.Unsupported, typeName),
+		OtherNames:  only(all.OtherNames, typeName),
 		Siblings:    only(all.Siblings, typeName),
 		Defaults:    only(all.Defaults, typeName),
 		Padding:     only(all.Padding, typeName),

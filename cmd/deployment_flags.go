@@ -17,7 +17,7 @@ import (
 // deploymentFlags are what apply, diff and delete -f share: which deployment of a file is meant.
 type deploymentFlags struct {
 	params, paramFiles, adopt, forget        []string
-	paramSets, tags                          []string
+	paramSets, tags, imports                 []string
 	capabilities                             []string
 	allowStacks                              bool
 	keepParams                               bool
@@ -32,6 +32,7 @@ func (f *deploymentFlags) add(c *cobra.Command) {
 	flags.StringArrayVar(&f.paramFiles, "param-file", nil, "read a template's parameter from a file, as `KEY=FILE`")
 	flags.StringArrayVar(&f.paramSets, "params", nil, "read parameters from a `FILE`: a map, or a form of the AWS CLI's")
 	flags.BoolVar(&f.keepParams, "keep-params", false, "reuse the last apply's parameters where none is given")
+	flags.StringArrayVar(&f.imports, "import", nil, "read exports and outputs from another `RECORD`, a file or s3:// URL")
 	flags.Var(&f.name, "name", "`NAME` of the deployment, and AWS::StackName (default: the file's)")
 	flags.Var(&f.state, "state", "`FILE` or s3:// URL of the record (default: beside the template)")
 	flags.StringArrayVar(&f.adopt, "adopt", nil, "take over a resource that exists, as `NAME[=ID]`")
@@ -53,7 +54,7 @@ func (f *deploymentFlags) addApplyFlags(c *cobra.Command) {
 }
 
 func (f *deploymentFlags) given() bool {
-	lists := slices.Concat(f.params, f.paramFiles, f.paramSets, f.tags, f.adopt, f.forget, f.replace)
+	lists := slices.Concat(f.params, f.paramFiles, f.paramSets, f.tags, f.imports, f.adopt, f.forget, f.replace)
 	return len(lists) > 0 || f.name != "" || f.state != "" || f.keepParams
 }
 
@@ -66,6 +67,7 @@ func (f *deploymentFlags) options(e *env) (deploy.Options, error) {
 		Location:       e.location("", f.name, f.state),
 		Parameters:     source.Parameters{Values: f.params, Files: f.paramFiles, Sets: f.paramSets},
 		KeepParameters: f.keepParams,
+		Imports:        f.imports,
 		Tags:           tags,
 		AllowStacks:    f.allowStacks,
 		Capabilities:   capabilities,

@@ -19,6 +19,7 @@ import (
 type Parameter struct {
 	// Type is String, StringList or SecureString.
 	Type, Value string
+	Version     int
 }
 
 // IsSecure reports whether the value is kept encrypted.
@@ -54,18 +55,24 @@ type SecretQuery struct {
 	Version string `json:"VersionId,omitempty"`
 }
 
-// Secret reads the text of a secret in Secrets Manager, in the region of its ARN if it is named by one.
-func (c *Client) Secret(ctx context.Context, query SecretQuery) (string, error) {
+// Secret is one version of a secret.
+type Secret struct {
+	Text    string `json:"SecretString"`
+	Version string `json:"VersionId"`
+}
+
+// Secret reads a secret in Secrets Manager, in the region of its ARN if it is named by one.
+func (c *Client) Secret(ctx context.Context, query SecretQuery) (Secret, error) {
 	if parts := strings.Split(query.ID, ":"); len(parts) > 3 && parts[0] == "arn" && CheckRegion(parts[3]) == nil {
 		c = c.InRegion(parts[3])
 	}
 	spec := callSpec{name: "GetSecretValue", verb: "read the secret", subject: query.ID, policy: readPolicy}
-	var out struct{ SecretString *string }
+	var out Secret
 	e := c.callJSON(ctx, spec, secretsService, query, &out)
-	if e == nil && out.SecretString == nil {
+	if e == nil && out.Text == "" {
 		e = &Error{Kind: fail.Failed, Action: spec.action(), Message: "it has no SecretString"}
 	}
-	return aws.ToString(out.SecretString), lookupError(e, "secretsmanager:GetSecretValue")
+	return out, lookupError(e, "secretsmanager:GetSecretValue")
 }
 
 // Zones lists the region's availability zones as Fn::GetAZs does: in alphabetical

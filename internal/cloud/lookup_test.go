@@ -62,7 +62,7 @@ func TestSecretsInTheSandbox(t *testing.T) {
 	for query, want := range map[cloud.SecretQuery]string{
 		{ID: arn}: "new", {ID: arn + "-AbCdEf", Stage: "AWSPREVIOUS"}: `{"p":"999"}`,
 	} {
-		if got, err := c.Secret(t.Context(), query); got != want || err != nil {
+		if got, err := c.Secret(t.Context(), query); got.Text != want || err != nil {
 			t.Errorf("%v: got %q, %v; want %q", query, got, err, want)
 		}
 	}
@@ -123,7 +123,7 @@ func TestLookUpsFollowTheEndpointSettings(t *testing.T) {
 	opts := cloud.Options{Region: "us-east-1"}
 	wantEndpoint := func(want string) {
 		t.Helper()
-		if got, err := connect(t, opts).Secret(t.Context(), cloud.SecretQuery{ID: "s"}); got != want {
+		if got, err := connect(t, opts).Secret(t.Context(), cloud.SecretQuery{ID: "s"}); got.Text != want {
 			t.Errorf("reached %q (%v), want %q", got, err, want)
 		}
 	}

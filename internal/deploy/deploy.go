@@ -17,6 +17,7 @@ import (
 	"ccctl/internal/document"
 	"ccctl/internal/event"
 	"ccctl/internal/fail"
+	"ccctl/internal/lookup"
 	"ccctl/internal/record"
 	"ccctl/internal/resource"
 	"ccctl/internal/schema"
@@ -40,6 +41,8 @@ type Options struct {
 
 	// KeepParameters reuses those of the last apply, where none is given.
 	KeepParameters bool
+	// Imports are the paths or URLs of the records that give exports and outputs.
+	Imports []string
 	// Tags go on every resource that can be tagged.
 	Tags map[string]string
 	// AllowStacks lets a stack hold each resource that Cloud Control cannot provision.
@@ -67,6 +70,9 @@ type Deployment struct {
 	events  event.Sink
 	desired source.Desired
 	record  *record.Record
+	lookups *lookup.Fetcher
+	// sentSecrets means that an earlier run gave one of the resources a resolved secret.
+	sentSecrets bool
 	// types has the schema of every type in the file or the record, once Refresh has run.
 	types map[typeKey]*schema.Type
 	// siblings is set by Refresh, and Plan adds the resources that it adopts.
@@ -158,7 +164,11 @@ func (d *Deployment) bind(ctx context.Context, connect resource.Connector, draft
 	adoptsByName := slices.Contains(slices.Collect(maps.Values(d.opts.Adopt)), "")
 	place.IgnoreDefaults = d.tearsDown() && !adoptsByName && len(d.record.Names()) > 0
 	place.Stacks.Recorded = d.recordedInStacks()
-	d.desired, err = draft.Bind(place)
+	place.Earlier = d.record.LastApply().Parameters
+	if err := d.openLookups(); err != nil {
+		return err
+	}
+	d.desired, err = draft.Bind(ctx, place, d.lookups)
 	if err != nil {
 		return err
 	}
@@ -166,6 +176,8 @@ func (d *Deployment) bind(ctx context.Context, connect resource.Connector, draft
 	if err != nil {
 		return err
 	}
+	d.keepSecretsHidden()
+	d.prefetch(ctx)
 	if err := d.checkSameResources(ctx); err != nil {
 		return err
 	}

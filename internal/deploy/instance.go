@@ -35,6 +35,10 @@ type instance struct {
 	request *document.Node
 	// newStackName is the name for a stack that is yet to be made. Only a run chooses one.
 	newStackName string
+	// answers gives the values from outside as this resource is to see them. Nil means those that the run began with.
+	answers template.Answers
+	// sendsRotated means that the resource is updated anyway, and so gets its secrets' new values.
+	sendsRotated bool
 }
 
 // label is the name for people, which a single resource does not have.
@@ -58,7 +62,7 @@ func (r *instance) labelOrFile() string {
 
 // resolve works out what the file wants, from the states of the resources that this one needs.
 func (r *instance) resolve(states template.States) diag.List {
-	desired, findings := r.d.desired.Resolve(r.name, states)
+	desired, findings := r.d.desired.ResolveWith(r.name, states, r.answers)
 	r.desired = desired
 	r.named = desired.NamedIdentifier()
 	r.markLive()
@@ -99,11 +103,11 @@ func (r *instance) markLive() {
 	if r.Live == nil {
 		return
 	}
-	sent := []*document.Node{r.desired.Properties, lastapplied.Unmask(r.Entry.Sent.Properties)}
+	sent := []*document.Node{r.desired.Properties, lastapplied.Unmask(r.Entry.Sent.Properties), r.earlierSecrets()}
 	if r.Entry.Pending != nil {
 		sent = append(sent, lastapplied.Unmask(r.Entry.Pending.Sent.Properties))
 	}
-	r.Live = secret.MarkLive(r.schema, r.Live, sent, r.d.desired.Secrets())
+	r.Live = secret.MarkLive(r.schema, r.Live, sent, r.d.secrets())
 	r.d.events(event.Secrets(r.Live.Secrets()))
 }
 
@@ -121,6 +125,15 @@ func (r *instance) input(ctx context.Context) plan.Input {
 }
 
 func (r *instance) compute(ctx context.Context) (*plan.Plan, []record.Respelling) {
+	r.sendsRotated = r.d.opts.Resend
+	p, respellings := r.computeFrom(r.input(ctx))
+	if p.Action == plan.ActionNone || r.sendsRotated {
+		return p, respellings
+	}
+	r.sendsRotated = true
+	if len(r.rotated()) == 0 {
+		return p, respellings
+	}
 	return r.computeFrom(r.input(ctx))
 }
 

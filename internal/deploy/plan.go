@@ -101,7 +101,10 @@ func (d *Deployment) tearsDown() bool { return d.opts.Goal == source.Deleted }
 // planResource plans one of the file's resources, once those that it needs are planned.
 func (p *planner) planResource(ctx context.Context, r *draft) error {
 	p.restore(r)
-	findings := r.resolve(p.statesFor(r))
+	findings, err := r.fetchAndResolve(ctx, p.statesFor(r), p.fetchersFor(r))
+	if err != nil {
+		return err
+	}
 	if keyOfType(r.schema) != keyOfType(r.desired.Type) {
 		if r.exists() || r.Status() == OutcomeUnknown {
 			return p.planTypeChange(ctx, r, findings)
@@ -125,6 +128,7 @@ func (p *planner) planResource(ctx context.Context, r *draft) error {
 	}
 	r.explainClaim()
 	r.warnOfFixedTags()
+	r.noteMoved()
 	if p.isForced(r) {
 		return p.planReplacement(ctx, r, "")
 	}

@@ -47,8 +47,9 @@ func (w *worker) reconcile(ctx context.Context) error {
 
 // resolveNow works out what the file wants, from the resources as they are now.
 func (w *worker) resolveNow(ctx context.Context) (findings diag.List, readErr error) {
-	findings = w.resolve(w.run.states(ctx, func(err error) { readErr = err }))
-	return findings, readErr
+	states := w.run.states(ctx, func(err error) { readErr = err })
+	findings, err := w.fetchAndResolve(ctx, states, w.run.fetchersAfter(w.earlier))
+	return findings, cmp.Or(readErr, err)
 }
 
 // planMayBeStale reports whether a value has become known, a resource that this one
@@ -203,6 +204,7 @@ func (w *worker) keep(entry record.Entry) {
 		)
 	}
 	entry.Needs = w.desired.Needs
+	w.rememberOutside(&entry, nothingWritten)
 	w.edit(func(e *record.Entry) { *e = entry })
 	w.rememberRead()
 }

@@ -69,6 +69,7 @@ func (rec recorder) finish(ctx context.Context, w finishedWrite) {
 	entry, lesson := rec.history().AfterWrite(lastapplied.Write{Input: in, Sent: w.sent, Outcome: w.outcome, Read: read})
 	if rec.request != nil {
 		entry.Needs = rec.desired.Needs
+		rec.rememberOutside(&entry, written)
 	}
 	entry.Read = rec.storedRead()
 	rec.edit(func(e *record.Entry) { *e = entry })

@@ -68,6 +68,7 @@ func (r *run) addWorker(op Operation) {
 	if w.isStack() {
 		w.newStackName = d.newStackName(op.Name)
 	}
+	w.sendsRotated = op.Plan.Action != plan.ActionNone
 	switch entry := op.Prior.Entry; {
 	case op.Replacement != nil:
 		r.joinReplacement(w)
@@ -143,9 +144,7 @@ func (r *run) finish(ctx context.Context) Deployed {
 		return Deployed{}
 	}
 	r.rereadTouched(ctx)
-	outputs, findings := r.d.desired.Outputs(r.states(ctx, func(err error) {
-		r.d.events.Warnf("an output may be out of date\n%v", err)
-	}))
+	outputs, findings := r.outputs(ctx)
 	r.d.events(event.Findings(findings))
 	r.finishRecord(outputs)
 	deployed := Deployed{Outputs: outputs}

@@ -98,6 +98,7 @@ func (d *Deployment) beginRecord(changes *ChangeSet) {
 	if !d.tearsDown() {
 		last.Parameters, last.SecretParameters = d.desired.GivenParameters()
 		last.Tags = d.opts.Tags
+		last.Zones = d.lookups.KnownZones()
 		last.Order = nil
 		if !d.IsLone() {
 			last.Order = d.desired.Names()
@@ -111,6 +112,7 @@ func (d *Deployment) beginRecord(changes *ChangeSet) {
 func (r *run) finishRecord(outputs *document.Node) {
 	last := r.d.record.LastApply()
 	last.Unfinished = false
+	last.Exports = r.d.desired.Exports()
 	last.Outputs = nil
 	if len(outputs.Fields) > 0 {
 		last.Outputs = r.withoutCredentials(outputs)

@@ -39,7 +39,7 @@ func (r *draft) warnOfFixedTags() {
 // planOptions are the flags as they apply to this resource.
 func (r *instance) planOptions() resource.PlanOptions {
 	opts := r.d.opts.PlanOptions
-	opts.Ignore = slices.Concat(opts.Ignore, r.d.opts.IgnoreByName[r.name], r.othersTags())
+	opts.Ignore = slices.Concat(opts.Ignore, r.d.opts.IgnoreByName[r.name], r.othersTags(), r.heldBackSelectors())
 	return opts
 }
 

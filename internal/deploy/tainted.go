@@ -33,7 +33,7 @@ func (r *instance) ownFailure(sent sentRequest) *record.Failure {
 	if !sent.otherBody {
 		var redactor secret.Redactor
 		redactor.Add(r.request.Secrets()...)
-		redactor.Add(r.d.desired.Secrets()...)
+		redactor.Add(r.d.secrets()...)
 		failure.Message = redactor.Redact(sent.Message)
 	}
 	return failure

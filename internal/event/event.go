@@ -27,6 +27,8 @@ type (
 
 	// Secrets are texts that no later message may quote.
 	Secrets []string
+	// HideSecrets overrides --show-secrets for the rest of the command.
+	HideSecrets struct{}
 	// Identifier names a resource, and so is no secret.
 	Identifier string
 	// Sending is a write that is about to be sent, with its secrets marked.
@@ -55,20 +57,21 @@ type (
 	Ended struct{ Task *Task }
 )
 
-func (Note) isEvent()       {}
-func (Warning) isEvent()    {}
-func (Preface) isEvent()    {}
-func (Findings) isEvent()   {}
-func (Failure) isEvent()    {}
-func (Secrets) isEvent()    {}
-func (Identifier) isEvent() {}
-func (Sending) isEvent()    {}
-func (Started) isEvent()    {}
-func (Progress) isEvent()   {}
-func (Succeeded) isEvent()  {}
-func (Count) isEvent()      {}
-func (Counted) isEvent()    {}
-func (Ended) isEvent()      {}
+func (Note) isEvent()        {}
+func (Warning) isEvent()     {}
+func (Preface) isEvent()     {}
+func (Findings) isEvent()    {}
+func (Failure) isEvent()     {}
+func (Secrets) isEvent()     {}
+func (HideSecrets) isEvent() {}
+func (Identifier) isEvent()  {}
+func (Sending) isEvent()     {}
+func (Started) isEvent()     {}
+func (Progress) isEvent()    {}
+func (Succeeded) isEvent()   {}
+func (Count) isEvent()       {}
+func (Counted) isEvent()     {}
+func (Ended) isEvent()       {}
 
 // Task is work that takes a while, such as one request.
 type Task struct {

@@ -46,8 +46,19 @@ type Entry struct {
 	Failure *Failure `json:",omitempty"`
 	// Snapshot means that its DeletionPolicy is Snapshot.
 	Snapshot bool `json:",omitempty"`
+	// Outside holds the values from outside the template that it was given, by name. Secrets are never there.
+	Outside map[string]string `json:",omitempty"`
+	// Secrets says, by pointer, which secure dynamic references it was given.
+	Secrets map[string]SentSecret `json:",omitempty"`
 	// Replaced is set on a resource that waits to be deleted, as another takes its place.
 	Replaced *Replaced `json:",omitempty"`
+}
+
+// SentSecret tells a rotated secret from an edited reference. It holds nothing of the secret's value.
+type SentSecret struct {
+	// Reference is the hash of the property's text, with its references unresolved.
+	Reference string
+	Version   string
 }
 
 // Replaced says whose place a resource had.

@@ -14,11 +14,15 @@ type LastApply struct {
 	SecretParameters []string          `json:",omitempty"`
 	// Tags are those of --tag.
 	Tags map[string]string `json:",omitempty"`
+	// Zones holds what Fn::GetAZs first gave for each region, so that a new zone moves nothing.
+	Zones map[string][]string `json:",omitempty"`
 
 	// Order lists the resources as the file does.
 	Order []string `json:",omitempty"`
 	// Outputs are masked, and are those of the last apply that finished.
 	Outputs *document.Node `json:",omitempty"`
+	// Exports names the output of each export.
+	Exports map[string]string `json:",omitempty"`
 	// Unfinished means that a run began to write, and did not get to its end.
 	Unfinished bool `json:",omitempty"`
 }

@@ -30,6 +30,8 @@ func (p *Printer) Handle(e event.Event) {
 		p.Report(e.Err)
 	case event.Secrets:
 		p.redactor.Add(e...)
+	case event.HideSecrets:
+		p.hideSecrets.Store(true)
 	case event.Identifier:
 		p.redactor.AddIdentifier(string(e))
 	case event.Sending:

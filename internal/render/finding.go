@@ -47,7 +47,7 @@ func (p *Printer) findings(findings diag.List, palette Palette, width int) strin
 
 // excerpt shows a range in its line, cut to the part around it when the line is long.
 func (p *Printer) excerpt(at diag.Range, palette Palette, paint Paint, width int) string {
-	before, inside, after, ok := at.Excerpt(p.opts.ShowSecrets)
+	before, inside, after, ok := at.Excerpt(p.ShowSecrets())
 	if !ok || strings.TrimSpace(before+inside+after) == "" {
 		return ""
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 
 	"ccctl/internal/secret"
@@ -38,7 +39,8 @@ type Printer struct {
 	query          *query
 	stdout, stderr stream
 	redactor       secret.Redactor
-	tasks          sync.Map // *event.Task to its *Line
+	hideSecrets    atomic.Bool // overrides opts.ShowSecrets
+	tasks          sync.Map    // *event.Task to its *Line
 
 	mu       sync.Mutex
 	live     liveLines
@@ -68,7 +70,7 @@ func (p *Printer) Format() Format { return p.opts.Format }
 func (p *Printer) ForPeople() bool { return p.opts.Format == Default && p.query == nil }
 
 // ShowSecrets reports whether write-only values may be printed.
-func (p *Printer) ShowSecrets() bool { return p.opts.ShowSecrets }
+func (p *Printer) ShowSecrets() bool { return p.opts.ShowSecrets && !p.hideSecrets.Load() }
 
 // ShowsPlans is false when nobody is asked and --quiet is given.
 func (p *Printer) ShowsPlans() bool { return !p.opts.Unattended || !p.opts.Quiet }

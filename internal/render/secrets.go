@@ -11,14 +11,14 @@ import (
 // Text, such as the service's messages, may quote one, and redact looks for it.
 
 func (p *Printer) mask(value *document.Node) *document.Node {
-	if p.opts.ShowSecrets || !value.HasMark() {
+	if p.ShowSecrets() || !value.HasMark() {
 		return value
 	}
 	return value.Masked()
 }
 
 func (p *Printer) redact(text string) string {
-	if p.opts.ShowSecrets {
+	if p.ShowSecrets() {
 		return text
 	}
 	return p.redactor.Redact(text)

@@ -33,6 +33,11 @@ type Client struct {
 	listings      map[string]listing
 }
 
+// HidingSecrets returns a client like c, with ShowSecrets off.
+func (c *Client) HidingSecrets() *Client {
+	return &Client{Cloud: c.Cloud, Events: c.Events, Target: c.Target, Concurrency: c.Concurrency}
+}
+
 // Connector gives the command's one Client, which it makes on first use.
 type Connector func() (*Client, error)
 

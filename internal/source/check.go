@@ -87,21 +87,25 @@ func maskFindings(r Resource, findings diag.List) {
 			continue
 		}
 		masked := diag.Errorf(f.At, "the NoEcho value given for %s does not fit the schema", p)
+		masked.Hint = "see why with --show-secrets"
+		if len(r.Secrets) > 0 {
+			masked = diag.Errorf(f.At, "the secret given for %s does not fit the schema", p).
+				WithHint("see what it must be with: ccctl explain %s", r.Type.Name)
+		}
 		masked.Severity = f.Severity
-		findings[i] = masked.WithPath(f.Path).WithHint("see why with --show-secrets")
+		findings[i] = masked.WithPath(f.Path)
 	}
 }
 
-// sensitiveIdentifier refuses each NoEcho value that is part of the identifier.
+// sensitiveIdentifier refuses each NoEcho value or resolved secret that is part of the identifier.
 func sensitiveIdentifier(r Resource) diag.List {
-	const message = "%s is part of the identifier, which the record must hold in the clear, so it cannot come from a NoEcho parameter"
+	const message = "%s is part of the identifier, which the record must hold in the clear, " +
+		"so it cannot come from a NoEcho parameter or a secret"
 	var findings diag.List
 	for _, p := range r.Type.Identifier {
 		if n := r.Properties.Find(p); n.IsSensitive() {
-			findings = append(
-				findings,
-				diag.Errorf(n.At, message, p).WithPath(p.Pointer()).WithHint("take NoEcho off the parameter"),
-			)
+			findings = append(findings, diag.Errorf(n.At, message, p).WithPath(p.Pointer()).
+				WithHint("take NoEcho off the parameter, or write the value itself"))
 		}
 	}
 	return findings

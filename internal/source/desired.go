@@ -9,6 +9,7 @@ import (
 	"ccctl/internal/document"
 	"ccctl/internal/event"
 	"ccctl/internal/fail"
+	"ccctl/internal/lookup"
 	"ccctl/internal/schema"
 	"ccctl/internal/template"
 )
@@ -65,16 +66,16 @@ func (l Loader) Draft(ctx context.Context, file File, parameters Parameters, goa
 
 func (l Loader) draftTemplate(ctx context.Context, file File, parameters Parameters, goal Goal) (Draft, error) {
 	doc := file.Template
-	lookup, err := l.templateTypes(ctx, doc)
+	types, err := l.templateTypes(ctx, doc)
 	if err != nil {
 		return Draft{}, err
 	}
-	t, findings := template.Read(doc, lookup)
+	t, findings := template.Read(doc, types)
 	values, err := parameters.resolve(ctx, l.Files, t)
 	if err != nil {
 		return Draft{}, err
 	}
-	draft := Draft{loader: l, goal: goal, template: t, lookup: lookup, parameters: values, artifacts: file.Artifacts}
+	draft := Draft{loader: l, goal: goal, template: t, lookup: types, parameters: values, artifacts: file.Artifacts}
 	_, unbound := draft.bind(template.Inputs{IgnoreDefaults: goal == Deleted})
 	if err := template.SortUnique(slices.Concat(findings, unbound)).Err(); err != nil {
 		return Draft{}, err
@@ -85,8 +86,9 @@ func (l Loader) draftTemplate(ctx context.Context, file File, parameters Paramet
 	return draft, nil
 }
 
-// Bind finishes the checks, now that the deployment's name, account and region are known.
-func (d Draft) Bind(place template.Inputs) (Desired, error) {
+// Bind finishes the checks, now that the deployment's name, account and region are known. Unless the
+// goal is to delete, it fetches the values from outside, apart from those of dynamic references.
+func (d Draft) Bind(ctx context.Context, place template.Inputs, outside *lookup.Fetcher) (Desired, error) {
 	if d.template == nil {
 		var findings diag.List
 		for _, r := range d.resources {
@@ -94,8 +96,20 @@ func (d Draft) Bind(place template.Inputs) (Desired, error) {
 		}
 		return Desired{resources: d.resources, artifacts: d.artifacts}, findings.Err()
 	}
-	desired, findings := d.bind(place)
-	return desired, template.SortUnique(findings).Err()
+	place.Answers = outside.Known
+	for {
+		desired, findings := d.bind(place)
+		if d.goal == Deleted {
+			return desired, template.SortUnique(findings).Err()
+		}
+		fetched, err := outside.Fetch(ctx, desired.bound.Queries()...)
+		if err != nil {
+			return Desired{}, err
+		}
+		if !fetched { // else a value may switch on a part of the template that needs more
+			return desired, template.SortUnique(findings).Err()
+		}
+	}
 }
 
 func (d Draft) bind(in template.Inputs) (Desired, diag.List) {
@@ -158,13 +172,18 @@ func (d Desired) Declares(name string) bool { return d.IsTemplate() && d.bound.R
 
 // Resolve works out one of Names from the states of the resources that it needs. With nil states, none is known.
 func (d Desired) Resolve(name string, states template.States) (Resource, diag.List) {
+	return d.ResolveWith(name, states, nil)
+}
+
+// ResolveWith is Resolve with other answers than Bind had, unless they are nil.
+func (d Desired) ResolveWith(name string, states template.States, answers template.Answers) (Resource, diag.List) {
 	if !d.IsTemplate() {
 		if i, ok := d.indexByName[name]; ok {
 			return d.resources[i], nil
 		}
 		return Resource{}, nil
 	}
-	resolved, findings := d.bound.Resolve(d.bound.Resource(name), states)
+	resolved, findings := d.bound.ResolveWith(d.bound.Resource(name), states, answers)
 	return d.inStack(fromTemplate(resolved), resolved.Held), findings
 }
 
@@ -180,16 +199,35 @@ func (d Desired) DeletionPolicy(name string) template.Policy {
 }
 
 // Outputs works out a template's outputs. One that cannot be had is null, with a warning.
-func (d Desired) Outputs(states template.States) (*document.Node, diag.List) {
+// It also lists the values from outside that they use.
+func (d Desired) Outputs(
+	states template.States, answers template.Answers,
+) (*document.Node, []template.Query, diag.List) {
 	if !d.IsTemplate() {
-		return document.NewObject(), nil
+		return document.NewObject(), nil, nil
 	}
-	outputs, findings := d.bound.Outputs(states)
+	outputs, queries, findings := d.bound.Outputs(states, answers)
 	outputs.Walk(func(_ document.Path, n *document.Node) bool {
 		if n.Is(document.Unknown) {
 			*n = document.Node{Kind: document.Null}
 		}
 		return true
 	})
-	return outputs, findings.AsWarnings()
+	return outputs, queries, findings.AsWarnings()
+}
+
+// DynamicKinds lists the kinds of dynamic reference that a template's resources have.
+func (d Desired) DynamicKinds() []template.QueryKind {
+	if !d.IsTemplate() {
+		return nil
+	}
+	return d.bound.DynamicKinds()
+}
+
+// Exports maps the name of each export to its output.
+func (d Desired) Exports() map[string]string {
+	if !d.IsTemplate() {
+		return nil
+	}
+	return d.bound.Exports()
 }

@@ -28,6 +28,9 @@ type Resource struct {
 	InTemplate bool
 	// Needs names the template's resources that this one refers to or has under DependsOn.
 	Needs []string
+	// Queries are the values from outside that it uses, and Secrets the properties that hold secure ones.
+	Queries []template.Query
+	Secrets []template.SecretUse
 
 	DeletionPolicy, ReplacePolicy template.Policy
 	// Held is set if Type and Properties are those of a stack that only holds the template's resource.
@@ -37,8 +40,26 @@ type Resource struct {
 func fromTemplate(r template.Resolved) Resource {
 	return Resource{
 		Type: r.Type, Properties: r.Properties, At: r.At, InTemplate: true,
+		Queries: r.Queries, Secrets: r.Secrets,
 		Needs: r.Needs, DeletionPolicy: r.DeletionPolicy, ReplacePolicy: r.ReplacePolicy,
 	}
+}
+
+// HasDynamicReference reports whether a {{resolve:...}} is in the resource.
+func (r Resource) HasDynamicReference() bool {
+	return slices.ContainsFunc(r.Queries, func(q template.Query) bool { return q.Dynamic })
+}
+
+// Unresolved is Properties with each secure dynamic reference as it is written, for CloudFormation to resolve.
+// One that is under Fn::Base64, or shares its text with a NoEcho value, stays resolved and marked.
+func (r Resource) Unresolved() *document.Node {
+	properties := r.Properties.Clone()
+	for _, use := range r.Secrets {
+		if n := properties.Find(use.Path); n != nil && !use.Encoded && !use.Sensitive {
+			*n = document.Node{Kind: document.String, Text: use.Text, At: n.At}
+		}
+	}
+	return properties
 }
 
 // NamedIdentifier is the identifier that the file gives or determines, or "".

@@ -20,6 +20,10 @@ import (
 type Inputs struct {
 	Parameters                            map[string]string
 	StackName, Account, Region, Partition string
+	// Answers holds the values from outside that have been fetched. Nil means none.
+	Answers Answers
+	// Earlier are the parameters of the last apply. Under Partial, they say what its loops made.
+	Earlier map[string]string
 	// Partial lets a parameter have no value.
 	Partial bool
 	// IgnoreDefaults leaves a parameter that is not given unknown, as an earlier run may have given it. It needs Partial.
@@ -29,6 +33,9 @@ type Inputs struct {
 	Target shell.Target
 }
 
+// final reports whether a pseudo parameter with no value will never have one.
+func (in Inputs) final() bool { return in.Region != "" && !in.Partial }
+
 // Bound is a template with its parameters given. It is safe for concurrent use.
 type Bound struct {
 	*Template
@@ -37,6 +44,10 @@ type Bound struct {
 
 	values          map[string]*document.Node // of parameters and pseudo parameters, by name
 	resourceEnabled map[string]conditionValue // the Condition of each resource, by its name
+	answers         Answers
+	queries         []Query
+	dynamicKinds    []QueryKind
+	exports         map[string]string // the output of each export
 	// inputsFinal means that a pseudo parameter with no value will never have one.
 	inputsFinal bool
 	target      shell.Target
@@ -70,31 +81,44 @@ type States func(name string) State
 // Bind gives the template its parameters and decides its conditions. Its findings
 // are all that can be told before any resource is read.
 func (t *Template) Bind(in Inputs) (*Bound, diag.List) {
+	t, loopQueries, problems := t.expandFor(in)
 	b := &Bound{
 		Template:        t,
 		target:          in.Target,
+		answers:         in.Answers,
 		values:          pseudoValues(in),
 		resourceEnabled: map[string]conditionValue{},
 		refs:            map[string]quirks.Ref{},
 		stacks:          in.Stacks,
-		inputsFinal:     in.Region != "" && !in.Partial,
+		inputsFinal:     in.final(),
 	}
 	b.openAccounts()
 	e := newEvaluator(b, nil)
-	problems := b.bindParameters(in, e.account.budget)
+	e.queries = loopQueries
+	problems = append(problems, b.bindParameters(in, e.account.budget)...)
+	if !in.Partial {
+		e.checkRules()
+	}
 	for _, r := range t.Resources {
 		b.resourceEnabled[r.Name] = e.evalConditionOf(r.body)
 		if b.resourceEnabled[r.Name] == conditionTrue {
 			b.Active = append(b.Active, r)
 		}
 	}
+	needs := map[string][]reference{}
 	for _, r := range b.Active {
 		resolved := e.resource(r)
+		needs[r.Name] = e.references
 		if r.Type != nil {
 			b.refs[r.Name] = quirks.RefOf(r.Type, resolved.Properties)
 		}
 	}
-	e.outputs()
+	if t.extended && !in.Partial { // a name that a function gives is only now known
+		problems = append(problems, t.cycles(needs)...)
+	}
+	b.exports = e.exportNames(e.outputs())
+	b.queries = slices.DeleteFunc(e.queries, func(q Query) bool { return q.Dynamic })
+	b.dynamicKinds = e.dynamicKinds
 	b.decided = e.conditionCache
 	b.heldAttributes = e.attributesRead
 	if e.account.exceeded() {
@@ -123,7 +147,6 @@ func (b *Bound) bindParameters(in Inputs, total *budget) diag.List {
 			at = n.At
 		}
 		switch {
-		case p.fromSSM: // already reported as unsupported
 		case given:
 			value, findings := p.value(text, at, total)
 			b.values[p.name] = value
@@ -180,8 +203,11 @@ func pseudoValues(in Inputs) map[string]*document.Node {
 func (b *Bound) Secrets() []string {
 	var secrets []string
 	for _, p := range b.parameters {
-		b.values[p.name].Walk(func(_ document.Path, n *document.Node) bool {
-			if p.noEcho && n.Scalar() != "" {
+		if !p.noEcho {
+			continue
+		}
+		newEvaluator(b, nil).valueOf(p.name, p).Walk(func(_ document.Path, n *document.Node) bool {
+			if n.Scalar() != "" {
 				secrets = append(secrets, scalarText(n))
 			}
 			return true
@@ -192,21 +218,21 @@ func (b *Bound) Secrets() []string {
 
 // Resolve works out one resource from the states of those that it needs.
 func (b *Bound) Resolve(r *Resource, states States) (Resolved, diag.List) {
+	return b.ResolveWith(r, states, nil)
+}
+
+// ResolveWith is Resolve with other answers than Bind had, unless they are nil.
+func (b *Bound) ResolveWith(r *Resource, states States, answers Answers) (Resolved, diag.List) {
 	e := newEvaluator(b, states)
+	if answers != nil {
+		e.answers = answers
+	}
 	e.account = b.accounts[r.Name]
 	e.account.release()
 	resolved := e.resource(r)
+	resolved.Queries = e.queries
 	if e.account.exceeded() {
 		resolved = newEvaluator(b, nil).resource(r) // a delete still needs its references and policies
 	}
 	return resolved, e.findings()
-}
-
-// Outputs works out the outputs whose condition holds.
-func (b *Bound) Outputs(states States) (*document.Node, diag.List) {
-	e := newEvaluator(b, states)
-	e.account = b.outputsAccount
-	e.account.release()
-	outputs := e.outputs()
-	return outputs, e.findings()
 }

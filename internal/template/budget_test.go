@@ -82,7 +82,7 @@ func TestAttributesCountTowardsTheLimit(t *testing.T) {
 			t.Fatalf("%s: %v", name, problems)
 		}
 	}
-	if _, problems := b.Outputs(states); !overLimit(problems) {
+	if _, _, problems := b.Outputs(states, nil); !overLimit(problems) {
 		t.Errorf("the third copy, in an output, gave %v", problems)
 	}
 	last, problems := b.Resolve(b.Resource("Q2"), states)

@@ -20,6 +20,9 @@ type Resolved struct {
 	At diag.Range
 	// Needs names the resources that this one refers to or has under DependsOn.
 	Needs []string
+	// Queries are the values from outside that it uses, and Secrets the properties that hold secure ones.
+	Queries []Query
+	Secrets []SecretUse
 
 	DeletionPolicy, ReplacePolicy Policy
 	// Held is set if a stack is to hold the resource.
@@ -40,7 +43,7 @@ func Check(doc *document.Node, lookup Lookup) ([]Resolved, diag.List) {
 	}
 	var defaults budget
 	for _, p := range t.parameters {
-		if n := p.body.Get("Default"); n.IsScalar() && !p.fromSSM {
+		if n := p.body.Get("Default"); n.IsScalar() {
 			_, findings := p.value(scalarText(n), n.At, &defaults)
 			for _, f := range findings {
 				f.Severity = diag.Warning // it may be a placeholder that every run replaces
@@ -67,6 +70,7 @@ func (t *Template) check() (resolved []Resolved, problems, unsupported diag.List
 		e.conditionByName(f.Key, f.At)
 	}
 	e.checkDefaults()
+	e.checkRules()
 	needs := map[string][]reference{}
 	for _, r := range t.Resources {
 		e.evalConditionOf(r.body)
@@ -81,13 +85,7 @@ func (t *Template) check() (resolved []Resolved, problems, unsupported diag.List
 	for _, f := range t.outputs {
 		e.evalConditionOf(f.Value)
 		e.value(f.Value.Get("Value"))
-		if export := f.Value.Field("Export"); export != nil {
-			e.report(diag.Warningf(export.At,
-				"ccctl does not carry out Export: %s is printed, but no stack can import it", f.Key))
-		}
-	}
-	if e.account.exceeded() {
-		return nil, append(e.problems, e.account.findings()...), e.unsupported
+		e.exportName(f)
 	}
 	return resolved, append(e.problems, t.cycles(needs)...), e.unsupported
 }

@@ -1,6 +1,7 @@
 package template
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -34,6 +35,10 @@ func (e *evaluator) evalConditionOf(body *document.Node) conditionValue {
 
 // conditionRef evaluates the condition that n names.
 func (e *evaluator) conditionRef(n *document.Node) conditionValue {
+	n = cmp.Or(e.computed(n), n)
+	if n.Is(document.Unknown) {
+		return conditionUnknown
+	}
 	if !n.IsScalar() {
 		e.errorf(n.At, "this must be the name of a condition, with no function")
 		return conditionUnknown
@@ -75,6 +80,10 @@ func (e *evaluator) condition(n *document.Node) conditionValue {
 		return e.combine(name, arg, conditionFalse, conditionTrue)
 	case "Fn::Or":
 		return e.combine(name, arg, conditionTrue, conditionFalse)
+	case "Fn::If":
+		if e.rule != "" && len(arg.Elements()) > 0 && !arg.Items[0].IsScalar() {
+			return e.ruleIf(arg)
+		}
 	case "Fn::Not":
 		if args, ok := e.arguments(arg, name, "condition"); ok {
 			if inner := e.condition(args[0]); inner != conditionUnknown {

@@ -31,5 +31,11 @@ func (b *Bound) Definition(name string) string {
 	for _, parameter := range slices.Sorted(maps.Keys(b.values)) {
 		parts = append(parts, parameter+"="+b.values[parameter].Canonical())
 	}
+	resolved, _ := b.Resolve(b.Resource(name), nil)
+	for _, q := range resolved.Queries {
+		if answer, ok := newEvaluator(b, nil).ask(q, resolved.At); ok {
+			parts = append(parts, q.String()+"="+answer.Value+strings.Join(answer.Items, ","))
+		}
+	}
 	return strings.Join(parts, "\n")
 }

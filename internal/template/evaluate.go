@@ -14,6 +14,9 @@ import (
 type evaluator struct {
 	*Bound
 	states States
+	// answers may differ from Bound's, and queries lists what they were asked.
+	answers Answers
+	queries []Query
 	// allBranches means that no parameter is known, so every branch is looked at.
 	allBranches bool
 
@@ -28,6 +31,12 @@ type evaluator struct {
 	unknownKinds map[*document.Node]document.Kind
 	// attributesRead lists those of each resource in a stack.
 	attributesRead map[string][]stack.Attribute
+	// encodedSecrets holds, for a result of Fn::Base64, the secure references that went into it.
+	encodedSecrets map[*document.Node]SecretUse
+	dynamic        dynamicScope
+	dynamicKinds   []QueryKind // of the references met in properties
+	rule           string      // the one being evaluated, or ""
+	inJSON         bool        // within Fn::ToJsonString
 	// account is charged for every value. A function that can make a large one in one step pays first.
 	account *account
 }
@@ -43,9 +52,14 @@ func newEvaluator(b *Bound, states States) *evaluator {
 		states = func(string) State { return State{} }
 	}
 	return &evaluator{
-		Bound: b, states: states, conditionCache: map[string]conditionValue{},
+		Bound:          b,
+		states:         states,
+		answers:        b.answers,
+		conditionCache: map[string]conditionValue{},
 		unknownKinds:   map[*document.Node]document.Kind{},
-		attributesRead: map[string][]stack.Attribute{}, account: newAccount(),
+		attributesRead: map[string][]stack.Attribute{},
+		encodedSecrets: map[*document.Node]SecretUse{},
+		account:        newAccount(),
 	}
 }
 
@@ -107,10 +121,6 @@ func (e *evaluator) value(n *document.Node) *document.Node {
 	} else if n.Is(document.List) || n.Is(document.Object) {
 		return e.container(n)
 	}
-	if out.Is(document.String) && strings.Contains(out.Text, "{{resolve:") {
-		return e.reportUnsupported(notSupported(out.At, "dynamic references ({{resolve:...}})").
-			WithHint("make it a NoEcho parameter, and give the value with --param"))
-	}
 	return out
 }
 
@@ -123,8 +133,10 @@ func (e *evaluator) container(n *document.Node) *document.Node {
 	}
 	for _, f := range n.Fields {
 		switch {
-		case f.Key == "Fn::Transform", strings.HasPrefix(f.Key, "Fn::ForEach"):
-			return e.reportUnsupported(notSupported(f.At, f.Key))
+		case f.Key == "Fn::Transform":
+			return e.reportUnsupported(macroNotSupported(f.At, f.Key))
+		case isLoop(f.Key):
+			return e.report(needsExtensions(f.At, "Fn::ForEach"))
 		case strings.HasPrefix(f.Key, "Fn::"):
 			return e.report(diag.Errorf(f.At, "%s must be the only key of its object", f.Key).
 				WithHint("check the indentation of the lines around it"))
@@ -135,55 +147,6 @@ func (e *evaluator) container(n *document.Node) *document.Node {
 		}
 	}
 	return out
-}
-
-func (e *evaluator) call(name string, arg *document.Node, at diag.Range) *document.Node {
-	switch name {
-	case "Ref":
-		return e.refCall(arg)
-	case "Fn::GetAtt":
-		return e.getAttCall(arg)
-	case "Fn::If":
-		return e.ifCall(arg)
-	case "Fn::Sub":
-		return e.sub(arg)
-	case "Fn::Join":
-		return e.join(arg)
-	case "Fn::Select":
-		return e.selectItem(arg)
-	case "Fn::Split":
-		return e.split(arg)
-	case "Fn::FindInMap":
-		return e.findInMap(arg)
-	case "Fn::Base64":
-		return e.base64(arg)
-	case "Fn::Cidr":
-		return e.cidr(arg)
-	case "Fn::Equals", "Fn::And", "Fn::Or", "Fn::Not", "Condition":
-		return e.report(diag.Errorf(at, "%s only works under Conditions", name).
-			WithHint("name a condition there, and choose a value with Fn::If"))
-	case "Fn::ImportValue", "Fn::GetAZs", "Fn::GetStackOutput":
-		e.value(arg)
-		return e.reportUnsupported(notSupported(at, name).
-			WithHint("make it a parameter, and give the value with --param"))
-	case "Fn::Transform", "Fn::Length", "Fn::ToJsonString":
-		return e.reportUnsupported(notSupported(at, name))
-	}
-	if strings.HasPrefix(name, "Fn::ForEach") {
-		return e.reportUnsupported(notSupported(at, name))
-	}
-	problem := diag.Errorf(at, "unknown function %s", name)
-	if at.IsHidden() { // the name may be a password that starts with !
-		problem = diag.Errorf(at, "unknown function").WithHint("put text that starts with ! in quotes")
-	}
-	known := []string{"Ref", "GetAtt", "If", "Sub", "Join", "Select", "Split", "FindInMap", "Base64", "Cidr"}
-	if near, ok := diag.Nearest(strings.TrimPrefix(name, "Fn::"), known); ok {
-		if near != "Ref" {
-			near = "Fn::" + near
-		}
-		problem = problem.WithSuggestion(near)
-	}
-	return e.report(problem)
 }
 
 // arguments returns a function's list of arguments, not yet worked out, if it has as many as usage shows.

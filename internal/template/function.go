@@ -14,7 +14,11 @@ import (
 // concat joins scalars into one text.
 func (e *evaluator) concat(parts []*document.Node, separator string, at diag.Range) *document.Node {
 	if anyUnknown(parts...) {
-		return inheritSensitive(e.unknownOfKind(document.String), parts...)
+		n := inheritSensitive(e.unknownOfKind(document.String), parts...)
+		if e.noteDynamic(parts...) {
+			n.MarkSensitive()
+		}
+		return n
 	}
 	texts := make([]string, len(parts))
 	size := 0
@@ -39,8 +43,9 @@ func (e *evaluator) sub(arg *document.Node) *document.Node {
 	} else if len(arg.Elements()) == 1 {
 		format = arg.Items[0]
 	}
+	format = e.computed(format)
 	if !format.IsScalar() {
-		if e.transformed {
+		if e.transformed || format.Is(document.Unknown) {
 			return unknown(arg.At)
 		}
 		return e.errorf(arg.At, "Fn::Sub takes text, or a list of 2: [text, variables]")
@@ -224,10 +229,16 @@ func (e *evaluator) mappingValue(n *document.Node) *document.Node {
 
 func (e *evaluator) base64(arg *document.Node) *document.Node {
 	n := e.concat([]*document.Node{e.scalar(arg, "the argument of Fn::Base64")}, "", arg.At)
-	if n.Is(document.Unknown) {
-		return n
+	n.At = arg.At
+	use := e.resolveDynamic(n) // which could not be found once it is encoded
+	if !n.Is(document.Unknown) {
+		n = inheritSensitive(document.NewString(base64.StdEncoding.EncodeToString([]byte(n.Text))), n)
 	}
-	return inheritSensitive(document.NewString(base64.StdEncoding.EncodeToString([]byte(n.Text))), n)
+	if use.Text != "" {
+		use.Encoded = true
+		e.encodedSecrets[n] = use
+	}
+	return n
 }
 
 func (e *evaluator) cidr(arg *document.Node) *document.Node {

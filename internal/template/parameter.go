@@ -20,7 +20,7 @@ type parameter struct {
 	isList   bool
 	isNumber bool // or a list of numbers
 	noEcho   bool
-	// fromSSM means that the value is the name of an SSM parameter, which CloudFormation would read.
+	// fromSSM means that the value is the name of an SSM parameter, whose own value Ref gives.
 	fromSSM bool
 }
 
@@ -66,11 +66,8 @@ func (r *reader) readParameterType(p *parameter, n *document.Node) {
 	name := n.Scalar()
 	p.isList = strings.Contains(name, "List<") || strings.Contains(name, "CommaDelimitedList")
 	p.isNumber = name == "Number" || name == "List<Number>"
-	p.fromSSM = strings.HasPrefix(name, "AWS::SSM::Parameter::Value<")
+	p.fromSSM = isSSMType(name)
 	switch {
-	case p.fromSSM:
-		r.reportUnsupported(notSupported(n.At, "the parameter type "+name).
-			WithHint("make it a String, and give the value with --param"))
 	case name == "String", name == "CommaDelimitedList", name == "List<String>", p.isNumber:
 	case strings.HasPrefix(name, "AWS::"), strings.HasPrefix(name, "List<AWS::"):
 	default:
@@ -115,16 +112,17 @@ func parseNumber(text string) *big.Rat {
 
 // value checks the text given for the parameter, and returns what Ref gives.
 func (p *parameter) value(text string, at diag.Range, total *budget) (*document.Node, diag.List) {
-	if p.isList && !total.spend(nodeBytes*strings.Count(text, ","), at) {
+	isList := p.isList && !p.fromSSM // the text is then one name
+	if isList && !total.spend(nodeBytes*strings.Count(text, ","), at) {
 		return nil, total.findings()
 	}
 	items := []string{text}
-	if p.isList {
+	if isList {
 		items = strings.Split(text, ",")
 	}
 	list := document.NewList()
 	for _, item := range items {
-		if p.isList {
+		if isList {
 			item = strings.TrimSpace(item)
 		}
 		if rule := p.violation(item); rule != "" {
@@ -136,7 +134,7 @@ func (p *parameter) value(text string, at diag.Range, total *budget) (*document.
 		}
 		list.Items = append(list.Items, n)
 	}
-	if p.isList {
+	if isList {
 		return list, nil
 	}
 	return list.Items[0], nil

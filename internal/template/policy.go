@@ -40,11 +40,7 @@ func (e *evaluator) policy(body *document.Node, key string) Policy {
 	if body.Field(key) == nil {
 		return NoPolicy
 	}
-	before := len(e.references)
-	n := e.value(body.Get(key))
-	if len(e.references) > before {
-		e.errorf(body.Get(key).At, "%s cannot depend on a resource", key)
-	}
+	n := e.withoutResources(body.Get(key), key)
 	switch n.Scalar() {
 	case "Delete":
 		return Delete

@@ -26,11 +26,15 @@ func (r *reader) errorf(at diag.Range, format string, args ...any) {
 	r.report(diag.Errorf(at, format, args...))
 }
 
-// read checks the form of every section. Functions are left to the evaluator.
-func read(doc *document.Node, lookup Lookup) (*Template, diag.List) {
-	r := &reader{Template: &Template{resources: map[string]*Resource{}, transformed: doc.Field("Transform") != nil}}
+// readHead checks the form of the sections that hold no loop. Functions are left to the evaluator.
+func readHead(doc *document.Node) *reader {
+	r := &reader{Template: &Template{resources: map[string]*Resource{}}}
+	r.readTransforms(doc.Get("Transform"))
 	r.checkKeys(doc, "a template", manifest.Sections())
-	r.checkUnsupportedSections(doc)
+	if f := doc.Field("Hooks"); f != nil && len(f.Value.Members()) > 0 {
+		r.reportUnsupported(notSupported(f.At, "the Hooks section").
+			WithHint("remove it, or deploy the template with CloudFormation"))
+	}
 	if v := doc.Get("AWSTemplateFormatVersion"); v != nil && v.Scalar() != "2010-09-09" {
 		r.report(diag.Errorf(v.At, "the only AWSTemplateFormatVersion is 2010-09-09").WithSuggestion("2010-09-09"))
 	}
@@ -38,13 +42,23 @@ func read(doc *document.Node, lookup Lookup) (*Template, diag.List) {
 		r.readParameter(f)
 	}
 	r.mappings = r.section(doc, "Mappings")
+	for _, f := range r.section(doc, "Rules").Members() {
+		r.readRule(f)
+	}
+	return r
+}
+
+// readBody checks the form of the other sections, once their loops have been run.
+func (r *reader) readBody(doc *document.Node, lookup Lookup) {
 	r.conditions = r.section(doc, "Conditions")
 	if f := doc.Field("Resources"); f == nil || f.Value.Is(document.Null) {
 		r.report(diag.Errorf(doc.At, "the template has no Resources").
 			WithHint("write Resources: {} if it is meant to have none"))
 	}
 	for _, f := range r.section(doc, "Resources").Members() {
-		r.readResource(f, lookup)
+		if f.Value.Get("Type").Scalar() != cdkMetadata {
+			r.readResource(f, lookup)
+		}
 	}
 	for _, f := range r.section(doc, "Outputs").Members() {
 		if r.checkEntry(f, "output", "Value", []string{"Value", "Description", "Condition", "Export"}) {
@@ -52,22 +66,6 @@ func read(doc *document.Node, lookup Lookup) (*Template, diag.List) {
 		}
 	}
 	r.hideSecrets(doc)
-	return r.Template, r.problems
-}
-
-func (r *reader) checkUnsupportedSections(doc *document.Node) {
-	for _, f := range doc.Fields {
-		switch f.Key {
-		case "Transform":
-			r.reportUnsupported(notSupported(f.At, "Transform").
-				WithHint("expand the template first, or deploy it with CloudFormation"))
-		case "Rules", "Hooks":
-			if len(f.Value.Members()) > 0 {
-				r.reportUnsupported(notSupported(f.At, "the "+f.Key+" section").
-					WithHint("remove it, or deploy the template with CloudFormation"))
-			}
-		}
-	}
 }
 
 // section returns a top-level section without the entries that are macros.
@@ -82,10 +80,16 @@ func (r *reader) section(doc *document.Node, name string) *document.Node {
 	}
 	entries := document.NewObject()
 	for _, f := range n.Fields {
-		if strings.HasPrefix(f.Key, "Fn::") {
-			r.reportUnsupported(notSupported(f.At, f.Key))
+		switch {
+		case isLoop(f.Key) && !r.extended:
+			r.report(needsExtensions(f.At, "Fn::ForEach"))
 			r.transformed = true
-		} else {
+		case isLoop(f.Key):
+			r.errorf(f.At, "Fn::ForEach only works under Conditions, Resources and Outputs")
+		case strings.HasPrefix(f.Key, "Fn::"):
+			r.reportUnsupported(macroNotSupported(f.At, f.Key))
+			r.transformed = true
+		default:
 			entries.Fields = append(entries.Fields, f)
 		}
 	}
@@ -141,13 +145,15 @@ func (r *reader) readResource(f document.Field, lookup Lookup) {
 	}
 	n := f.Value.Get("Type")
 	name := n.Scalar()
-	switch feature := cloudFormationOnly(name); {
+	if problem, refused := refusedType(name, n.At); refused {
+		res.typeProblems = diag.List{problem}
+		return
+	}
+	switch {
 	case name == "":
 		r.errorf(n.At, "the Type of %s must be a type name such as AWS::S3::Bucket", f.Key)
 	case stack.IsCustom(name):
 		res.Type = stack.CustomType(name)
-	case feature != "":
-		res.typeProblems = diag.List{notSupported(n.At, feature).WithHint("only CloudFormation can make it")}
 	default:
 		var problems diag.List
 		res.Type, problems = lookup(name, n.At)

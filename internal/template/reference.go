@@ -53,7 +53,10 @@ func (e *evaluator) ref(name string, at diag.Range) *document.Node {
 		}
 		return e.unknownName(problem, name, slices.Concat(e.parameterNames(), e.resourceNames(), pseudoNames()))
 	}
-	n := e.values[name].Clone()
+	n := e.valueOf(name, p)
+	if e.inJSON {
+		numbersAsText(n)
+	}
 	switch {
 	case n != nil:
 	case p == nil && e.inputsFinal:

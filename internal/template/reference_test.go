@@ -19,7 +19,7 @@ func refOf(t *testing.T, typ *schema.Type, declared string, state State) (string
 		"Resources: {X: {Type: " + typ.Name + ", Properties: {" + declared + "}}}"
 	tmpl, problems := Read(testenv.Doc(t, text), func(string, diag.Range) (*schema.Type, diag.List) { return typ, nil })
 	b, _ := tmpl.Bind(inputs(nil))
-	outputs, more := b.Outputs(func(string) State { return state })
+	outputs, _, more := b.Outputs(func(string) State { return state }, nil)
 	return outputs.Get("O").Scalar(), append(problems, more...)
 }
 

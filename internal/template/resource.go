@@ -16,7 +16,10 @@ func (e *evaluator) resource(r *Resource) Resolved {
 	e.checkUnsupportedAttributes(r)
 	if f := r.body.Field("Properties"); f != nil {
 		out.At = f.At
+		e.dynamic = resolveAll
 		n := e.value(f.Value)
+		out.Secrets = e.resolveDynamicIn(n)
+		e.dynamic = resolveNone
 		switch {
 		case n == nil: // AWS::NoValue
 		case n.Is(document.Object), n.Is(document.Unknown) && e.allBranches:
@@ -52,27 +55,22 @@ func (e *evaluator) resource(r *Resource) Resolved {
 
 func (e *evaluator) checkUnsupportedAttributes(r *Resource) {
 	e.unsupported = append(e.unsupported, r.typeProblems...)
-	for _, key := range []string{"CreationPolicy", "UpdatePolicy"} {
-		if f := r.body.Field(key); f != nil {
-			e.reportUnsupported(notSupported(f.At, key).
-				WithHint("remove it, or deploy the template with CloudFormation"))
-		}
-	}
-	if f := r.body.Get("Metadata").Field("AWS::CloudFormation::Init"); f != nil {
-		e.reportUnsupported(notSupported(f.At, f.Key).WithHint("cfn-init reads it from a stack, and there is none"))
-	}
+	e.checkStackAttributes(r)
 	if r.Type != nil {
 		e.checkProvisioned(r)
 	}
 }
 
 func (e *evaluator) dependsOn(n *document.Node) {
+	n = e.computed(n)
 	names := n.Elements()
 	if n != nil && !n.Is(document.List) {
 		names = []*document.Node{n}
 	}
 	for _, name := range names {
+		name = e.computed(name)
 		switch r := e.resources[scalarText(name)]; {
+		case name == nil, name.Is(document.Unknown): // AWS::NoValue, or not known yet
 		case !name.IsScalar():
 			e.errorf(name.At, "DependsOn takes a resource's name, or a list of names, with no function")
 		case r == nil:
@@ -101,21 +99,4 @@ func (e *evaluator) checkKinds(t *schema.Type, properties *document.Node) {
 		}
 		return true
 	})
-}
-
-func (e *evaluator) outputs() *document.Node {
-	outputs := document.NewObject()
-	for _, f := range e.Template.outputs {
-		if e.evalConditionOf(f.Value) != conditionTrue {
-			continue
-		}
-		n := e.value(f.Value.Get("Value"))
-		switch {
-		case n.Is(document.Null):
-			e.errorf(n.At, "the output %s has no value", f.Key)
-		case n != nil:
-			outputs.Fields = append(outputs.Fields, document.Field{Key: f.Key, At: f.At, Value: n})
-		}
-	}
-	return outputs
 }

@@ -24,10 +24,14 @@ type Template struct {
 	parameters []*parameter
 	mappings   *document.Node
 	conditions *document.Node
+	rules      []document.Field
 	outputs    []document.Field
+	// extended means that the template has the language extensions, and looped is set if it uses Fn::ForEach.
+	extended bool
+	looped   *looped
 	// unsupported holds a finding for each feature of the template as a whole that ccctl lacks.
 	unsupported diag.List
-	// transformed means that a macro may add names, so an unknown one proves nothing.
+	// transformed means that a macro or a loop may add names, so an unknown one proves nothing.
 	transformed bool
 }
 
@@ -50,35 +54,31 @@ type TypeUse struct {
 }
 
 // Types lists each type that the template's resources have, once, leaving out
-// custom resources and those that only a transform understands.
+// custom resources and those that are refused or skipped.
 func Types(doc *document.Node) []TypeUse {
 	var uses []TypeUse
-	for _, f := range doc.Get("Resources").Members() {
-		n := f.Value.Get("Type")
+	for _, n := range typeNodes(doc.Get("Resources")) {
 		name := n.Scalar()
 		listed := slices.ContainsFunc(uses, func(u TypeUse) bool { return u.Name == name })
-		if name != "" && cloudFormationOnly(name) == "" && !stack.IsCustom(name) && !listed {
+		_, refused := refusedType(name, n.At)
+		if name != "" && name != cdkMetadata && !stack.IsCustom(name) && !refused && !listed {
 			uses = append(uses, TypeUse{name, n.At})
 		}
 	}
 	return uses
 }
 
-// cloudFormationOnly names the feature behind a type that only CloudFormation can make.
-func cloudFormationOnly(name string) string {
-	switch {
-	case strings.HasPrefix(name, "AWS::Serverless::"):
-		return name + ", which needs a Transform"
-	case strings.HasSuffix(name, "::MODULE"):
-		return "the module " + name
-	case name == "AWS::CDK::Metadata":
-		return name
+// typeNodes lists the Type of each resource, those in loops too.
+func typeNodes(resources *document.Node) []*document.Node {
+	var nodes []*document.Node
+	for _, f := range resources.Members() {
+		if isLoop(f.Key) {
+			nodes = append(nodes, typeNodes(f.Value.Find(document.Path{"2"}))...)
+		} else if n := f.Value.Get("Type"); n != nil {
+			nodes = append(nodes, n)
+		}
 	}
-	return ""
-}
-
-func notSupported(at diag.Range, what string) diag.Finding {
-	return diag.Errorf(at, "ccctl does not carry out %s", what)
+	return nodes
 }
 
 // suggest offers the nearest of the names, or else lists them when they are few.

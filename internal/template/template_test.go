@@ -57,13 +57,13 @@ func output(t *testing.T, expression string) (*document.Node, []document.Path, d
 	if problems != nil {
 		return nil, nil, problems
 	}
-	outputs, problems := b.Outputs(func(name string) State {
+	outputs, _, problems := b.Outputs(func(name string) State {
 		return map[string]State{
 			"Bucket": {Identifier: "data", Properties: testenv.Doc(t, "Arn: arn:data")},
 			"Path":   {Identifier: "api|p1", Properties: document.NewObject()},
 			"Db":     {Identifier: "db", Properties: testenv.Doc(t, "Endpoint: {Port: '5432'}")},
 		}[name]
-	})
+	}, nil)
 	var hidden []document.Path
 	outputs.Walk(func(p document.Path, n *document.Node) bool {
 		if n.Mark == document.Sensitive {
@@ -136,11 +136,13 @@ func TestFaultsInFunctions(t *testing.T) {
 		`!Equals [a, b]`:                    "only works under Conditions",
 		`!Subb x`:                           `"Fn::Sub"`,
 		`{"Fn::Sub": x, Other: y}`:          "only key",
-		`!ImportValue x`:                    "does not carry out Fn::ImportValue",
-		`!Select [0, !GetAZs ""]`:           "does not carry out Fn::GetAZs",
-		`{"Fn::Transform": {}, A: b}`:       "does not carry out Fn::Transform",
-		`!Sub "{{resolve:ssm:${Later}}}"`:   "dynamic references",
-		`!Join ["", ["{{res", "olve:x}}"]]`: "dynamic references",
+		`!ImportValue {Ref: Bucket}`:        "cannot depend on a resource",
+		`!GetAZs [a]`:                       "must be text",
+		`{"Fn::Transform": {}, A: b}`:       "Fn::Transform is not supported",
+		`{"Fn::Length": [a]}`:               "needs the transform AWS::LanguageExtensions",
+		`!Contains [[a], a]`:                "only works under Rules",
+		`"{{resolve:ssm:${Later}}}"`:        "only Fn::Sub replaces",
+		`!Join ["", ["{{res", "olve:x}}"]]`: "its service must be",
 	} {
 		_, _, problems := output(t, expression)
 		if len(problems) != 1 || problems[0].At.Line != 22 || !strings.Contains(problems[0].Message+" | "+problems[0].Hint, want) {
@@ -184,14 +186,15 @@ func TestCheck(t *testing.T) {
 		queue + "    Properties:\n      QueueName:":                                "error 5 QueueName has no value",
 		queue + "    Properties: {Tags: !Ref 'AWS::Region'}":                       "error 4 Tags takes a list",
 		queue + "    DeletionPolicy: retain":                                       "error 4 DeletionPolicy must be",
-		queue + "    CreationPolicy: {}":                                           "warning 4 ccctl does not carry out CreationPolicy",
+		queue + "    CreationPolicy: {ResourceSignal: {}}":                         "warning 4 CreationPolicy is not supported",
 		queue + "Conditions: {C: !Equals [!Ref A, x]}":                             "error 4 a condition cannot depend",
 		queue + "Conditions: {C: !Not [!Condition C]}":                             "error 4 the conditions depend on each other",
-		queue + "Outputs: {O: {Value: x, Export: {Name: x}}}":                      "warning 4 ccctl does not carry out Export",
+		queue + "Outputs: {O: {Value: x, Export: {Name: !Ref A}}}":                 "error 4 the export name of O cannot depend on a resource",
 		queue + "Parameters: {P: {Type: Strng}}":                                   `error 4 "Strng" is not a parameter type`,
-		queue + "Parameters: {P: {Type: 'AWS::SSM::Parameter::Value<String>'}}":    "warning 4 ccctl does not carry out the parameter type",
-		queue + "  B: {Type: Custom::Thing}\nOutputs: {O: {Value: !GetAtt B.Any}}": "warning 4 ccctl does not carry out the custom resource",
-		queue + "    DependsOn: MadeByMacro\nGlobals: {}\nTransform: Macro":        "warning 6 ccctl does not carry out Transform",
+		queue + "    UpdatePolicy: {AutoScalingRollingUpdate: {}}":                 "warning 4 the UpdatePolicy of A is ignored",
+		queue + "  B: {Type: AWS::CloudFormation::WaitCondition}":                  "warning 4 the wait condition type",
+		queue + "  B: {Type: Custom::Thing}\nOutputs: {O: {Value: !GetAtt B.Any}}": "warning 4 the custom resource",
+		queue + "    DependsOn: MadeByMacro\nGlobals: {}\nTransform: Macro":        "warning 6 the Transform Macro is not supported",
 	} {
 		_, problems := Check(testenv.Doc(t, text), snapshot(t))
 		if len(problems) != 1 || !strings.HasPrefix(fmt.Sprint(problems[0].Severity, " ", problems[0].At.Line, " ", problems[0].Message), want) {

@@ -1,0 +1,130 @@
+package deploy
+
+import (
+	"slices"
+	"strconv"
+
+	"ccctl/internal/document"
+	"ccctl/internal/lastapplied"
+	"ccctl/internal/quirks"
+	"ccctl/internal/record"
+	"ccctl/internal/template"
+)
+
+// As in CloudFormation, a secret that was rotated is no difference by itself. It is
+// sent when the resource is updated for another reason, and never forces a replacement.
+
+// rotated lists the properties whose secure references are as they were sent, and have another value now.
+func (r *instance) rotated() []template.SecretUse {
+	if !r.exists() {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(r.desired.Secrets), func(use template.SecretUse) bool {
+		sent, recorded := r.Entry.Secrets[use.Path.Pointer()]
+		return !recorded || sent.Version == use.Version || sent.Reference != r.d.record.Hash(use.Text)
+	})
+}
+
+// heldBack lists the rotated secrets that the plan leaves as they are.
+func (r *instance) heldBack() []template.SecretUse {
+	return slices.DeleteFunc(r.rotated(), func(use template.SecretUse) bool {
+		return r.sendsRotated && !r.schema.CreateOnly.Covers(use.Path)
+	})
+}
+
+func (r *instance) heldBackSelectors() []document.Selector {
+	var selectors []document.Selector
+	for _, use := range r.heldBack() {
+		selectors = append(selectors, selectorOf(r.desired.Properties, use.Path))
+	}
+	return selectors
+}
+
+// selectorOf names each list item on the way by one of its values where it can, as a read may have another order.
+func selectorOf(properties *document.Node, path document.Path) document.Selector {
+	var selector document.Selector
+	for i, name := range path {
+		step := document.Step{Name: name}
+		if list := properties.Find(path[:i]); list.Is(document.List) {
+			index, _ := strconv.Atoi(name)
+			step = stepTo(list, index)
+		}
+		selector = append(selector, step)
+	}
+	return selector
+}
+
+func stepTo(list *document.Node, index int) document.Step {
+	item := list.Items[index]
+	for _, f := range item.Members() {
+		shared := slices.ContainsFunc(list.Items, func(other *document.Node) bool {
+			return other != item && other.Get(f.Key).Scalar() == f.Value.Text
+		})
+		if f.Value.IsScalar() && !f.Value.IsSensitive() && !shared {
+			return document.Step{Name: f.Key, Match: true, Value: f.Value.Text}
+		}
+	}
+	return document.Step{Name: strconv.Itoa(index)}
+}
+
+func (r *draft) noteRotated() {
+	held := r.heldBack()
+	for _, use := range r.rotated() {
+		subject := "the secret in " + use.Path.String() + " has a new version"
+		if use.Version == "" {
+			subject = "the secret in " + use.Path.String() + " may get a new version"
+		}
+		isHeld := slices.ContainsFunc(held, func(other template.SecretUse) bool { return slices.Equal(other.Path, use.Path) })
+		switch {
+		case !isHeld:
+			r.note(subject + ", which this update sends")
+		case !r.schema.CreateOnly.Covers(use.Path):
+			r.note(subject + "; the next update sends it, or --resend does now")
+		}
+	}
+}
+
+// rememberOutside notes in an entry which values from outside its resource now has.
+func (r *instance) rememberOutside(entry *record.Entry, wrote writeResult) {
+	entry.Outside = r.outsideValues()
+	entry.Secrets = nil
+	held := r.heldBack()
+	for _, use := range r.desired.Secrets {
+		pointer := use.Path.Pointer()
+		sent := r.Entry.Secrets[pointer]
+		isHeld := slices.ContainsFunc(held, func(other template.SecretUse) bool { return other.Path.Pointer() == pointer })
+		unchanged := wrote == nothingWritten && sent.Version == use.Version // which spares a slow hash
+		if !isHeld && !unchanged {
+			sent = record.SentSecret{Reference: r.d.record.Hash(use.Text), Version: use.Version}
+		}
+		if entry.Secrets == nil {
+			entry.Secrets = map[string]record.SentSecret{}
+		}
+		entry.Secrets[pointer] = sent
+	}
+}
+
+// writeResult says whether a resource came to its desired state by a write.
+type writeResult int
+
+const (
+	nothingWritten writeResult = iota
+	written
+)
+
+// earlierSecrets is the recorded read with an unknown secret where one was seen. Its
+// text is not known once it has been rotated, nor in a teardown, which resolves none.
+func (r *instance) earlierSecrets() *document.Node {
+	if !r.d.sentSecrets {
+		return nil
+	}
+	read := lastapplied.Unmask(r.Entry.Read)
+	credentials := quirks.Credentials(r.schema.Name)
+	read.Walk(func(p document.Path, n *document.Node) bool {
+		if len(p) > 0 && credentials.Match(p[len(p)-1]) { // masked for its name alone
+			n.Mark = document.Public
+		}
+		return true
+	})
+	return read
+}

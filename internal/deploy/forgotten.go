@@ -3,7 +3,6 @@ package deploy
 import (
 	"context"
 
-	"ccctl/internal/catalog"
 	"ccctl/internal/lastapplied"
 )
 
@@ -13,7 +12,7 @@ func (d *Deployment) readForgotten(ctx context.Context) []*instance {
 	var found []*instance
 	for _, name := range d.opts.Forget {
 		entry := d.record.Entry(name)
-		t, err := d.loader.Types.Get(ctx, entry.Type, catalog.CurrentOrBlank)
+		t, err := d.loadType(ctx, keyOfEntry(entry))
 		if err != nil || entry.Identifier == "" {
 			continue
 		}

@@ -87,12 +87,12 @@ func (g graph) addHeldOrder(leaving []*draft) {
 	})
 	refs := newReferences()
 	for _, r := range deleted {
-		refs.addLive(r.instance, nil)
+		refs.addLive(r.held(), nil)
 	}
 	followers := g.followers()
 	for _, r := range deleted {
 		var holders []int
-		for value := range refs.readableTo(r.instance) {
+		for value := range refs.readableTo(r.held()) {
 			holders = append(holders, g.deletes[value.holder.name])
 		}
 		g.waitFor(followers, g.deletes[r.name], holders)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ccctl/internal/fail"
+	"ccctl/internal/quirks"
 )
 
 // A resource whose identifier holds another's is a part of it, as a metric filter is of its log group. AWS deletes
@@ -21,6 +22,13 @@ func (p *planner) remadeParent(r *draft) *draft {
 }
 
 func (r *draft) isPartOf(parent *draft) bool {
+	if r.schema.Holds != nil && r.exists() && parent.exists() {
+		held := r.held()
+		return slices.ContainsFunc(quirks.PartOf(held.schema.Name), func(property string) bool {
+			value := held.Live.Get(property)
+			return value.Scalar() == parent.Identifier || slices.Contains(value.Texts(), parent.Identifier)
+		})
+	}
 	parts := strings.Split(r.Identifier, "|")
 	return r.exists() && len(parts) > 1 && slices.Contains(parts, parent.Identifier)
 }

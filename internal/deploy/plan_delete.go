@@ -152,7 +152,7 @@ func (p *planner) protectReferenced(ctx context.Context, kept, leaving []*draft)
 		}
 	}
 	for _, r := range p.d.readForgotten(ctx) {
-		if adoptedAgain := refs.sameResource(r) != nil; !adoptedAgain {
+		if adoptedAgain := refs.sameResource(r.held()) != nil; !adoptedAgain {
 			refs.add(r, nil)
 		}
 	}

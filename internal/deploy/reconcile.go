@@ -57,7 +57,7 @@ func (w *worker) resolveNow(ctx context.Context) (findings diag.List, readErr er
 func (w *worker) planMayBeStale() bool {
 	created := func(other *worker) bool { return other.op.Plan.Action == plan.ActionCreate }
 	waited := w.plan.Action == plan.ActionUpdate && w.run.writes.Load() > 0
-	unnamed := w.isStack() && w.request.HasUnknown()
+	unnamed := w.isStack() && w.op.Request.HasUnknown()
 	return waited || unnamed || slices.ContainsFunc(w.after, created) ||
 		!document.Equal(w.desired.Properties, w.op.Properties)
 }

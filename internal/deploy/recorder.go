@@ -67,6 +67,9 @@ func (rec recorder) finish(ctx context.Context, w finishedWrite) {
 		read = rec.liveAsSent(rec.Entry.Sent)
 	}
 	entry, lesson := rec.history().AfterWrite(lastapplied.Write{Input: in, Sent: w.sent, Outcome: w.outcome, Read: read})
+	if rec.schema.Holds != nil { // its template reads as it was sent, and all else is the stack's own
+		entry.Respelled, lesson = nil, lastapplied.Lesson{}
+	}
 	if rec.request != nil {
 		entry.Needs = rec.desired.Needs
 		rec.rememberOutside(&entry, written)

@@ -6,6 +6,7 @@ import (
 
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
+	"ccctl/internal/quirks"
 	"ccctl/internal/schema"
 	"ccctl/internal/stack"
 )
@@ -39,7 +40,7 @@ func (e *evaluator) checkProvisioned(r *Resource) {
 		problem = notSupported(at, "the custom resource "+r.Type.Name)
 	}
 	hint := "give apply or diff --allow-stacks to put it in a CloudFormation stack of its own"
-	if others := stack.Alternatives(r.Type.Name); others != nil {
+	if others := quirks.Substitutes(r.Type.Name); others != nil {
 		hint += "\nor, with no stack, use " + diag.Join(others, "or")
 	}
 	e.reportUnsupported(problem.WithHint("%s", hint))

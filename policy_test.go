@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
@@ -42,6 +43,8 @@ var policySteps = []struct{ policy, command, makes string }{
 	{"--ops read" + policyStack, "status" + policyStack, "s3:GetObject"},
 	{"logs/loggroup --ops read", "get logs/loggroup app", "cloudformation:GetResource"},
 	{"logs/logstream --ops list", "list logs/logstream --details", "logs:DescribeLogGroups"},
+	{"logs/loggroup --ops list", "list logs/loggroup --regions all", "ec2:DescribeRegions"},
+	{"logs/loggroup --ops read", "wait logs/loggroup app --for LogGroupName=app", "cloudformation:GetResource"},
 	{"logs/loggroup --ops update", "update logs/loggroup app --set RetentionInDays=7 -y", "logs:PutRetentionPolicy"},
 	{"logs/loggroup --ops update", "update logs/loggroup - --set RetentionInDays=5 -y", "cloudformation:UpdateResource"},
 	{"logs/logstream --ops list", "get logs/logstream web --by-name", "logs:DescribeLogGroups"},
@@ -92,7 +95,11 @@ func (l *callLog) onCall(c sandbox.Call) {
 	if c.Operation == sandbox.OpIdentity { // which needs no permission
 		return
 	}
-	l.add("", "cloudformation:"+c.Operation)
+	otherServices := map[string]string{
+		sandbox.OpRegions: "ec2", sandbox.OpZones: "ec2", sandbox.OpSubnets: "ec2",
+		sandbox.OpParameter: "ssm", sandbox.OpSecret: "secretsmanager", sandbox.OpAssumeRole: "sts",
+	}
+	l.add("", cmp.Or(otherServices[c.Operation], "cloudformation")+":"+c.Operation)
 	handlers := map[string]schema.Operation{
 		sandbox.OpCreate: schema.Create, sandbox.OpGet: schema.Read, sandbox.OpUpdate: schema.Update,
 		sandbox.OpDelete: schema.Delete, sandbox.OpList: schema.List,

@@ -26,7 +26,7 @@ var secretPlaces = []string{
 	"Resources: {Db: {Type: AWS::RDS::DBInstance, Propertes: {MasterUserPassword: %s}}}",
 	"Resources: {Db: {Properties: {MasterUserPassword: %s}}}",
 	"Parameters:\n  Pw:\n    Type: Number\n    NoEcho: true\n    Default: %s\nResources: {Q: {Type: AWS::SQS::Queue}}",
-	"Parameters:\n  Pw:\n    Type: String\n    NoEcho: true\n    Defualt: %s\nResources: {}",
+	"Parameters:\n  Pw:\n    Type: String\n    NoEcho: true\n    Defalt: %s\nResources: {}",
 	"Parameters: {Pw: {Type: String, NoEco: true, Default: %s}}\nResources: {}",
 }
 

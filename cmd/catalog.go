@@ -28,11 +28,11 @@ func (e *env) openCatalog(registry catalog.Registry) (*catalog.Catalog, error) {
 	})
 }
 
-// schema finds the schema of a TYPE as users write it.
-func (e *env) schema(name string, freshness catalog.Freshness) (*schema.Type, error) {
+// schema finds the cached schema of a TYPE as users write it.
+func (e *env) schema(name string) (*schema.Type, error) {
 	types, err := e.catalog()
 	if err != nil {
 		return nil, err
 	}
-	return types.Get(e.ctx, name, freshness)
+	return types.Get(e.ctx, name, catalog.Cached)
 }

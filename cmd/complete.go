@@ -155,7 +155,7 @@ func (e *env) ofType(words func(*schema.Type, string) []string) completer {
 		} else {
 			name = typeNamedByFile(e, c)
 		}
-		t, err := e.schema(name, catalog.Cached)
+		t, err := e.schema(name)
 		if err != nil {
 			return nil
 		}

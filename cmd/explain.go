@@ -3,7 +3,6 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
-	"ccctl/internal/catalog"
 	"ccctl/internal/document"
 	"ccctl/internal/explain"
 	"ccctl/internal/fail"
@@ -35,7 +34,7 @@ func runExplain(e *env, typeArg string, paths []string, recursive bool) error {
 		return err
 	}
 	typeName, attached := types.CutPath(typeArg)
-	t, err := e.schema(typeName, catalog.Cached)
+	t, err := e.schema(typeName)
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
-	"ccctl/internal/catalog"
 	"ccctl/internal/document"
 	"ccctl/internal/explain"
 	"ccctl/internal/render"
@@ -26,7 +25,7 @@ is left blank, and ccctl validate names those that are left. No network is used.
 }
 
 func runInit(e *env, typeArg string, all bool) error {
-	t, err := e.schema(typeArg, catalog.Cached)
+	t, err := e.schema(typeArg)
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
-	"ccctl/internal/catalog"
 	"ccctl/internal/document"
 	"ccctl/internal/explain"
 	"ccctl/internal/render"
@@ -30,7 +29,7 @@ and start your file with "# yaml-language-server: $schema=bucket.schema.json".`,
   ccctl schema show s3/bucket --editor > bucket.schema.json`,
 		Args: takes(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			t, err := e.schema(args[0], catalog.Cached)
+			t, err := e.schema(args[0])
 			if err != nil {
 				return err
 			}

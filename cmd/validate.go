@@ -86,7 +86,7 @@ func typeAndPaths(e *env, args []string) (typeArg string, paths []string, err er
 	if len(args) == 0 || args[0] == source.Stdin {
 		return "", args, nil
 	}
-	_, err = e.schema(args[0], catalog.Cached)
+	_, err = e.schema(args[0])
 	_, unknown := errors.AsType[*catalog.UnknownError](err)
 	if unknown && (source.HasExtension(args[0]) || exists(source.LocalPath(args[0]))) {
 		return "", args, nil

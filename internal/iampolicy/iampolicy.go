@@ -40,6 +40,9 @@ type Needs struct {
 func For(needs Needs) Document {
 	doc := Document{Version: "2012-10-17"}
 	doc.add(Allow(cloudControl, "cloudformation:DescribeType"))
+	if slices.Contains(needs.Operations, schema.List) {
+		doc.add(Allow(cloudControl, "ec2:DescribeRegions")) // for --regions all
+	}
 	for _, t := range needs.Types {
 		called := handlersCalled(t, needs.Operations)
 		doc.addHandlers(t, called)

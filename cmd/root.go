@@ -115,6 +115,7 @@ func addCommands(root *cobra.Command, e *env) {
 		newUpdate(e),
 		newEdit(e),
 		newApply(e),
+		newExport(e),
 		newStatus(e),
 		newDelete(e),
 		newUnlock(e),

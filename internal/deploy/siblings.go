@@ -1,7 +1,6 @@
 package deploy
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -50,17 +49,17 @@ func (s siblings) add(r *instance) {
 			}
 			for _, properties := range r.versions(rule) {
 				wanted := properties == r.desired.Properties
-				for _, item := range r.itemsIn(properties, rule) {
-					s.put(shared, properties.Get(rule.Parent), plan.Sibling{Name: r.name, Item: item, Wanted: wanted})
+				for _, item := range rule.Items(properties, r.Live) {
+					s.put(shared, rule.Parents(properties), plan.Sibling{Name: r.name, Item: item, Wanted: wanted})
 				}
 			}
 		}
 	}
 }
 
-func (s siblings) put(shared quirks.SharedList, parents *document.Node, sibling plan.Sibling) {
-	for _, parent := range oneOrMany(parents) {
-		key := resourceKey{shared.Type, parent.Text}
+func (s siblings) put(shared quirks.SharedList, parents []string, sibling plan.Sibling) {
+	for _, parent := range parents {
+		key := resourceKey{shared.Type, parent}
 		if s[key] == nil {
 			s[key] = plan.SharedLists{}
 		}
@@ -79,35 +78,6 @@ func (r *instance) versions(rule quirks.Sibling) []*document.Node {
 		versions = append(versions, r.Live)
 	}
 	return versions
-}
-
-// itemsIn gives the items that one version of the resource's properties stands for.
-func (r *instance) itemsIn(properties *document.Node, rule quirks.Sibling) []*document.Node {
-	if rule.Value != "" {
-		return oneOrMany(cmp.Or(properties.Get(rule.Value), r.Live.Get(rule.Value))) // AWS may have chosen it
-	}
-	item := document.NewObject()
-	for _, name := range rule.Key {
-		value := properties.Get(name)
-		if value == nil && slices.Contains(rule.FilledIn, name) {
-			value = r.Live.Get(name)
-		}
-		if value != nil {
-			item.Set(name, value)
-		}
-	}
-	if len(item.Fields) == 0 || item.HasUnknown() {
-		return nil
-	}
-	return []*document.Node{item}
-}
-
-// oneOrMany lists a scalar, or the scalars of a list.
-func oneOrMany(n *document.Node) []*document.Node {
-	if n.IsScalar() {
-		return []*document.Node{n}
-	}
-	return slices.DeleteFunc(slices.Clone(n.Elements()), func(item *document.Node) bool { return !item.IsScalar() })
 }
 
 // sharedLists names each list of the resource that others add to, with its siblings.

@@ -1,8 +1,12 @@
 package quirks
 
 import (
+	"cmp"
 	_ "embed"
+	"slices"
 	"sync"
+
+	"ccctl/internal/document"
 
 	"go.yaml.in/yaml/v4"
 )
@@ -42,4 +46,38 @@ func SharedListsOf(typeName string) []SharedList {
 		}
 	}
 	return lists
+}
+
+// Parents lists the identifiers of the resources that one with those properties adds to.
+func (s Sibling) Parents(properties *document.Node) []string {
+	return document.NewList(oneOrMany(properties.Get(s.Parent))...).Texts()
+}
+
+// Items gives the items that a resource with those properties and that read stands for.
+func (s Sibling) Items(properties, live *document.Node) []*document.Node {
+	if s.Value != "" {
+		return oneOrMany(cmp.Or(properties.Get(s.Value), live.Get(s.Value))) // AWS may have chosen it
+	}
+	item := document.NewObject()
+	for _, name := range s.Key {
+		value := properties.Get(name)
+		if value == nil && slices.Contains(s.FilledIn, name) {
+			value = live.Get(name)
+		}
+		if value != nil {
+			item.Set(name, value)
+		}
+	}
+	if len(item.Fields) == 0 || item.HasUnknown() {
+		return nil
+	}
+	return []*document.Node{item}
+}
+
+// oneOrMany lists a scalar, or the scalars of a list.
+func oneOrMany(n *document.Node) []*document.Node {
+	if n.IsScalar() {
+		return []*document.Node{n}
+	}
+	return slices.DeleteFunc(slices.Clone(n.Elements()), func(item *document.Node) bool { return !item.IsScalar() })
 }

@@ -18,11 +18,15 @@ func YAMLText(n *document.Node, palette Palette) string {
 type yamlWriter struct {
 	strings.Builder
 	palette Palette
+	// shortForms writes a template's functions as tags, such as !Ref.
+	shortForms bool
 }
 
 // value writes n where the cursor is, and its further lines after indent.
 func (w *yamlWriter) value(n *document.Node, indent string) {
 	switch {
+	case w.shortForms && n.Short:
+		w.function(n, indent)
 	case len(n.Members()) > 0:
 		for i, f := range n.Fields {
 			if i > 0 {
@@ -66,7 +70,7 @@ func (w *yamlWriter) member(f document.Field, indent string) {
 	} else {
 		w.WriteString(w.palette.Key(key) + ":")
 	}
-	if hasChildren(f.Value) {
+	if isTag := w.shortForms && f.Value.Short; hasChildren(f.Value) && !isTag {
 		w.WriteString("\n" + indent + "  ")
 	} else {
 		w.WriteByte(' ')

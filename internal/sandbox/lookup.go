@@ -20,6 +20,7 @@ const (
 	OpExports    = "ListExports"
 	OpStacks     = "DescribeStacks"
 	OpEvents     = "DescribeStackEvents"
+	OpOwner      = "DescribeStackResources"
 	OpAssumeRole = "AssumeRole"
 )
 
@@ -53,6 +54,7 @@ func lookups() map[string]lookup {
 		OpExports:    {cloudFormationService, listExports},
 		OpStacks:     {cloudFormationService, describeStacks},
 		OpEvents:     {cloudFormationService, describeStackEvents},
+		OpOwner:      {cloudFormationService, describeStackResources},
 		OpAssumeRole: {stsService, assumeRole},
 	}
 }

@@ -1,0 +1,61 @@
+package export
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Place is where the resources are. What is "" stays as text in the template.
+type Place struct{ Partition, Region, Account string }
+
+// PlaceOf is as much of the place as the resources' own ARNs tell.
+func PlaceOf(resources []Resource) Place {
+	var place Place
+	for _, r := range resources {
+		for _, c := range (&item{Resource: r}).identityClaims() {
+			fields := strings.Split(c.text, ":")
+			if !isARN(c.text) || len(fields) < 6 || fields[4] == "aws" {
+				continue
+			}
+			place = Place{cmp.Or(place.Partition, fields[1]), cmp.Or(place.Region, fields[3]), cmp.Or(place.Account, fields[4])}
+		}
+	}
+	return place
+}
+
+// split cuts a text at each partition, region and account. The zone us-east-1a is the region and a letter.
+func (place Place) split(text string) []part {
+	var parts []part
+	plainFrom := 0
+	for i := 0; i < len(text); i++ {
+		pseudo, length := place.pseudoAt(text[:i], text[i:])
+		if length == 0 {
+			continue
+		}
+		parts = append(parts, part{text: text[plainFrom:i]}, part{pseudo: pseudo})
+		plainFrom = i + length
+		i += length - 1
+	}
+	parts = append(parts, part{text: text[plainFrom:]})
+	return slices.DeleteFunc(parts, func(p part) bool { return p == part{} })
+}
+
+func (place Place) pseudoAt(before, rest string) (name string, length int) {
+	if before != "" && isAlphanumeric(before[len(before)-1]) {
+		return "", 0
+	}
+	startsWith := func(value string) bool {
+		after, found := strings.CutPrefix(rest, value)
+		return found && value != "" && (after == "" || after[0] < '0' || after[0] > '9')
+	}
+	switch {
+	case place.Partition != "" && strings.HasSuffix(before, "arn:") && strings.HasPrefix(rest, place.Partition+":"):
+		return "AWS::Partition", len(place.Partition)
+	case startsWith(place.Region):
+		return "AWS::Region", len(place.Region)
+	case startsWith(place.Account):
+		return "AWS::AccountId", len(place.Account)
+	}
+	return "", 0
+}

@@ -198,8 +198,8 @@ func TestUpdateThatMayNeedAReplacementShowsItsPatch(t *testing.T) {
 		w.Apply(things("A: {Note: v1}", "B: {Parent: !GetAtt A.LatestVersion, Size: 1}"), "A:create B:create")
 		edited := things("A: {Note: v1, Size: 1}", "B: {Parent: !GetAtt A.LatestVersion, Size: 2}")
 		_, err := w.Run(edited, func(planned engine.Planned) {
-			if p := planned.Changes.Plans()[1]; len(p.Patch) != 1 || p.Patch[0].Path != "/Size" || len(p.MayReset) != 1 {
-				t.Errorf("the plan has the patch %v, and may reset %v", p.Patch, p.MayReset)
+			if p := planned.Changes.Plans()[1]; len(p.Patch) != 1 || p.Patch[0].Path != "/Size" {
+				t.Errorf("the plan has the patch %v", p.Patch)
 			}
 		})
 		if err != nil {

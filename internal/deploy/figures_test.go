@@ -22,7 +22,7 @@ const acceptsAnything = `{"typeName": %q, "properties": {"TestId": {"type": "str
 	"readOnlyProperties": ["/properties/TestId"], "handlers": {"create": {}, "read": {}, "update": {}, "delete": {}}}`
 
 func TestRecordedPairsSettle(t *testing.T) {
-	const wantPairs, wantRespelled = 461, 2
+	const wantPairs, wantRespelled = 461, 1
 	var pairs []struct {
 		SourceFile, TypeName string
 		Declared, Read       *document.Node

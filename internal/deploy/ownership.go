@@ -96,7 +96,7 @@ func (p *planner) holderOf(keys []resourceKey) *draft {
 
 // adopt gives the resource that was just read an entry: a new one, or that of its holder if it has one.
 func (r *draft) adopt(holder *draft) {
-	r.Entry = record.Entry{Type: r.schema.Name, Holds: keyOfType(r.schema).holds, Identifier: r.Identifier}
+	r.Entry = record.Entry{Type: r.schema.Name, Holds: keyOfType(r.schema).holds, Identifier: r.Identifier, Adopted: true}
 	r.claim = claim{kind: adopted}
 	if other := r.d.neighbours()[resourceKey{r.schema.Name, r.Identifier}]; other != "" {
 		r.d.events.Warnf("%s: %s is in the record %s too, and either deployment can now change or delete it", r, r.Identifier, other)

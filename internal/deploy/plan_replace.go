@@ -40,7 +40,7 @@ func (r *draft) editForces(ctx context.Context) bool {
 	}
 	in := r.input(ctx)
 	in.Live, in.Desired, in.Previous = sent, r.request.Masked(), lastapplied.Unmask(sent)
-	in.Prune = false
+	in.Prune, in.Tracked = false, true
 	edits := plan.Compute(in).Changes
 	return slices.ContainsFunc(r.plan.Changes, func(c plan.Change) bool {
 		if !c.Forces {

@@ -111,6 +111,5 @@ func (e Engine) warnNothingSent(c Change) {
 		advice = "; --resend would send them"
 	}
 	names := strings.Join(plan.Labels(c.Plan.NotCompared), ", ")
-	e.Loader.Events.Warnf("%snothing was sent: write-only values cannot be compared (%s)%s",
-		event.Prefix(c.name), names, advice)
+	e.Loader.Events.Warnf("%snothing was sent: %s (%s)%s", event.Prefix(c.name), c.Plan.WhyNotCompared(), names, advice)
 }

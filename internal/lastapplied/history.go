@@ -4,6 +4,8 @@
 package lastapplied
 
 import (
+	"slices"
+
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/plan"
@@ -36,6 +38,7 @@ func (h History) Plan(in plan.Input) (*plan.Plan, []record.Respelling) {
 	// Sending the others without it is the only way to take a write-only value away.
 	in.Resend = in.Resend || len(dropped) > 0
 	p := plan.Compute(in)
+	p.MayReset = slices.DeleteFunc(p.MayReset, func(place plan.Place) bool { return h.neverSent(place.Path) })
 	for _, path := range dropped {
 		p.Warnings = append(
 			p.Warnings,

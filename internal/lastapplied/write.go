@@ -58,7 +58,7 @@ func (h History) AfterWrite(w Write) (record.Entry, Lesson) {
 	if in.Live == nil {
 		return entry, lesson
 	}
-	m := merger{t: in.Type, wrote: true, certain: w.Outcome == Succeeded || w.Outcome == SucceededEarlier}
+	m := merger{t: in.Type, leftUndone: len(lesson.NotApplied) > 0, certain: w.Outcome == Succeeded || w.Outcome == SucceededEarlier}
 	entry.Sent.Properties = m.value(nil, versions{
 		old: h.Entry.Sent.Properties, sent: w.Sent.Properties,
 		before: in.Type.Masked(in.Live, nil), after: in.Type.Masked(w.Read, nil),
@@ -102,8 +102,8 @@ type versions struct{ old, sent, before, after *document.Node }
 // there stays remembered, so that its removal stays a difference.
 type merger struct {
 	t *schema.Type
-	// wrote means that there was a write, and certain that it succeeded.
-	wrote, certain bool
+	// certain means that any write succeeded, and leftUndone that AWS did not apply all of it.
+	certain, leftUndone bool
 }
 
 func (m merger) value(p document.Path, v versions) *document.Node {
@@ -116,7 +116,7 @@ func (m merger) value(p document.Path, v versions) *document.Node {
 		return v.old
 	case v.sent == nil && v.after != nil && !v.old.Is(document.Null) && !m.t.IsDefault(p, v.after):
 		return v.old
-	case m.wrote && v.sent.Is(document.List) && v.old.Is(document.List):
+	case m.leftUndone && v.sent.Is(document.List) && v.old.Is(document.List):
 		return v.old
 	}
 	return v.sent

@@ -128,6 +128,19 @@ func (h History) droppedWriteOnly(in plan.Input) []document.Path {
 	return dropped
 }
 
+// neverSent reports whether the resource has had no write-only value at a path, which has * for list items.
+func (h History) neverSent(pattern document.Path) bool {
+	if h.Entry.Adopted {
+		return false // whoever made it may have given one
+	}
+	for pointer := range h.Entry.Sent.Hashes {
+		if (schema.PathSet{pattern}).Overlaps(pathOf(pointer)) {
+			return false
+		}
+	}
+	return true
+}
+
 // Doubt blanks the hashes of the values that a write may or may not have changed from old.
 func Doubt(t *schema.Type, sent, old record.Sent) record.Sent {
 	sent.Hashes = maps.Clone(sent.Hashes)

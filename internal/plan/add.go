@@ -38,7 +38,7 @@ func (pl *planner) sentCount() int { return len(pl.out.Resent) + len(pl.out.Chan
 func (pl *planner) setsValue(p *property, n *document.Node) bool {
 	counts := func(part *document.Node) bool { return !isNull(part) && !pl.ignored[part] }
 	switch {
-	case p.readOnly || p.writeOnly || pl.ignored[n] || p.meansAbsent(n) || p.isOwnedTag(n):
+	case p.readOnly || p.writeOnly || pl.ignored[n] || p.meansAbsent(n) || p.isOwnedTag(n) || p.isLeftUnset(n):
 		return false
 	case n.Is(document.List):
 		return p.freeForm || slices.ContainsFunc(n.Items, func(item *document.Node) bool {
@@ -50,6 +50,18 @@ func (pl *planner) setsValue(p *property, n *document.Node) bool {
 		return slices.ContainsFunc(n.Fields, func(f document.Field) bool { return counts(f.Value) })
 	}
 	return slices.ContainsFunc(n.Fields, func(f document.Field) bool { return pl.setsValue(p.member(f.Key), f.Value) })
+}
+
+// isLeftUnset reports whether n only says what a create-only value is when none is given. Many reads leave such a
+// value out, and that must not ask for a replacement.
+func (p *property) isLeftUnset(n *document.Node) bool {
+	if !p.createOnly || p.required || p.shape == nil || p.isListItem() {
+		return false
+	}
+	if byDefault := p.shape.Node.Get("default"); byDefault != nil {
+		return document.Equal(n, byDefault)
+	}
+	return n.Is(document.Bool) && n.Text == "false"
 }
 
 // newValue gives a desired value as it is sent where there is nothing to merge it with, or nil if it is not sent.

@@ -114,7 +114,7 @@ func (p *property) choices(desired, live *document.Node) []choice {
 	}
 
 	var groups [][]string // an empty one stands for all the members
-	for _, e := range p.quirks.Of(quirks.Alternatives) {
+	for _, e := range slices.Concat(p.quirks.Of(quirks.Alternatives), p.quirks.Of(quirks.Synonyms)) {
 		groups = append(groups, e.Words())
 	}
 	if p.shape != nil && p.shape.Node.Get("maxProperties").Scalar() == "1" {

@@ -29,11 +29,47 @@ func (a arn) name() string {
 	return a.resource[separator+1:]
 }
 
+// hasName also takes the last part of a path if that is an id that AWS made, and so unique by itself.
+func (a arn) hasName(name string) bool {
+	return a.name() == name || (lastSegment(a.resource) == name && isGeneratedID(name))
+}
+
+func lastSegment(text string) string { return text[strings.LastIndex(text, "/")+1:] }
+
+// isGeneratedID reports whether text ends in a hyphen and twelve or more hexadecimal digits, as a UUID does.
+func isGeneratedID(text string) bool {
+	i := strings.LastIndex(text, "-")
+	digits := text[i+1:]
+	return i > 0 && len(digits) >= 12 && strings.Trim(digits, "0123456789abcdef") == ""
+}
+
+// accountIfRoot gives the account of a root principal's ARN, and any other text as it is.
+func accountIfRoot(text string) string {
+	if a, ok := parseARN(text); ok && a.service == "iam" && a.resource == "root" {
+		return a.account
+	}
+	return text
+}
+
+// mayBeAliasOf reports whether desired is a KMS alias, and live a key's ARN or id.
+func mayBeAliasOf(desired, live string) bool {
+	if a, ok := parseARN(desired); ok && a.service == "kms" {
+		desired = a.resource
+	}
+	if !strings.HasPrefix(desired, "alias/") {
+		return false
+	}
+	if a, ok := parseARN(live); ok {
+		return a.service == "kms" && strings.HasPrefix(a.resource, "key/")
+	}
+	return isGeneratedID(live) && !strings.Contains(live, "/")
+}
+
 // isNameInARN reports whether name is the whole name in an ARN of the caller's account and region.
 func (pl *planner) isNameInARN(name, text string) bool {
 	a, ok := parseARN(text)
 	inRegion := a.region == "" || a.region == pl.in.Region
-	if !ok || !inRegion || name == "" || a.name() != name {
+	if !ok || !inRegion || name == "" || !a.hasName(name) {
 		return false
 	}
 	if a.account == "" {

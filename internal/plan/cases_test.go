@@ -51,7 +51,7 @@ func unordered(s *schema.Shape, name string, n *document.Node) *document.Node {
 }
 
 func TestDiffCases(t *testing.T) {
-	eachCase(t, "diff", 29, func(t *testing.T, _ string, c planCase, in Input) {
+	eachCase(t, "diff", 35, func(t *testing.T, _ string, c planCase, in Input) {
 		p := Compute(in)
 		if string(p.Action) != c.Expect || p.Err() != nil {
 			t.Fatalf("%s\ngot %s (%v): %s", c.Why, p.Action, p.Err(), changesOf(p))

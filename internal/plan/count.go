@@ -14,3 +14,11 @@ func (p *Plan) Differs() bool { return p.Action != ActionNone || p.ChangedOutsid
 
 // ChangedOutside reports whether the plan shows someone else's changes, which it leaves as they are.
 func (p *Plan) ChangedOutside() bool { return len(p.Drift)+len(p.AddedOutside) > 0 }
+
+// WhyNotCompared says in a clause what kind of values NotCompared has.
+func (p *Plan) WhyNotCompared() string {
+	if len(p.Unproved) > 0 {
+		return "some values cannot be compared"
+	}
+	return "write-only values cannot be compared"
+}

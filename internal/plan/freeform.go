@@ -27,12 +27,12 @@ func (p *property) sameDocument(desired, live *document.Node) bool {
 	return rules.same(normalizePolicies(a), normalizePolicies(b))
 }
 
-// asDocument gives the list or object that n is or holds as text. If other is an object, the text may be YAML too.
+// asDocument gives the list or object that n is or holds as text. Beside an object or its JSON, the text may be YAML.
 func asDocument(n, other *document.Node) *document.Node {
 	if !n.IsScalar() {
 		return n
 	}
-	if doc := parseJSONText(n); doc != nil || !isObject(other) {
+	if doc := parseJSONText(n); doc != nil || !isObject(parsedIfJSON(other)) {
 		return doc
 	}
 	if docs, _ := document.Parse("", []byte(n.Text)); len(docs) == 1 && isObject(docs[0]) {

@@ -140,18 +140,36 @@ var exemptions = map[string][]exemption{
 		{"Oam::Sink", "Statement/Action oam:ResourceTypes", 2},
 	},
 	"letter case": {
-		// Values whose case AWS folds, 44: choices,
+		// Values whose case AWS folds, 46: choices,
 		{"Batch::ComputeEnvironment", "Type State", 10},
 		{"EMRServerless::Application", "Type", 1},
 		{"ElasticLoadBalancing::LoadBalancer", "Protocol InstanceProtocol", 4},
 		// the names that database services keep in lower case,
-		{"ElastiCache::", "Engine CacheSubnetGroupName ServerlessCacheName UserGroupId", 10},
+		{"ElastiCache::", "Engine CacheSubnetGroupName ServerlessCacheName UserGroupId UserIds", 12},
 		{"MemoryDB::", "Engine ACLName ClusterName SubnetGroupName", 9},
 		{"Redshift::", "ClusterIdentifier ClusterSubnetGroupName ParameterGroupName", 3},
 		// and host names, hexadecimal, headers and query arguments.
 		{"ElasticLoadBalancingV2::ListenerRule", "HostHeaderConfig/Values", 2},
 		{"IAM::OIDCProvider", "ThumbprintList", 1},
 		{"WAFv2::", "SingleHeader/Name SingleQueryArgument/Name", 4},
+
+		// Create-only values that no other of the kind differs from by case alone, 84: AWS's own words,
+		{"AccessAnalyzer::Analyzer", "Type", 1},
+		{"ApiGateway::Method", "HttpMethod", 4},
+		{"Backup::BackupSelection", "ConditionType", 3},
+		{"CodeStarConnections::Connection", "ProviderType", 1},
+		{"Cognito::UserPoolIdentityProvider", "ProviderType", 2},
+		{"DynamoDB::GlobalTable", "KeyType ProjectionType", 11},
+		{"EC2::VPC", "InstanceTenancy", 3},
+		{"EFS::FileSystem", "PerformanceMode", 1},
+		{"ElasticLoadBalancingV2::", "Type Protocol TargetType", 42},
+		{"GuardDuty::", "Format", 3},
+		{"Logs::DeliveryDestination", "OutputFormat", 1},
+		{"SNS::Subscription", "Protocol", 7},
+		{"ServiceCatalog::PortfolioPrincipalAssociation", "PrincipalType", 1},
+		// and DNS names.
+		{"ApiGateway", "DomainName", 3},
+		{"EC2::DHCPOptions", "DomainName", 1},
 
 		// Values whose case the schema's own propertyTransform folds, 34.
 		{"Cassandra::Table", "ColumnType", 5},
@@ -210,7 +228,7 @@ func TestNoHiddenChange(t *testing.T) {
 			t.Errorf("AWS::%s %s: %d alterations are no difference, want %d", e.types, e.paths, exempted[e], e.count)
 		}
 	}
-	if tried != 8434 || total != 131 {
-		t.Errorf("%d of %d alterations are exempt, and docs/figures.md says 131 of 8,434", total, tried)
+	if tried != 8434 || total != 217 {
+		t.Errorf("%d of %d alterations are exempt, and docs/figures.md says 217 of 8,434", total, tried)
 	}
 }

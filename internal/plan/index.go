@@ -65,7 +65,7 @@ func (p *property) term(n *document.Node) term {
 	if a, ok := parseARN(text); ok {
 		text = a.name()
 	}
-	return term{p, strings.ToLower(document.CanonicalNumber(text))}
+	return term{p, foldChoice(document.CanonicalNumber(lastSegment(text)))}
 }
 
 // fingerprint is the same for any two documents that sameDocument takes as equal.
@@ -132,7 +132,8 @@ func (pl *planner) eachIndexedValue(at *cursor, n *document.Node, visit func(*cu
 		return
 	}
 	// Under these rules, a live value that matches may have another term.
-	if at.hasQuirk(quirks.Defaults) || len(at.duplicatesIn(n)) > 0 || slices.Contains(at.spellings, quirks.Version) {
+	reshaped := at.hasQuirk(quirks.Defaults) || len(at.duplicatesIn(n)) > 0
+	if reshaped || slices.Contains(at.spellings, quirks.Version) || strings.Contains(n.Scalar(), "alias/") {
 		return
 	}
 	switch {
@@ -145,7 +146,9 @@ func (pl *planner) eachIndexedValue(at *cursor, n *document.Node, visit func(*cu
 			pl.eachIndexedValue(at.atIndex(i), item, visit)
 		}
 		for _, f := range n.Fields {
-			pl.eachIndexedValue(at.atMember(f.Key, n, nil), f.Value, visit)
+			if at.otherNameFor(f.Key) == "" {
+				pl.eachIndexedValue(at.atMember(f.Key, n, nil), f.Value, visit)
+			}
 		}
 	}
 }

@@ -33,8 +33,9 @@ type listMerge struct {
 	ordered                 bool
 	labelKey                string
 
-	liveOf     []int            // for each desired item, its partner in liveItems, or unpaired
-	previousOf []*document.Node // for each live item, what was last sent for it
+	liveOf        []int            // for each desired item, its partner in liveItems, or unpaired
+	previousOf    []*document.Node // for each live item, what was last sent for it
+	previousOrder []int            // the live items that were last sent, in the order that they were sent in
 
 	// Of the items with no partner, added indexes desiredItems, and removed and kept index liveItems.
 	added, removed, kept []int
@@ -66,7 +67,8 @@ func (pl *planner) newListMerge(at *cursor, desired, live, previous *document.No
 
 func (m *listMerge) result() *document.Node {
 	pl, at, desired, live := m.planner, m.at, m.desired, m.live
-	reordered := m.ordered && !slices.IsSorted(filter(m.liveOf, func(j int) bool { return j != unpaired }))
+	inLiveOrder := slices.IsSorted(filter(m.liveOf, func(j int) bool { return j != unpaired }))
+	reordered := !inLiveOrder && (m.ordered || m.orderWasEdited())
 	differs := reordered || len(m.added)+len(m.removed) > 0
 	if pl.probing {
 		pl.differs = pl.differs || differs
@@ -82,6 +84,8 @@ func (m *listMerge) result() *document.Node {
 	shownWhole := reordered || !hasObjects
 	switch {
 	case !differs:
+	case reordered && !m.ordered:
+		m.itemsChange = true
 	case shownWhole && m.ordered:
 		m.itemsChange = !pl.accepts(at, desired, live)
 	default:
@@ -98,7 +102,7 @@ func (m *listMerge) result() *document.Node {
 	if shownWhole && recorded {
 		// One change of the whole list takes the place of those of its items.
 		change := newChange(at, live, merged, "")
-		change.Unordered = !m.ordered
+		change.Unordered = !m.ordered && !reordered
 		if reordered {
 			change.Note = "the order changes"
 		}
@@ -113,6 +117,7 @@ func (m *listMerge) pairPrevious(previous *document.Node) {
 	for i, j := range m.pairWithLive(previousItems) {
 		if j != unpaired {
 			m.previousOf[j] = previousItems[i].node
+			m.previousOrder = append(m.previousOrder, j)
 		}
 	}
 }

@@ -32,7 +32,7 @@ func (p *Plan) mask(in Input) {
 		path, _ := document.ParsePointer(op.Path)
 		p.Patch[i].Value = in.Type.Masked(op.Value, path)
 	}
-	for _, places := range [][]Place{p.NotCompared, p.Resent, p.Kept, p.NotSent} {
+	for _, places := range [][]Place{p.NotCompared, p.Unproved, p.Resent, p.Kept, p.NotSent} {
 		for i := range places {
 			places[i].Label = labels.Redact(places[i].Label)
 		}

@@ -110,11 +110,11 @@ func (pl *planner) merge(at *cursor, desired, live, previous *document.Node) *do
 	case len(at.omitted) > 0 && at.meansAbsent(live) && !pl.setsValue(at.property, desired):
 		return live
 	case at.isAtomic(desired):
-		return pl.mergeAtomic(at, desired, live)
+		return pl.mergeAtomic(at, desired, live, previous)
 	}
 	converted := at.convert(live, desired.Kind)
 	if converted == nil {
-		return pl.mergeAtomic(at, desired, live)
+		return pl.mergeAtomic(at, desired, live, previous)
 	}
 	if merged := pl.mergeContainer(at, desired, converted, previous); merged != converted {
 		return merged
@@ -145,23 +145,35 @@ func (pl *planner) mergeContainer(at *cursor, desired, live, previous *document.
 	return merge(at, desired, live, previous)
 }
 
-func (pl *planner) mergeAtomic(at *cursor, desired, live *document.Node) *document.Node {
+func (pl *planner) mergeAtomic(at *cursor, desired, live, previous *document.Node) *document.Node {
+	given := desired
 	if at.freeForm || desired.IsScalar() {
 		desired = withoutNulls(pl.keepIgnored(desired, live))
 	}
-	if pl.equivalent(at, desired, live) || pl.accepts(at, desired, live) {
+	var note string
+	switch like := pl.likenessOf(at, desired, live); {
+	case like == different:
+		if pl.accepts(at, desired, live) {
+			return live
+		}
+	case !pl.mustSend(at, like, given, live, previous):
+		if like == unproved {
+			pl.reportUnproved(at, previous)
+		}
 		return live
+	case pl.judgesEdits() && !sameJSON(given, previous):
+		note = editedNote
 	}
 	if !at.freeForm {
 		desired = pl.newValue(at, desired)
 	}
-	pl.recordChange(at, live, desired, "")
+	pl.recordChange(at, live, desired, note)
 	return desired
 }
 
 // remove takes a live value away, if there is one.
 func (pl *planner) remove(at *cursor, live *document.Node) *document.Node {
-	if at.meansAbsent(live) {
+	if at.meansAbsent(live) || at.standsForNothing(live) {
 		return live
 	}
 	if at.tags && (at.containsOwnedTag(live) || pl.containsIgnored(live)) {

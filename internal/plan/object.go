@@ -9,13 +9,16 @@ import (
 
 // mergeObject merges member by member: first those that desired has, then the other live ones.
 func (pl *planner) mergeObject(at *cursor, desired, live, previous *document.Node) *document.Node {
+	desired, previous = at.withLiveNames(desired, live), at.withLiveNames(previous, live)
 	inDesired, inLive, inPrevious := memberLookup(desired), memberLookup(live), memberLookup(previous)
 	duplicates := pl.duplicates(at, desired, live)
 	out := document.NewObject()
 	unchanged := true
 	put := func(member *cursor, value *document.Node) {
 		before := inLive(member.liveStep)
-		value = pl.unlessRejected(member, before, value)
+		if !isObject(inDesired(member.liveStep)) { // an object that the file gives is sent, even if empty
+			value = pl.unlessRejected(member, before, value)
+		}
 		unchanged = unchanged && value == before
 		appendField(out, document.Field{Key: member.liveStep}, value)
 	}
@@ -39,7 +42,8 @@ func (pl *planner) mergeObject(at *cursor, desired, live, previous *document.Nod
 		return live // what desired leaves out is no difference
 	}
 
-	conflicts := pl.conflicts(at, desired, live, changed)
+	conflicts := pl.excludedMembers(at, desired, live)
+	maps.Copy(conflicts, pl.conflicts(at, desired, live, changed))
 	maps.Copy(conflicts, duplicates)
 	for _, f := range live.Fields {
 		member := at.atMember(f.Key, desired, live)
@@ -89,7 +93,7 @@ func (pl *planner) mergeUnmentioned(at *cursor, live, previous *document.Node) *
 	case len(at.valuesAt(live, protected)) == 0 && !pl.containsIgnored(live):
 		return pl.removeOwnItems(at, live, previous)
 	case isObject(live) && at.freeForm:
-		return pl.mergeAtomic(at, document.NewObject(), live)
+		return pl.mergeAtomic(at, document.NewObject(), live, previous)
 	case isObject(live):
 		return pl.mergeObject(at, document.NewObject(), live, previous)
 	}

@@ -33,7 +33,7 @@ func (p *property) isOrdered(lists ...[]*document.Node) bool {
 	if members := item.Names(); len(members) > 0 {
 		return !p.itemsAreRanked(members, lists) && !p.itemsAreMapEntries(members, lists)
 	}
-	return !allItems(lists, p.isSetItem)
+	return !p.names[quirks.SetName].Match(p.name()) && !allItems(lists, p.isSetItem)
 }
 
 func (p *property) nameSuggestsOrder() bool {

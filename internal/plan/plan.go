@@ -61,7 +61,7 @@ type Input struct {
 
 	// Changed lists the paths in Desired whose write-only values are known to be new.
 	Changed []document.Path
-	// Tracked says that every other write-only value is known to be as it was.
+	// Tracked says that Previous is from a record, and that every other write-only value is as it was.
 	Tracked bool
 	// Accept, if set, says whether a difference is only AWS's known way to write a value.
 	Accept func(Respelling) bool
@@ -94,7 +94,7 @@ type Plan struct {
 	Changes []Change
 	Patch   []Operation
 
-	NotCompared []Place // write-only values of the desired state
+	NotCompared []Place // write-only values of the desired state, and those of Unproved
 	Resent      []Place // those of them that the patch carries
 	Kept        []Place // live values that the desired state does not mention
 
@@ -108,6 +108,8 @@ type Plan struct {
 	Warnings []string `json:",omitempty"`
 	Notes    []string `json:",omitempty"` // for callers to add to
 
+	// Unproved has the readable values that may be the live ones, such as an alias beside a key's ARN.
+	Unproved []Place `json:"-"`
 	// Targeted is for a caller to set when the user named single values, so that Kept is no news.
 	Targeted bool `json:"-"`
 

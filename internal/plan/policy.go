@@ -52,8 +52,8 @@ func (s policyScope) normalize(n *document.Node) *document.Node {
 	if s == outsidePolicy {
 		return n
 	}
-	if a, ok := parseARN(n.Text); ok && s == inPrincipal && a.service == "iam" && a.resource == "root" {
-		return withMarkOf(n, document.NewString(a.account))
+	if s == inPrincipal && n.IsScalar() {
+		return withMarkOf(n, document.NewString(accountIfRoot(n.Text)))
 	}
 	if n.IsScalar() {
 		return withMarkOf(n, document.NewString(n.Text))

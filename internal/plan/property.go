@@ -14,6 +14,7 @@ type typeInfo struct {
 	typeQuirks quirks.Entries
 	names      map[quirks.Rule]quirks.Patterns // the arguments of the naming rules
 	ownedTags  quirks.Patterns
+	updatable  bool // it has an update handler, or may have
 }
 
 // property is what the schema and the data file say about one path in a type.
@@ -33,7 +34,11 @@ type property struct {
 	required bool
 	tags     bool // a list or map of tags
 	freeForm bool // JSON that the schema does not describe
+	freeKey  bool // a member that the schema does not name
 	verbatim bool // the user's own text, which AWS has no reason to respell
+
+	// These come from the naming rules, and hold for a list's items too.
+	isChoice, isHost, isPrincipal bool
 
 	spellings  []string
 	omitted    []*document.Node // values that mean the same as no value
@@ -52,6 +57,7 @@ func rootWith(t *schema.Type, entries quirks.Entries) *property {
 		typeQuirks: entries,
 		names:      map[quirks.Rule]quirks.Patterns{},
 		ownedTags:  entries.Words(quirks.OwnedTags),
+		updatable:  !t.Lacks(schema.Update),
 	}
 	for _, e := range filter(entries, quirks.Entry.IsNaming) {
 		info.names[e.Rule] = append(info.names[e.Rule], e.Words()...)
@@ -76,6 +82,12 @@ func (p *property) member(name string) *property {
 	child := p.newChild(name, p.shape.Member(name), kind)
 	child.required = p.shape.Requires(name)
 	child.verbatim = p.tags || p.isTag() || kind == mapKey || p.names[quirks.Verbatim].Match(name)
+	child.freeKey = kind == mapKey
+	if !child.changesInPlace() {
+		child.isChoice = p.names[quirks.Choice].Match(name) && !p.names[quirks.OpenChoice].Match(name)
+		child.isHost = p.names[quirks.Host].Match(name)
+	}
+	child.isPrincipal = p.names[quirks.Principal].Match(name)
 	if p.members == nil {
 		p.members = map[string]*property{}
 	}
@@ -87,6 +99,7 @@ func (p *property) item() *property {
 	if p.items == nil {
 		p.items = p.newChild("*", p.shape.Item(), declaredStep)
 		p.items.verbatim = p.verbatim || p.tags
+		p.items.isChoice, p.items.isHost, p.items.isPrincipal = p.isChoice, p.isHost, p.isPrincipal
 	}
 	return p.items
 }
@@ -125,6 +138,8 @@ func (p *property) newChild(step string, shape *schema.Shape, kind stepKind) *pr
 	if kind == declaredStep {
 		child.tags = t.IsTags(path)
 		child.quirks = p.typeQuirks.At(path)
+	} else {
+		child.quirks = p.typeQuirks.At(p.pattern.Key("*")).Of(quirks.Synonyms)
 	}
 	child.freeForm = !child.tags && shape.IsFreeForm() && !child.writeOnlyBelow && !child.readOnlyBelow
 	child.spellings = child.quirks.Words(quirks.Spelling)

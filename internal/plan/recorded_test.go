@@ -43,9 +43,9 @@ func TestFalseDifferences(t *testing.T) {
 			entries quirks.Entries
 			want    int
 		}{
-			{"the whole data file", quirks.All(), 2},
-			{"only the entries for all types", general, 18},
-			{"only the naming rules", filter(quirks.All(), quirks.Entry.IsNaming), 22},
+			{"the whole data file", quirks.All(), 1},
+			{"only the entries for all types", general, 15},
+			{"only the naming rules", filter(quirks.All(), quirks.Entry.IsNaming), 17},
 		} {
 			var differing []string
 			for _, r := range all {
@@ -98,8 +98,8 @@ func TestNoRecordingDiffersOnceItsRespellingsAreAccepted(t *testing.T) {
 			t.Errorf("%s: %s", r.SourceFile, changesOf(p))
 		}
 	}
-	if needRespelling != 2 {
-		t.Errorf("%d recordings need a respelling, want the 2 false differences", needRespelling)
+	if needRespelling != 1 {
+		t.Errorf("%d recordings need a respelling, want the one that differs", needRespelling)
 	}
 }
 

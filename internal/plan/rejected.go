@@ -6,6 +6,7 @@ import (
 	"ccctl/internal/document"
 	"ccctl/internal/javaregex"
 	"ccctl/internal/quirks"
+	"ccctl/internal/schema"
 )
 
 // The service validates the whole patched state, so a value that it returns
@@ -51,8 +52,14 @@ func (pl *planner) withoutRejected(at *cursor, live *document.Node) *document.No
 	for i, item := range live.Items {
 		appendItem(out, clean(at.atItem(i, i, key, item), item))
 	}
+	excluded := pl.excludedMembers(at, nil, live)
 	for _, f := range live.Fields {
-		appendField(out, f, clean(at.atMember(f.Key, nil, live), f.Value))
+		member := at.atMember(f.Key, nil, live)
+		if c, found := excluded[f.Key]; found && pl.removeConflicting(member, f.Value, c) == nil {
+			unchanged = false
+			continue
+		}
+		appendField(out, f, clean(member, f.Value))
 	}
 	if unchanged {
 		return live
@@ -74,13 +81,16 @@ func (p *property) isRejected(n *document.Node) bool {
 	return n != nil && !p.isImmutable() && !p.writeOnly && p.isEmptyAndInvalid(n)
 }
 
-// isEmptyAndInvalid reports whether n is a null, an empty list or an empty text that breaks the schema.
+// isEmptyAndInvalid reports whether n is a null, or an empty list, text or object, that breaks the schema.
 func (p *property) isEmptyAndInvalid(n *document.Node) bool {
 	if p.shape == nil {
 		return false
 	}
 	if isNull(n) {
 		return len(p.shape.TypeNames()) > 0 && !p.shape.Wants("null")
+	}
+	if isObject(n) {
+		return p.standsForNothing(n)
 	}
 	emptyList := n.Is(document.List) && len(n.Items) == 0
 	emptyText := n.Is(document.String) && n.Text == ""
@@ -100,6 +110,16 @@ func (p *property) isEmptyAndInvalid(n *document.Node) bool {
 	}
 	found, err := javaregex.Find(keywords.Get("pattern").Scalar(), "")
 	return err == nil && !found
+}
+
+// standsForNothing reports whether n is an empty object where the schema wants members, all of which a read would show.
+func (p *property) standsForNothing(n *document.Node) bool {
+	if !isObject(n) || len(n.Fields) > 0 || p.shape == nil || p.required || p.writeOnly || p.writeOnlyBelow {
+		return false
+	}
+	branches := slices.Concat(p.shape.OneOf, p.shape.AnyOf)
+	eachWantsOne := len(branches) > 0 && all(branches, func(b *schema.Shape) bool { return len(b.Required) > 0 })
+	return len(p.shape.Required) > 0 || isPositive(p.shape.Node.Get("minProperties")) || eachWantsOne
 }
 
 func isPositive(minimum *document.Node) bool {

@@ -6,35 +6,24 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"ccctl/internal/document"
 	"ccctl/internal/quirks"
 )
 
-// equivalent reports whether live is desired, in the same or another spelling or as a transform gives it.
-func (pl *planner) equivalent(at *cursor, desired, live *document.Node) bool {
-	if desired.HasUnknown() {
-		return false
-	}
-	if pl.spelledAlike(at.property, desired, live) {
-		return true
-	}
-	return slices.ContainsFunc(pl.transformed(at, desired), func(form transformResult) bool {
-		return form.describes(desired, live) || (!form.isRegexp && pl.spelledAlike(at.property, form.value, live))
-	})
-}
-
+// spelledAlike reports whether two values are one, in the same or another spelling.
 func (pl *planner) spelledAlike(p *property, desired, live *document.Node) bool {
 	switch {
 	case sameScalar(desired, live):
 		return true
 	case !desired.IsScalar() || !live.IsScalar():
 		return p.sameDocument(desired, live)
-	case p.canonicalText(desired.Text) == p.canonicalText(live.Text) || p.isReleaseOf(live.Text, desired.Text):
+	case p.canonicalText(desired.Text) == p.canonicalText(live.Text):
 		return true
 	case p.verbatim:
 		return false
-	case p.sameDocument(desired, live) || p.sameEnumValue(desired, live):
+	case p.sameDocument(desired, live) || p.sameChoice(desired.Text, live.Text):
 		return true
 	}
 	return !p.freeForm && (pl.isNameInARN(desired.Text, live.Text) || pl.isNameInARN(live.Text, desired.Text))
@@ -49,13 +38,35 @@ func sameScalar(a, b *document.Node) bool {
 	return a.Text == b.Text || (bothNumbers && document.Equal(a, b))
 }
 
-// sameEnumValue forgives letter case in an enum, which no two of its values differ by alone.
-func (p *property) sameEnumValue(desired, live *document.Node) bool {
-	if !strings.EqualFold(desired.Text, live.Text) {
+// sameChoice forgives letter case, hyphens and underscores in one of a fixed set of values,
+// unless the schema lists two that differ in nothing else.
+func (p *property) sameChoice(desired, live string) bool {
+	folded := foldChoice(live)
+	if foldChoice(desired) != folded {
 		return false
 	}
-	alike := filter(p.shape.Enum(), func(n *document.Node) bool { return strings.EqualFold(n.Text, live.Text) })
+	if len(p.shape.Enum()) == 0 {
+		return p.isChoice && !p.freeForm && isWord(live)
+	}
+	alike := filter(p.shape.Enum(), func(n *document.Node) bool { return foldChoice(n.Text) == folded })
 	return len(alike) > 0 && all(alike, func(n *document.Node) bool { return n.Text == alike[0].Text })
+}
+
+func foldChoice(text string) string {
+	if isWord(text) {
+		text = strings.ReplaceAll(strings.ReplaceAll(text, "-", ""), "_", "")
+	}
+	return strings.ToLower(text)
+}
+
+// isWord reports whether text is a letter, followed by letters, digits, hyphens and underscores.
+func isWord(text string) bool {
+	for i, r := range text {
+		if !unicode.IsLetter(r) && (i == 0 || !strings.ContainsRune("0123456789-_", r)) {
+			return false
+		}
+	}
+	return text != ""
 }
 
 // canonicalText gives one spelling for all the texts that mean the same at a property.
@@ -77,7 +88,13 @@ func (p *property) canonicalText(text string) string {
 	if p.verbatim || p.freeForm {
 		return text
 	}
-	return canonicalNotation(text)
+	if p.isHost && strings.Contains(text, ".") && !strings.ContainsAny(text, ":/") {
+		return strings.ToLower(strings.TrimSuffix(text, "."))
+	}
+	if p.isPrincipal {
+		text = accountIfRoot(text)
+	}
+	return canonicalNotation(strings.TrimSuffix(text, "\n")) // a YAML block ends in a line break, which many services drop
 }
 
 // canonicalNotation knows the notations that have one meaning wherever they stand.
@@ -85,6 +102,8 @@ func canonicalNotation(text string) string {
 	switch {
 	case strings.HasPrefix(text, "-----BEGIN "):
 		return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
+	case strings.HasPrefix(text, "ssh-") || strings.HasPrefix(text, "ecdsa-sha2-"):
+		return withoutKeyComment(text)
 	case strings.HasPrefix(text, "rate("):
 		return canonicalRate(text)
 	case strings.Count(text, ":") < 2:
@@ -103,6 +122,15 @@ func canonicalNotation(text string) string {
 		return moment.UTC().Format(time.RFC3339Nano)
 	}
 	return text
+}
+
+// withoutKeyComment cuts one OpenSSH public key after its kind and its data, which always starts with AAAA.
+func withoutKeyComment(text string) string {
+	words := strings.Fields(text)
+	if len(words) < 2 || !strings.HasPrefix(words[1], "AAAA") || strings.Contains(strings.TrimSpace(text), "\n") {
+		return text
+	}
+	return words[0] + " " + words[1]
 }
 
 func canonicalRate(text string) string {

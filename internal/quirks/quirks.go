@@ -30,6 +30,8 @@ const (
 	Transform    Rule = "transform"
 	Alternatives Rule = "alternatives"
 	Duplicate    Rule = "duplicate"
+	Synonyms     Rule = "synonyms"
+	Excluded     Rule = "excluded"
 	OwnedTags    Rule = "owned-tags"
 )
 
@@ -38,6 +40,11 @@ const (
 	Moves       Rule = "moves"
 	Verbatim    Rule = "verbatim"
 	Droppable   Rule = "droppable"
+	Choice      Rule = "choice"
+	OpenChoice  Rule = "open-choice"
+	Host        Rule = "host"
+	Principal   Rule = "principal"
+	SetName     Rule = "set-name"
 	OrderedName Rule = "ordered-name"
 	NeutralName Rule = "neutral-name"
 	Rank        Rule = "rank"
@@ -133,6 +140,25 @@ func (e Entry) AppliesAt(p document.Path) bool {
 
 // Words returns the argument of a rule that takes a list of names.
 func (e Entry) Words() Patterns { return strings.Fields(e.With.Scalar()) }
+
+// Exclusion is the argument of the Excluded rule: Members are refused while Setting has one of Values.
+type Exclusion struct {
+	Members  []string
+	Setting  document.Path
+	FromRoot bool // Setting starts at the root, not beside Members
+	Values   Patterns
+}
+
+// Exclusion returns the argument of an Excluded entry.
+func (e Entry) Exclusion() Exclusion {
+	setting, fromRoot := strings.CutPrefix(e.With.Get("while").Scalar(), "/")
+	return Exclusion{
+		Members:  strings.Fields(e.With.Get("members").Scalar()),
+		Setting:  strings.Split(setting, "/"),
+		FromRoot: fromRoot,
+		Values:   strings.Fields(e.With.Get("is").Scalar()),
+	}
+}
 
 // For keeps the entries of one type.
 func (entries Entries) For(typeName string) Entries {

@@ -16,6 +16,8 @@
 #   transform     Stands in for the schema's propertyTransform; "" turns it off. It may read $account and $region.
 #   alternatives  Members of which one stands at a time; all of them when there is no list.
 #   duplicate     AWS returns the second member beside the first and refuses both together.
+#   synonyms      Two names for one member, of which AWS may return either or both. Its path may end in * for any key.
+#   excluded      AWS refuses the `members` `while` a setting, beside them or from the root, `is` one of some values.
 #   owned-tags    Tag keys, or prefixes, that a service puts on resources.
 #
 # A naming rule has no places: it goes by a name alone, in every type, third
@@ -24,6 +26,13 @@
 #   moves         Read-only attributes that an update may change. The others are expected to stay.
 #   verbatim      Members whose text is the user's own, so that no notation or ARN stands for another.
 #   droppable     Verbatim members that are left out all the same when they are empty and the schema forbids that.
+#   principal     Members in which an account's id is the same as its root ARN.
+#
+# Only where a value cannot be updated, so that a false difference would ask for a replacement:
+#
+#   choice        Members that hold one of AWS's own words, in which case, hyphens and underscores mean nothing.
+#   open-choice   Exceptions to choice.
+#   host          Members in which a name with a dot in it is a DNS name, with no case and an optional last dot.
 #
 # Where neither the schema nor an entry for its place says whether a list is ordered:
 #
@@ -32,6 +41,7 @@
 #   rank          A list is a set when each item has a different number in such a member.
 #   pair-key      A list is a set when its items have two members, with one prefix, that end in a pair-key
 #   pair-value    and a pair-value, and no two keys are the same.
+#   set-name      A list of scalars with such a name is a set.
 #   set-item      A list is a set when each item is such a kind, a hyphen and an id of eight or more characters.
 #
 # Where no key entry says what tells a list's items apart, the first of these that does so is the key:
@@ -62,6 +72,28 @@
   why: An empty value or argument may mean something, but an empty description does not, and some reads return one.
   with: Description
 
+- rule: choice
+  why: >-
+    Many schemas give these no enum. A service either refuses another case or takes it for its own word, as recordings
+    of Batch and EMR Serverless show.
+  with: >-
+    *Type *Mode *Protocol *Protocols *Strategy *Behavior *Status State DesiredState Engine EngineName *GroupFamily
+    Format DataFormat OutputFormat *HttpMethod *Tenancy DayOfWeek Action
+
+- rule: open-choice
+  why: Users make up the values of these, or the spec describes them as case sensitive.
+  with: >-
+    *DetailType *ObjectType *EntityType *EventType *ResourceType ActionType ContextType SourceType ComplianceType
+    ReportingMode
+
+- rule: host
+  why: DNS has no case, and services store a name in lower case, with or without its last dot.
+  with: "*DomainName *DomainNames *Domains *Hostname *HostName *DnsName *DNSName SubjectAlternativeNames"
+
+- rule: principal
+  why: Both name the whole account, and services return the one for the other.
+  with: "*Principal *Principals"
+
 - rule: ordered-name
   why: The name itself speaks of an order or a preference.
   with: "*Order* *Priorit* *Prefer* *Sequence* *Hierarch* *Strateg*"
@@ -89,6 +121,12 @@
 - rule: pair-value
   why: The other half of such a pair is one value or several, or says where to find them.
   with: Value Values ValueFrom ValuesFrom
+
+- rule: set-name
+  why: A list of other resources, or of what is let in or kept out, is a test of membership.
+  with: >-
+    *Ids *Arns *ARNs *Identifiers *Accounts *Groups *Users *Roles *Principals *Events *Scopes *Audiences *AllowList
+    Allowed* Blocked* Denied* Exclu* Inclu* Supported*
 
 - rule: set-item
   why: Subnets, security groups, networks, endpoints and route tables are listed, never ranked.
@@ -223,6 +261,30 @@
   at:
     AWS::ECS::Service: /PlacementStrategies/*/Field
 
+- rule: transform
+  why: ECS takes a task's size in vCPUs too, and stores it in units of 1,024 to one.
+  with: '$contains($lowercase(Cpu), "vcpu") ? $string($number($trim($substringBefore($lowercase(Cpu), "vcpu"))) * 1024)'
+  at:
+    AWS::ECS::TaskDefinition: /Cpu
+
+- rule: transform
+  why: ECS takes a task's memory in GB too, and stores it in MiB.
+  with: '$contains($lowercase(Memory), "gb") ? $string($number($trim($substringBefore($lowercase(Memory), "gb"))) * 1024)'
+  at:
+    AWS::ECS::TaskDefinition: /Memory
+
+- rule: transform
+  why: The spec says that it "is no longer supported and is always set to 1".
+  with: "1"
+  at:
+    AWS::ServiceDiscovery::Service: /HealthCheckCustomConfig/FailureThreshold
+
+- rule: transform
+  why: AppSync rounds the time down to the hour.
+  with: "$floor(Expires / 3600) * 3600"
+  at:
+    AWS::AppSync::ApiKey: /Expires
+
 # Alternatives, and values that AWS refuses to take back
 
 - rule: alternatives
@@ -306,6 +368,132 @@
     AWS::Logs::Transformer: /TransformerConfig/*
     AWS::IoT::TopicRule: Actions/* ErrorAction
 
+- rule: alternatives
+  why: A job is sized by capacity or by workers. The spec says not to set both.
+  with: MaxCapacity WorkerType
+  at:
+    AWS::Glue::Job: /
+
+- rule: alternatives
+  why: A job is sized by capacity or by workers. The spec says not to set both.
+  with: MaxCapacity NumberOfWorkers
+  at:
+    AWS::Glue::Job: /
+
+- rule: alternatives
+  why: The spec calls these mutually exclusive.
+  with: ScalingConfig ProvisionedPollerConfig
+  at:
+    AWS::Lambda::EventSourceMapping: /
+
+- rule: alternatives
+  why: A queue has one kind of encryption.
+  with: KmsMasterKeyId SqsManagedSseEnabled
+  at:
+    AWS::SQS::Queue: /
+
+- rule: excluded
+  why: The read adds the capacity that the workers come to, and Glue refuses it beside them.
+  with: {members: MaxCapacity AllocatedCapacity, while: WorkerType, is: "*"}
+  at:
+    AWS::Glue::Job: /
+
+- rule: excluded
+  why: The read repeats the capacity under its older name, and Glue refuses both together.
+  with: {members: AllocatedCapacity, while: MaxCapacity, is: "*"}
+  at:
+    AWS::Glue::Job: /
+
+- rule: excluded
+  why: DynamoDB refuses provisioned capacity on a table that is billed by the request.
+  with: {members: ProvisionedThroughput, while: /BillingMode, is: PAY_PER_REQUEST}
+  at:
+    AWS::DynamoDB::Table: / /GlobalSecondaryIndexes/*
+
+- rule: excluded
+  why: Only a table that is billed by the request has these limits.
+  with: {members: OnDemandThroughput, while: /BillingMode, is: PROVISIONED}
+  at:
+    AWS::DynamoDB::Table: / /GlobalSecondaryIndexes/*
+
+- rule: excluded
+  why: DynamoDB refuses provisioned capacity on a table that is billed by the request.
+  with: {members: WriteProvisionedThroughputSettings, while: /BillingMode, is: PAY_PER_REQUEST}
+  at:
+    AWS::DynamoDB::GlobalTable: / /GlobalSecondaryIndexes/*
+
+- rule: excluded
+  why: DynamoDB refuses provisioned capacity on a table that is billed by the request.
+  with: {members: ReadProvisionedThroughputSettings, while: /BillingMode, is: PAY_PER_REQUEST}
+  at:
+    AWS::DynamoDB::GlobalTable: /Replicas/* /Replicas/*/GlobalSecondaryIndexes/*
+
+- rule: excluded
+  why: An on-demand stream reads back with the shards that it has, and refuses a number.
+  with: {members: ShardCount, while: StreamModeDetails/StreamMode, is: ON_DEMAND}
+  at:
+    AWS::Kinesis::Stream: /
+
+- rule: excluded
+  why: Only the provisioned mode takes a throughput.
+  with: {members: ProvisionedThroughputInMibps, while: ThroughputMode, is: bursting elastic}
+  at:
+    AWS::EFS::FileSystem: /
+
+- rule: excluded
+  why: These volumes read back with the rate that their size gives them, and take none.
+  with: {members: Iops Throughput, while: VolumeType, is: gp2 st1 sc1 standard}
+  at:
+    AWS::EC2::Volume: /
+
+- rule: excluded
+  why: These kinds of storage take no rate.
+  with: {members: Iops StorageThroughput, while: StorageType, is: gp2 standard}
+  at:
+    AWS::RDS::DBInstance: /
+
+- rule: excluded
+  why: A check that only opens a connection has no path and no status codes.
+  with: {members: HealthCheckPath Matcher, while: HealthCheckProtocol, is: TCP}
+  at:
+    AWS::ElasticLoadBalancingV2::TargetGroup: /
+
+- rule: excluded
+  why: The spec says that the zone cannot be set beside it.
+  with: {members: AvailabilityZone, while: MultiAZ, is: "true"}
+  at:
+    AWS::DMS::ReplicationConfig: /ComputeConfig
+
+- rule: excluded
+  why: The spec says not to give an end date beside it.
+  with: {members: EndDate, while: EndDateType, is: unlimited}
+  at:
+    AWS::EC2::CapacityReservation: /
+
+- rule: excluded
+  why: The spec says that a report cannot be asked for beside it.
+  with: {members: ReportUri, while: ModeBlock, is: "true"}
+  at:
+    AWS::CloudFront::ResponseHeadersPolicy: XSSProtection
+
+- rule: excluded
+  why: The spec says that a length cannot be given beside it.
+  with: {members: MaximumLength, while: Permission, is: DISABLED}
+  at:
+    AWS::AppStream::Stack: /UserSettings/*
+
+- rule: excluded
+  why: The spec says that the legacy setting can no longer be given beside its successor.
+  with: {members: UnusedAccountValidityDays, while: /Policies/PasswordPolicy/TemporaryPasswordValidityDays, is: "*"}
+  at:
+    AWS::Cognito::UserPool: /AdminCreateUserConfig
+
+- rule: duplicate
+  why: The spec calls the threshold a deprecated shorthand for the expression. The read has both, and only one may be sent.
+  with: ThresholdExpression Threshold
+  at:
+    AWS::CE::AnomalySubscription: /
+
 - rule: duplicate
   why: WAF returns the search string in both forms and refuses a statement that has both.
   with: SearchString SearchStringBase64
@@ -323,6 +511,16 @@
   with: HostHeaderConfig Values
   at:
     AWS::ElasticLoadBalancingV2::ListenerRule: /Conditions/*
+
+# Synonyms
+
+- {rule: synonyms, with: Eq Equals, at: &criterion {AWS::GuardDuty::Filter: /FindingCriteria/Criterion/*},
+   why: &deprecated "The spec describes the two alike. The short name is the deprecated one."}
+- {rule: synonyms, with: Neq NotEquals, at: *criterion, why: *deprecated}
+- {rule: synonyms, with: Gt GreaterThan, at: *criterion, why: *deprecated}
+- {rule: synonyms, with: Gte GreaterThanOrEqual, at: *criterion, why: *deprecated}
+- {rule: synonyms, with: Lt LessThan, at: *criterion, why: *deprecated}
+- {rule: synonyms, with: Lte LessThanOrEqual, at: *criterion, why: *deprecated}
 
 # Lists whose order counts
 
@@ -347,6 +545,12 @@
     AWS::Glue::Crawler: /Classifiers
     AWS::ElastiCache::*: PreferredAvailabilityZones PreferredCacheClusterAZs ReplicaAvailabilityZones
     AWS::RDS::DBInstance: /DomainDnsIps
+
+- rule: ordered
+  why: The spec says that these are taken in the order given.
+  at:
+    AWS::FMS::Policy: FirstEntries LastEntries
+    AWS::SSMContacts::Rotation: /ContactIds
 
 # Sets
 
@@ -587,31 +791,37 @@
   at:
     AWS::Redshift::*: >-
       ClusterIdentifier ParameterGroupName ClusterParameterGroupName ClusterSubnetGroupName SubscriptionName
-      ScheduledActionName EndpointName SubnetGroupName
+      ScheduledActionName EndpointName SubnetGroupName SnapshotClusterIdentifier
     AWS::ElastiCache::*: >-
       ClusterName CacheSubnetGroupName CacheParameterGroupName ReplicationGroupId ServerlessCacheName UserGroupId UserId
-      UserGroupIds/* Engine
+      UserGroupIds/* UserIds/* GlobalReplicationGroupId Engine
     AWS::MemoryDB::*: ClusterName SubnetGroupName ParameterGroupName ACLName Engine MaintenanceWindow /UserName /UserNames/*
-    AWS::DocDB::*: GlobalClusterIdentifier SourceDBClusterIdentifier SubscriptionName
-    AWS::Neptune::*: GlobalClusterIdentifier
+    AWS::DocDB::*: >-
+      GlobalClusterIdentifier SourceDBClusterIdentifier SubscriptionName DBClusterIdentifier DBInstanceIdentifier
+      DBSubnetGroupName
+    AWS::DocDBElastic::Cluster: /ClusterName
+    AWS::Neptune::*: GlobalClusterIdentifier SourceDBClusterIdentifier SubscriptionName
     AWS::RDS::*: >-
       GlobalClusterIdentifier SourceDBClusterIdentifier DBInstanceParameterGroupName DBClusterIdentifiers/*
       DBInstanceIdentifiers/*
     AWS::DMS::*: >-
       EndpointIdentifier EndpointType ReplicationConfigIdentifier ReplicationSubnetGroupIdentifier ReplicationSubnetGroupId
-      SubscriptionName
+      SubscriptionName ReplicationInstanceIdentifier
     AWS::Glue::Database: /DatabaseName /DatabaseInput/Name
-    AWS::LakeFormation::Tag: /TagKey /TagValues/*
+    AWS::Glue::Table: /Name /TableInput/Name
+    AWS::Glue::TableOptimizer: /DatabaseName
+    AWS::Glue::UserDefinedFunction: /DatabaseName
+    AWS::LakeFormation::*: DatabaseName TableName TagKey TagValues/*
+    AWS::Cassandra::Type: /TypeName
 
 - rule: spelling
   with: any-case
   why: These are choices that the schema gives no enum for, and the service takes in any case.
   at:
-    AWS::Batch::ComputeEnvironment: /Type /State ComputeResources/Type AllocationStrategy
-    AWS::Batch::JobDefinition: /Type
-    AWS::EMRServerless::Application: /Type
+    AWS::Batch::ComputeEnvironment: /State ComputeResources/Type AllocationStrategy
+    AWS::Batch::JobDefinition: /Type EvaluateOnExit/*/Action
     AWS::ElasticLoadBalancing::LoadBalancer: Protocol InstanceProtocol
-    AWS::ECS::TaskDefinition: PortMappings/*/Protocol
+    AWS::RAM::Permission: /ResourceType
     AWS::Lambda::Url: AllowMethods/*
     AWS::ApiGatewayV2::Api: AllowMethods/*
 
@@ -649,7 +859,6 @@
   why: The service drops or adds a final line break, which means nothing in this text.
   at:
     AWS::EKS::Addon: /ConfigurationValues
-    AWS::EC2::KeyPair: /PublicKeyMaterial
     AWS::NetworkFirewall::RuleGroup: RulesString
 
 - rule: spelling
@@ -662,7 +871,7 @@
   with: version
   why: Given a major or minor version, the service picks a release of it and returns that.
   at:
-    "*": /EngineVersion
+    "*": /EngineVersion /MajorEngineVersion
 
 - rule: spelling
   with: typed

@@ -1,6 +1,7 @@
 package quirks
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
@@ -18,14 +19,16 @@ func TestEntriesAreWellFormed(t *testing.T) {
 		case Set, Ordered, Padded:
 			valid = e.With == nil
 		case Moves, Verbatim, Droppable, OrderedName, NeutralName, Rank, PairKey, PairValue, SetItem,
-			KeyName, RequiredKey, OptionalKey, StrictKey:
+			Choice, OpenChoice, Host, Principal, SetName, KeyName, RequiredKey, OptionalKey, StrictKey:
 			naming = true
 			valid = len(e.Words()) > 0
 		case Key, OwnedTags:
 			valid = len(e.Words()) > 0
 		case Alternatives:
 			valid = len(e.Words()) != 1
-		case Duplicate:
+		case Excluded:
+			valid = len(e.Exclusion().Members) > 0 && len(e.Exclusion().Values) > 0
+		case Duplicate, Synonyms:
 			valid = len(e.Words()) == 2
 		case Added, Defaults:
 			valid = e.With.Is(document.Object)
@@ -57,7 +60,7 @@ func shapesOf(s *schema.Shape, at document.Path, seen map[*schema.Shape]int, vis
 	for _, name := range s.Names() {
 		shapesOf(s.Declared(name), at.Key(name), seen, visit)
 	}
-	if item := s.Item(); item != nil {
+	if item := cmp.Or(s.Item(), s.MapValue()); item != nil {
 		shapesOf(item, at.Key("*"), seen, visit)
 	}
 }
@@ -98,7 +101,10 @@ func suits(e Entry, s *schema.Shape) bool {
 		return declares(s.Item(), e.Words())
 	case Added:
 		return declares(s.Item(), e.With.Keys())
-	case Alternatives, Duplicate:
+	case Excluded:
+		rule := e.Exclusion()
+		return declares(s, rule.Members) && (rule.FromRoot || s.At(rule.Setting) != nil)
+	case Alternatives, Duplicate, Synonyms:
 		return len(s.Names()) > 1 && declares(s, e.Words())
 	case Spelling:
 		return s.Wants("string") || s.IsFreeForm()

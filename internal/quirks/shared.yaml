@@ -11,8 +11,9 @@
   siblings:
     - from: AWS::EC2::SecurityGroupIngress
       parent: GroupId
-      key: [IpProtocol, FromPort, ToPort, CidrIp, CidrIpv6, SourceSecurityGroupId, SourcePrefixListId]
+      key: &rule [IpProtocol, FromPort, ToPort, CidrIp, CidrIpv6, SourceSecurityGroupId, SourcePrefixListId]
       filledIn: [SourceSecurityGroupId] # for a rule that gives its source by name
+    - {from: AWS::EC2::SecurityGroupIngress, parent: GroupName, key: *rule, filledIn: [SourceSecurityGroupId]}
 
 - type: AWS::EC2::SecurityGroup
   list: SecurityGroupEgress

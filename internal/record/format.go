@@ -44,6 +44,8 @@ type Entry struct {
 	Pending   *Pending       `json:",omitempty"`
 	// Failure is set while the resource is what a failed create left.
 	Failure *Failure `json:",omitempty"`
+	// Adopted means that it existed before it joined the record, so Sent may not be all that it was given.
+	Adopted bool `json:",omitempty"`
 	// Snapshot means that its DeletionPolicy is Snapshot.
 	Snapshot bool `json:",omitempty"`
 	// Outside holds the values from outside the template that it was given, by name. Secrets are never there.

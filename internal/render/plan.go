@@ -94,10 +94,12 @@ func (w *planWriter) plan(p *plan.Plan) {
 	}
 	resent := plan.Labels(p.Resent)
 	notSent := plan.Labels(p.NotSent)
+	unproved := plan.Labels(p.Unproved)
 	notCompared := slices.DeleteFunc(plan.Labels(p.NotCompared), func(label string) bool {
-		return slices.Contains(resent, label) || slices.Contains(notSent, label)
+		return slices.Contains(resent, label) || slices.Contains(notSent, label) || slices.Contains(unproved, label)
 	})
 	w.labelNote("not compared (write-only)", notCompared)
+	w.labelNote("not compared (AWS returns another form, which may or may not be the same)", unproved)
 	w.labelNote("not compared, but sent again (write-only)", resent)
 	w.labelNote("not compared and not sent (write-only and create-only)", notSent)
 	switch {

@@ -83,7 +83,7 @@ func (c *Client) checkMadeBy(ctx context.Context, t *schema.Type, body *document
 			diag.Some(plan.Labels(extra), mostNamed),
 		)
 	case len(p.NotCompared) > 0:
-		return fmt.Errorf("write-only values cannot be compared (%s)", diag.Some(plan.Labels(p.NotCompared), mostNamed))
+		return fmt.Errorf("%s (%s)", p.WhyNotCompared(), diag.Some(plan.Labels(p.NotCompared), mostNamed))
 	}
 	return nil
 }

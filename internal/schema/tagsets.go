@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ccctl/internal/document"
+	"ccctl/internal/spec"
 )
 
 // IsTags reports whether p holds the tags of the resource or of a part of it,
@@ -29,6 +30,7 @@ func (t *Type) isTagProperty(p, tagPath document.Path) bool {
 		return true
 	}
 	if tagPath == nil && len(p) == 1 {
+		// Neither the schema nor the spec marks the tags that a resource hands on, as a repository template does.
 		return strings.HasSuffix(name, "Tags")
 	}
 	return name == "Tags" && !slices.ContainsFunc(p, selectsResources)
@@ -50,4 +52,19 @@ func (s *Shape) TagMembers() (key, value string) {
 		}
 	}
 	return "Key", "Value"
+}
+
+// tagPathInSpec is the tag property that the service spec names, or nil.
+func (t *Type) tagPathInSpec() document.Path {
+	// Asking the spec means decompressing it, which most types without tags are spared.
+	candidates := slices.DeleteFunc(t.Document.Get("properties").Keys(), func(name string) bool {
+		return !strings.Contains(name, "Tags")
+	})
+	if len(candidates) == 0 {
+		return nil
+	}
+	if name := spec.For(t.Name).Tags().Property; slices.Contains(candidates, name) {
+		return document.Path{name}
+	}
+	return nil
 }

@@ -172,7 +172,7 @@ func (t *Type) TagPath() document.Path {
 	if t.Document.Get("properties").Get("Tags") != nil {
 		return document.Path{"Tags"}
 	}
-	return nil
+	return t.tagPathInSpec()
 }
 
 // IsInput reports whether a user may give the value at p: it is not read-only,

@@ -22,7 +22,8 @@ func newEdit(e *env) *cobra.Command {
 		Long: `Open the live resource in $VISUAL or $EDITOR, then show the plan and ask. A line
 that you delete is removed from the resource. The editor opens again if the file
 has a mistake. Nothing is sent if the resource changed in the meantime, and
-after any failure your edit is kept in a private file.`,
+after any failure your edit is kept in a private file. ID may be an ARN, which
+needs no TYPE.`,
 		Example: `  ccctl edit logs/loggroup audit
   EDITOR='code --wait' ccctl edit iam/role worker`,
 		Args: takesNamed(0),

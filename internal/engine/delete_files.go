@@ -35,7 +35,7 @@ func (e Engine) PlanDeleteFiles(ctx context.Context, args DeleteFiles) (Teardown
 	if fromPipe && e.Loader.Files.StdinIsEmpty(ctx) {
 		return Teardown{}, nil // a listing that found nothing
 	}
-	files, err := e.loadAll(ctx, args.Paths)
+	files, err := e.loadIdentified(ctx, args.Paths)
 	if err != nil {
 		return Teardown{}, err
 	}

@@ -45,7 +45,7 @@ type comparison struct {
 func (e Engine) Diff(ctx context.Context, args Diff) ([]*plan.Plan, error) {
 	args.Preview = true
 	args.AllowDelete = true
-	files, err := e.loadAll(ctx, args.Paths)
+	files, err := e.loadIdentified(ctx, args.Paths)
 	if err != nil {
 		return nil, err
 	}

@@ -38,7 +38,7 @@ type Planned = deploy.Planned
 
 // PlanApplyAll plans files and folders, each file with its own record.
 func (e Engine) PlanApplyAll(ctx context.Context, paths []string, args Apply) (deploy.Set, error) {
-	files, err := e.loadAll(ctx, paths)
+	files, err := e.loadIdentified(ctx, paths)
 	if err != nil {
 		return deploy.Set{}, err
 	}
@@ -61,7 +61,7 @@ func (e Engine) PlanApply(ctx context.Context, args Apply) (Planned, error) {
 }
 
 func (e Engine) planDeployment(ctx context.Context, file source.File, opts deploy.Options) (Planned, error) {
-	d, err := deploy.Open(ctx, e.Loader, e.Connect, file, opts)
+	d, err := e.open(ctx, file, opts)
 	if err != nil {
 		return Planned{}, err
 	}

@@ -38,7 +38,7 @@ func SplitNamed(args []string) Named {
 // DefaultRegion is a region to start from when the user has set none: that of the first ARN, or "".
 func (n Named) DefaultRegion() string {
 	for _, id := range n.IDs {
-		if a, err := locate.ParseARN(id); err == nil {
+		if a, isARN := locate.AsARN(id); isARN {
 			return cmp.Or(a.Region, cloud.HomeRegion(a.Partition))
 		}
 	}
@@ -146,8 +146,8 @@ func (e Engine) searchFor(
 		return client, names.Find, err
 	}
 	return client, func(id string) (locate.Found, error) {
-		a, err := locate.ParseARN(id)
-		if err != nil { // so it is an identifier
+		a, isARN := locate.AsARN(id)
+		if !isARN {
 			return locate.Found{Type: t.Name, Identifier: id}, nil
 		}
 		return finder.ByTypeAndARN(ctx, t, a)

@@ -62,7 +62,7 @@ func (e Engine) planSet(ctx context.Context, files []source.File, opts deploy.Op
 	var opened deploy.Set
 	var faults diag.List
 	for i, own := range optionsForEach(files, opts) {
-		d, err := deploy.Open(ctx, e.Loader, e.Connect, files[i], own)
+		d, err := e.open(ctx, files[i], own)
 		if findings, invalid := errors.AsType[diag.List](err); invalid {
 			faults = append(faults, findings...)
 			continue

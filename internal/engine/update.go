@@ -119,7 +119,10 @@ func (e Engine) identify(ctx context.Context, u Update, r source.Resource) (stri
 		return u.Identifier, nil
 	}
 	recorded, err := deploy.RecordedIdentifier(ctx, e.Connect, record.Location{File: u.Path, Sandbox: e.Sandbox}, r)
-	return cmp.Or(recorded, r.NamedIdentifier()), err
+	if err != nil || recorded != "" {
+		return recorded, err
+	}
+	return e.identifierFor(ctx, r.Type, r.NamedIdentifier(), r.Region)
 }
 
 // loadExisting loads the one resource of a command that starts by reading it.

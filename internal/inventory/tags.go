@@ -64,7 +64,7 @@ func ParseSelector(text string) ([]Tag, error) {
 		match := requirement.FindStringSubmatch(rest)
 		if match == nil || strings.TrimSpace(match[1]+match[4]+match[8]) == "" {
 			return nil, fail.Invalidf("-l: %q is not a selector", text).
-				WithHint("join any of these with commas: KEY=VALUE, KEY!=VALUE, KEY, !KEY, KEY in (A,B), KEY notin (A,B)")
+				WithHint("join these with commas: KEY=VALUE, KEY!=VALUE, KEY, !KEY, KEY in (A,B), KEY notin (A,B)")
 		}
 		switch {
 		case match[1] != "":

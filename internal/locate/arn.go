@@ -33,6 +33,12 @@ func ParseARN(text string) (ARN, error) {
 	return a, cloud.CheckRegion(a.Region)
 }
 
+// AsARN is ParseARN for text that may as well be an identifier.
+func AsARN(text string) (ARN, bool) {
+	a, err := ParseARN(text)
+	return a, err == nil
+}
+
 func (a ARN) String() string {
 	return strings.Join([]string{"arn", a.Partition, a.Service, a.Region, a.Account, a.Resource}, ":")
 }

@@ -76,7 +76,7 @@ func bestProof(t *schema.Type, c candidate) proof {
 		return byOwnARN
 	case c.likely():
 		return byValue
-	case (identifiedByARN(t) || mayBeARN(t)) && t.ReadOnly.Has(t.Identifier[0]):
+	case TakesARN(t) && t.ReadOnly.Has(t.Identifier[0]):
 		return byValue
 	}
 	return disproved
@@ -93,7 +93,7 @@ func (f Finder) ByTypeAndARN(ctx context.Context, t *schema.Type, a ARN) (Found,
 	asGiven := Found{Type: t.Name, Identifier: a.String(), Region: here}
 	staysHere := a.Region == "" || a.Region == here || f.FixedRegion
 	isWhole := len(t.Identifier) > 1 && strings.Contains(a.Resource, "|")
-	if identifiedByARN(t) && staysHere || isWhole || len(t.Identifier) == 0 || t.Lacks(schema.Read) {
+	if TakesARN(t) && staysHere || isWhole || len(t.Identifier) == 0 || t.Lacks(schema.Read) {
 		return asGiven, nil
 	}
 	if len(t.Identifier) == 1 {
@@ -104,9 +104,6 @@ func (f Finder) ByTypeAndARN(ctx context.Context, t *schema.Type, a ARN) (Found,
 		if endsEverySearch(ctx, err) {
 			return Found{}, err
 		}
-	}
-	if mayBeARN(t) && staysHere {
-		return asGiven, nil
 	}
 	s, err := f.newSearch(ctx, a)
 	if err != nil {
@@ -130,6 +127,9 @@ func (a ARN) identifies(t *schema.Type, r resource.Resource) bool {
 	return a.is(id) || len(own) == 0 || slices.ContainsFunc(own, a.is)
 }
 
+// TakesARN reports whether a type's identifier is itself an ARN.
+func TakesARN(t *schema.Type) bool { return identifiedByARN(t) || mayBeARN(t) }
+
 // mayBeARN reports whether a type's identifier is described as an ARN, whatever it is called.
 func mayBeARN(t *schema.Type) bool {
 	if len(t.Identifier) != 1 {
@@ -151,8 +151,8 @@ func mayBeARN(t *schema.Type) bool {
 func (f Finder) newSearch(ctx context.Context, a ARN) (*search, error) {
 	here := f.Client.Cloud.Region()
 	if f.FixedRegion && a.Region != "" && a.Region != here {
-		return nil, fail.Invalidf("%s is in %s, and --region says %s", a, a.Region, here).
-			WithHint("leave --region out; the ARN gives it")
+		return nil, fail.Invalidf("%s is in %s, and this command works in %s", a, a.Region, here).
+			WithHint("give --region %s", a.Region)
 	}
 	s := &search{Finder: f, arn: a, api: f.Client.Cloud.InRegion(cmp.Or(a.Region, here)), needs: byForm}
 	caller, err := f.Client.Cloud.Identity(ctx)

@@ -92,7 +92,8 @@ func (f Finder) listAll(ctx context.Context, q inventory.Query) ([]resource.Reso
 	q.Concurrency = f.Client.Concurrency
 	var all []resource.Resource
 	report, err := inventory.Run(ctx, q, func(item inventory.Item) error {
-		all = append(all, resource.Resource{Type: item.Type.Name, Identifier: item.Identifier, Properties: item.Properties})
+		r := resource.Resource{Type: item.Type.Name, Identifier: item.Identifier, Properties: item.Properties}
+		all = append(all, r)
 		return nil
 	})
 	if failures := report.Outcomes[0].Errors; err == nil && len(failures) > 0 {

@@ -131,7 +131,7 @@ func TestATableFitsButKeepsWhatPeopleCopy(t *testing.T) {
 				t.Errorf("over %d columns: %q", width, line)
 			}
 		}
-		if !strings.Contains(text, id) || strings.Contains(text, "ACTIVE") != (width >= 60) {
+		if !strings.Contains(text, id) || strings.Contains(text, "ACTIVE") != (width >= 45) {
 			t.Errorf("at %d columns:\n%s", width, text)
 		}
 	}

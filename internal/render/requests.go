@@ -30,7 +30,8 @@ func (p *Printer) HistoryView(requests []cloud.Request) View {
 	if p.stdout.terminal && p.opts.Format != CSV {
 		showTime = func(t time.Time) string { return age(time.Since(t)) }
 	}
-	return View{IDField: "RequestToken", Table: func() Table { return requestTable(requests, headers, spare, showTime) }}
+	table := func() Table { return requestTable(requests, headers, spare, showTime) }
+	return View{IDField: "RequestToken", Table: table}
 }
 
 func exactTime(t time.Time) string { return t.Local().Format(time.RFC3339) }

@@ -104,15 +104,19 @@ func (t Table) align(palette Palette, rows [][]string, widths []int) string {
 	return b.String()
 }
 
-// fit leaves out spare columns, by giving them a width of 0, until the rest fit when narrowed.
+// fit takes each spare column that there is room for, the most useful first, and gives the others a width of 0.
 func (t Table) fit(natural []int, limit int) []int {
 	const comfortable, least = 20, 12
 	kept := slices.Clone(natural)
-	for _, column := range t.spare(len(natural)) {
-		if widths, fits := t.narrow(kept, limit, comfortable); fits {
-			return widths
-		}
+	spare := t.spare(len(natural))
+	for _, column := range spare {
 		kept[column] = 0
+	}
+	for _, column := range slices.Backward(spare) {
+		kept[column] = natural[column]
+		if _, fits := t.narrow(kept, limit, comfortable); !fits {
+			kept[column] = 0
+		}
 	}
 	widths, _ := t.narrow(kept, limit, min(least, limit))
 	return widths

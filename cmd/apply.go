@@ -120,6 +120,8 @@ func approve(e *env, planned deploy.Set, flags writeFlags) error {
 		}
 	case len(plans) == 0:
 		e.out.Notef("there is nothing to create, update or delete")
+	case planned.TearsDown() && e.flags.yes && len(changes.Refusals) == 0:
+		e.out.PlanWarnings(plans) // each delete is reported as it ends
 	case e.out.ShowsPlans():
 		e.out.Preview(plans)
 	default:

@@ -2,7 +2,6 @@ package cmd
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 	"time"
 
@@ -152,11 +151,7 @@ func confirmDelete(e *env, deletions []resource.Deletion, ownRegion string) erro
 		return e.confirm("delete "+deletions[0].Type.Name+" "+deletions[0].Identifier, regions...)
 	}
 	if !e.flags.yes {
-		var b strings.Builder
-		for _, d := range deletions {
-			fmt.Fprintf(&b, "%s %s\n", e.out.Err.Removed("-"), render.Escape(d.String()))
-		}
-		e.out.Message(b.String())
+		e.out.Deletions(deletions)
 	}
 	return e.confirm("delete "+diag.Count(len(deletions), "resource"), regions...)
 }
@@ -171,7 +166,7 @@ func deleteDeployment(e *env, opts deleteOptions, planned deploy.Set) error {
 	}
 	result, runErr := planned.Run(e.ctx)
 	requests := requestsToPrint(e, result.Batch)
-	if err := cmp.Or(e.out.Print(requests, render.OutcomesView(requests)), runErr); err != nil || opts.ignoreNotFound {
+	if err := cmp.Or(e.out.Print(requests, e.out.BatchView(requests)), runErr); err != nil || opts.ignoreNotFound {
 		return err
 	}
 	return planned.CheckFound()

@@ -12,7 +12,7 @@ import (
 func printBatch(e *env, client *resource.Client, b *batch.Batch, idField string) error {
 	var printErr error
 	if requests := requestsToPrint(e, b); len(requests) > 0 || b.Kind(e.ctx) == fail.None {
-		view := render.OutcomesView(requests)
+		view := e.out.BatchView(requests)
 		view.IDField = idField
 		printErr = e.out.Print(requests, view)
 		e.out.Report(printErr)

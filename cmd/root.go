@@ -50,6 +50,7 @@ each request to its end. Add --sandbox to try it with no AWS account.`
 	f.StringVarP((*string)(&e.flags.output.Format), "output", "o", "", "`format`: json, jsonl, yaml, table, csv, text or id")
 	f.StringVar(&e.flags.output.Query, "query", "", "JMESPath `expression` over the JSON form")
 	f.BoolVarP(&e.flags.output.Quiet, "quiet", "q", false, "no progress and no notes")
+	f.BoolVarP(&e.flags.output.Verbose, "verbose", "v", false, "in a plan, also list what stays as it is")
 	f.StringVar(&e.flags.output.Color, "color", "auto", "`when` to colour: auto, always or never")
 	f.BoolVar(&e.flags.output.ShowSecrets, "show-secrets", false, "do not mask write-only values")
 	f.BoolVar(&e.flags.debug, "debug", false, "log each call to standard error")

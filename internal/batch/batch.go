@@ -16,8 +16,10 @@ import (
 
 // Item is what came of one piece of work.
 type Item struct {
-	Name    string
-	Started bool
+	Name string
+	// Uncounted leaves it out of the progress, as it writes nothing.
+	Uncounted bool
+	Started   bool
 	// Request is zero when there is nothing to say of one.
 	Request cloud.Request
 	Err     error
@@ -29,6 +31,8 @@ type Batch struct {
 	Items  []Item
 	Order  Order
 	Events event.Sink
+	// Title, if set, heads the count of what is done, as in "apply: 3 of 12 done".
+	Title string
 	// Dependent means that the items make one whole: any failure stops the rest.
 	Dependent bool
 }
@@ -42,8 +46,11 @@ func (b *Batch) Add(names ...string) {
 
 // Run does the work of each item. It starts no more after a signal, or an error that all would share.
 func (b *Batch) Run(ctx context.Context, work func(i int) (cloud.Request, error)) {
+	progress := b.startTally()
+	defer progress.end()
 	schedule(ctx, len(b.Items), b.Order, b.keepingRequest(work), func(i int, err error) bool {
 		b.Items[i].Started = true
+		progress.count(b.Items[i], err)
 		b.end(i, err)
 		stopsTheRest := b.Dependent || isShared(err)
 		return err == nil || !stopsTheRest

@@ -117,16 +117,15 @@ func (e *UnknownError) Finding(at diag.Range) diag.Finding {
 	if !schema.IsTypeName(full) {
 		return f
 	}
-	if !e.isTypo() && !isCapitalised(full) {
-		f.Hint += "\nwrite a private or brand-new type in its exact letter case, like Acme::Shop::Widget"
-	}
 	switch {
-	case isAWS(full), e.isTypo():
+	case e.isTypo(), isAWS(full) && isCapitalised(full):
+	case !isCapitalised(full):
+		return f.WithHint("%s\nwrite a private or brand-new type in its exact letter case, like Acme::Shop::Widget", f.Hint)
 	case e.Settled:
-		f.Hint += "\na private or third-party type must be registered or activated in this account and region"
+		return f.WithHint("%s\na private or third-party type must be registered or activated in this account and region", f.Hint)
 	default:
-		f.Hint += "\nfor a private or third-party type, give its schema with --schema-dir, " +
-			"or use it once in its account"
+		return f.WithHint("%s\nfor a private or third-party type, give its schema with --schema-dir, "+
+			"or use it once in its account", f.Hint)
 	}
 	if !e.Settled {
 		f.SharedHint = "if it is newer than the built-in schema snapshot, run ccctl schema update"

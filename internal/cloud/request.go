@@ -58,6 +58,8 @@ type Request struct {
 	Message string
 	Hooks   []Hook `json:",omitempty"`
 
+	// Ignored is set by a caller for whom the failure is none, as under --ignore-not-found.
+	Ignored bool `json:"-"`
 	// Time is when the service says that the event happened.
 	Time       time.Time `json:"-"`
 	retryAfter time.Time

@@ -44,6 +44,9 @@ func (t *retrier) pause(ctx context.Context, n int, r Request, e *Error) bool {
 	default:
 		return false
 	}
+	if awaited != "" && w.Waiting != nil {
+		w.Waiting(awaited)
+	}
 	return Sleep(ctx, min(resubmitPause<<(n-1), longestResubmitPause))
 }
 

@@ -64,6 +64,8 @@ type Write struct {
 	Progress func(Request)
 	// Note gets a sentence whenever the write is delayed, resumed or sent again.
 	Note func(string)
+	// Waiting is told what a write that failed is waiting for, before each pause.
+	Waiting func(string)
 }
 
 // target is the identifier of the resource, or "" for a create that does not determine it.

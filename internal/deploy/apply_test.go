@@ -247,7 +247,7 @@ func TestFailedUpdateIsSentAgain(t *testing.T) {
 		w.Fails(things("A: {Password: b}"), "InvalidRequest")
 		w.Apply(things("A: {Password: b}"), "A:update")
 		w.WantSaid(`- Note: "n"`)
-		w.WantSaid("+ Password")
+		w.WantSaid("~ Password")
 		w.Apply(things("A: {Password: b}"), "A:none")
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"ccctl/internal/batch"
 	"ccctl/internal/plan"
 	"ccctl/internal/quirks"
 )
@@ -197,6 +198,29 @@ func (g graph) waitFor(followers [][]int, i int, others []int) {
 		if !later[other] {
 			g.ops[i].After = append(g.ops[i].After, other)
 			followers[other] = append(followers[other], i)
+		}
+	}
+}
+
+// orderOf is the graph as a batch takes it.
+func orderOf(ops []Operation) batch.Order {
+	var order batch.Order
+	for i, op := range ops {
+		order.After = append(order.After, op.After)
+		if op.Cleanup {
+			order.Last = append(order.Last, i)
+		}
+	}
+	return order
+}
+
+// numberTurns notes in each plan when it will run. A replacement's turn is that of its create.
+func numberTurns(ops []Operation) {
+	for i, turn := range batch.Turns(len(ops), orderOf(ops)) {
+		op := ops[i]
+		op.Plan.Turn = turn
+		if op.Replacement != nil && op.Plan.Action == plan.ActionCreate {
+			op.Replacement.Plan.Turn = turn
 		}
 	}
 }

@@ -43,6 +43,7 @@ func orderByMentions(ops []Operation, resources []*instance) {
 		}
 	}
 	g.addHiddenOrder()
+	numberTurns(ops)
 }
 
 // mentioning lists the resources with a value that names target, apart from those in its own template.
@@ -82,5 +83,6 @@ func OrderDeletions(deletions []resource.Deletion) {
 	orderByMentions(ops, resources)
 	for i, op := range ops {
 		deletions[i].After = op.After
+		deletions[i].Turn = op.Plan.Turn
 	}
 }

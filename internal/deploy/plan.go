@@ -237,6 +237,7 @@ func (p *planner) changeSet(ctx context.Context) *ChangeSet {
 	}
 	p.d.noteUploads(changes)
 	orderOperations(changes.Operations, kept, leaving)
+	numberTurns(changes.Operations)
 	return changes
 }
 

@@ -60,7 +60,7 @@ func (s Set) Run(ctx context.Context) (Result, error) {
 	switch {
 	case kind != fail.None && !s.IsLone():
 		r.reportStopped()
-	case kind == fail.None && !first.tearsDown():
+	case kind == fail.None && !s.TearsDown():
 		r.reportDone()
 	}
 	return result, fail.Reported(kind)
@@ -69,7 +69,11 @@ func (s Set) Run(ctx context.Context) (Result, error) {
 func (s Set) newRun() *setRun {
 	first := s.Members[0]
 	r := &setRun{events: first.events}
-	r.batch = &batch.Batch{Order: first.unordered(), Events: r.events, Dependent: true}
+	r.batch = &batch.Batch{Order: orderOf(s.Changes.Operations), Events: r.events, Dependent: true, Title: "apply"}
+	r.batch.Order.Limit = first.client.Concurrency
+	if s.TearsDown() {
+		r.batch.Title = "delete"
+	}
 	writes := new(atomic.Int64)
 	for _, m := range s.Members {
 		one := m.newRun(m.Changes, writes)
@@ -82,10 +86,7 @@ func (s Set) newRun() *setRun {
 			w.after = append(w.after, r.workers[earlier])
 		}
 		r.batch.Add(w.String())
-		r.batch.Order.After = append(r.batch.Order.After, op.After)
-		if op.Cleanup {
-			r.batch.Order.Last = append(r.batch.Order.Last, i)
-		}
+		r.batch.Items[i].Uncounted = op.Plan.Action == plan.ActionNone
 	}
 	return r
 }

@@ -66,6 +66,9 @@ func (s Set) Close() {
 // IsLone reports whether the set is one file of one resource.
 func (s Set) IsLone() bool { return len(s.Members) == 1 && s.Members[0].IsLone() }
 
+// TearsDown reports whether the set is for delete -f.
+func (s Set) TearsDown() bool { return s.Members[0].tearsDown() }
+
 func (s Set) refuse(refusal *fail.Error) { s.Changes.Refusals = append(s.Changes.Refusals, refusal) }
 
 // refuseDuplicates finds a resource that two files describe, and whose writes would undo each other.

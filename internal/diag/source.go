@@ -30,7 +30,7 @@ type sourceLine struct {
 // Hide marks a range as secret, so that no excerpt shows it.
 func (r Range) Hide() {
 	s := r.Source
-	if s == nil || r.Line == 0 {
+	if s == nil || r.Line == 0 || r.Width == 0 {
 		return
 	}
 	s.mu.Lock()

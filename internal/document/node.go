@@ -36,7 +36,7 @@ type Node struct {
 	Short  bool // an Object made from a YAML tag such as !Ref
 	Mark   Mark
 	Text   string  // a string's value, a number as JSON spells it, "true" or "false"
-	Raw    string  // how an unquoted scalar was written, for the schema to retype; else ""
+	Raw    string  // how an unquoted scalar was written, for the schema to retype; of an Unknown, its source
 	Items  []*Node // of a List
 	Fields []Field // of an Object, in file order
 	At     diag.Range

@@ -18,6 +18,7 @@ type Change struct {
 	Note          string         // why, when the desired state does not say so itself
 	Unordered     bool           // Before and After are lists whose order means nothing
 	Tag           bool           // it is one item of a list of tags
+	WriteOnly     string         // what can be said of an update to a write-only value, which After only masks
 
 	unmaskedAfter *document.Node
 }

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"strings"
+
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/secret"
@@ -18,6 +20,9 @@ func (p *Plan) mask(in Input) {
 		c.Label = labels.Redact(c.Label)
 		c.Before = in.Type.Masked(c.Before, c.Path)
 		c.After = in.Type.Masked(c.After, c.Path)
+		if p.Action != ActionCreate && c.Before == nil && c.After.Scalar() == diag.Mask && in.Type.WriteOnly.Covers(c.Path) {
+			c.WriteOnly = describeWriteOnly(c.unmaskedAfter)
+		}
 		// The value that a secret takes the place of was most likely one too.
 		if c.unmaskedAfter.IsSensitive() {
 			maskUnshared(c.Before, c.After)
@@ -40,6 +45,16 @@ func (p *Plan) mask(in Input) {
 	for i, text := range p.Warnings {
 		p.Warnings[i] = labels.Redact(text)
 	}
+}
+
+// describeWriteOnly tells a long text, such as a function's source, from a password. It gives away no part of either.
+func describeWriteOnly(n *document.Node) string {
+	const longest = 200 // of a line that may be a password or a token
+	lines := strings.Count(strings.TrimSuffix(n.Scalar(), "\n"), "\n") + 1
+	if n.IsSensitive() || lines == 1 && len(n.Scalar()) <= longest {
+		return "a new write-only value"
+	}
+	return "changed write-only text of " + diag.Count(lines, "line") + "; see --show-secrets"
 }
 
 // maskUnshared masks, in place, each scalar of before that after does not show.

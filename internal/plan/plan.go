@@ -112,6 +112,8 @@ type Plan struct {
 	Unproved []Place `json:"-"`
 	// Targeted is for a caller to set when the user named single values, so that Kept is no news.
 	Targeted bool `json:"-"`
+	// Turn is for a caller to set: a plan with a lower one runs earlier.
+	Turn int `json:"-"`
 
 	body     string   // what Body returns
 	refusals []string // what Err returns

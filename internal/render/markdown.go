@@ -1,6 +1,7 @@
 package render
 
 import (
+	"slices"
 	"strings"
 
 	"ccctl/internal/plan"
@@ -10,18 +11,14 @@ import (
 const Markdown Format = "markdown"
 
 // plansMarkdown keeps every text of the user's inside a fence, where Markdown, HTML and mentions mean nothing.
-func plansMarkdown(plans []*plan.Plan) string {
-	var unchanged int
+func (p *Printer) plansMarkdown(plans []*plan.Plan) string {
+	style := PlanStyle{Palette: newPalette(stream{}, "never"), Verbose: p.opts.Verbose}
+	harmless, destructive := style.shown(plans)
 	var text strings.Builder
-	w := planWriter{palette: newPalette(stream{}, "never")}
-	for _, p := range plans {
-		if !p.Differs() && len(planWarnings(p)) == 0 {
-			unchanged++
-			continue
-		}
-		w.Reset()
-		w.plan(p)
-		for _, warning := range planWarnings(p) {
+	for _, one := range slices.Concat(harmless, destructive) {
+		w := planWriter{PlanStyle: style}
+		w.plan(one)
+		for _, warning := range planWarnings(one) {
 			w.WriteString("! warning: " + Escape(warning) + "\n")
 		}
 		for line := range strings.Lines(w.String()) {
@@ -29,7 +26,7 @@ func plansMarkdown(plans []*plan.Plan) string {
 		}
 		text.WriteByte('\n')
 	}
-	if unchanged == len(plans) {
+	if text.Len() == 0 {
 		return "**No changes.**\n"
 	}
 	body := strings.TrimSuffix(text.String(), "\n")

@@ -14,10 +14,10 @@ import (
 func (p *Printer) Plans(plans []*plan.Plan) error {
 	if p.opts.Format == Markdown {
 		defer p.PlanWarnings(plans)
-		return p.Data(plansMarkdown(plans))
+		return p.Data(p.plansMarkdown(plans))
 	}
 	err := p.Print(plans, View{
-		Human: func() error { return p.Data(PlansText(plans, p.Out, p.Width())) },
+		Human: func() error { return p.Data(PlanStyle{p.Out, p.Width(), p.opts.Verbose}.Text(plans)) },
 		Table: func() Table { return planTable(plans) },
 	})
 	p.PlanWarnings(plans)
@@ -27,7 +27,7 @@ func (p *Printer) Plans(plans []*plan.Plan) error {
 // Preview shows plans on the message stream, for a command that is about to ask or to send.
 func (p *Printer) Preview(plans []*plan.Plan) {
 	width, _ := p.stderr.size()
-	p.Message(PlansText(plans, p.Err, width))
+	p.Message(PlanStyle{p.Err, width, p.opts.Verbose}.Text(plans))
 	p.PlanWarnings(plans)
 }
 
@@ -52,26 +52,9 @@ func planWarnings(p *plan.Plan) []string {
 	return append(slices.Clone(p.Warnings), "AWS may reset write-only values that this update does not supply: "+names)
 }
 
-// PlansText writes plans for people. A width of 0 means that lines may be any length.
-func PlansText(plans []*plan.Plan, palette Palette, width int) string {
-	w := planWriter{palette: palette, width: width}
-	for i, one := range plans {
-		// Only unchanged resources follow each other with no blank line.
-		if i > 0 && (plans[i-1].Differs() || one.Differs()) {
-			w.WriteByte('\n')
-		}
-		w.plan(one)
-	}
-	if len(plans) > 1 {
-		w.WriteString("\n" + palette.Bold(planSummary(plans)) + "\n")
-	}
-	return w.String()
-}
-
 type planWriter struct {
 	strings.Builder
-	palette Palette
-	width   int
+	PlanStyle
 }
 
 func (w *planWriter) plan(p *plan.Plan) {
@@ -84,10 +67,10 @@ func (w *planWriter) plan(p *plan.Plan) {
 		subject += " in " + Escape(p.Region)
 	}
 	if p.Action == plan.ActionNone {
-		w.WriteString(w.palette.Faint("= no changes") + " " + subject + "\n")
+		w.WriteString(w.Palette.Faint("= no changes") + " " + subject + "\n")
 	} else {
 		sign, paint := w.actionStyle(p.Action)
-		w.WriteString(paint(sign+" "+string(p.Action)) + " " + w.palette.Bold(subject) + "\n")
+		w.WriteString(paint(sign+" "+string(p.Action)) + " " + w.Palette.Bold(subject) + "\n")
 	}
 	for _, c := range shownChanges(p) {
 		w.change(c)
@@ -106,17 +89,17 @@ func (w *planWriter) plan(p *plan.Plan) {
 	case p.Targeted:
 	case p.Action == plan.ActionReplace:
 		w.labelNote("not mentioned, so not carried over to a new resource", abbreviate(plan.Labels(p.Kept)))
-	default:
+	case w.Verbose:
 		w.labelNote("kept (not mentioned)", abbreviate(plan.Labels(p.Kept)))
 	}
 	if len(p.AddedOutside) > 0 {
-		w.WriteString("  " + w.palette.Warning("added outside ccctl, and kept unless --prune is given:") + "\n")
+		w.WriteString("  " + w.Palette.Warning("added outside ccctl, and kept unless --prune is given:") + "\n")
 	}
 	for _, item := range p.AddedOutside {
 		w.change(plan.Change{Label: item.Label, After: item.Value})
 	}
 	if len(p.Drift) > 0 {
-		w.WriteString("  " + w.palette.Warning("changed outside ccctl since the last apply:") + "\n")
+		w.WriteString("  " + w.Palette.Warning("changed outside ccctl since the last apply:") + "\n")
 	}
 	for _, c := range p.Drift {
 		w.change(c)
@@ -146,13 +129,13 @@ func shownChanges(p *plan.Plan) []plan.Change {
 func (w *planWriter) actionStyle(action plan.Action) (sign string, paint Paint) {
 	switch action {
 	case plan.ActionCreate:
-		return "+", w.palette.Added
+		return "+", w.Palette.Added
 	case plan.ActionDelete:
-		return "-", w.palette.Removed
+		return "-", w.Palette.Error
 	case plan.ActionReplace:
-		return "!", w.palette.Error
+		return "!", w.Palette.Error
 	}
-	return "~", w.palette.Changed
+	return "~", w.Palette.Changed
 }
 
 // abbreviate replaces the end of a long list with a count.
@@ -172,28 +155,10 @@ func (w *planWriter) labelNote(title string, labels []string) {
 
 func (w *planWriter) note(text string) {
 	text = "    " + Escape(text) + "\n"
-	if w.width > 0 {
-		text = Wrap(text, "    ", w.width)
+	if w.Width > 0 {
+		text = Wrap(text, "    ", w.Width)
 	}
-	w.WriteString(paintLines(w.palette.Faint, text))
-}
-
-func planSummary(plans []*plan.Plan) string {
-	counts := plan.CountActions(plans)
-	var parts []string
-	for _, action := range []plan.Action{plan.ActionCreate, plan.ActionUpdate, plan.ActionReplace, plan.ActionDelete} {
-		if counts[action] > 0 {
-			parts = append(parts, fmt.Sprintf("%d to %s", counts[action], action))
-		}
-	}
-	if counts[plan.ActionNone] > 0 {
-		parts = append(parts, fmt.Sprintf("%d unchanged", counts[plan.ActionNone]))
-	}
-	drifted := slices.DeleteFunc(slices.Clone(plans), func(p *plan.Plan) bool { return !p.ChangedOutside() })
-	if len(drifted) > 0 {
-		parts = append(parts, fmt.Sprintf("%d changed outside ccctl", len(drifted)))
-	}
-	return strings.Join(parts, ", ")
+	w.WriteString(paintLines(w.Palette.Faint, text))
 }
 
 func planTable(plans []*plan.Plan) Table {

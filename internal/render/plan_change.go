@@ -10,16 +10,19 @@ import (
 	"ccctl/internal/plan"
 )
 
-const unknownText = "(known after apply)"
-
 // change writes one change: on a line if it fits, and otherwise line by line under its label.
 func (w *planWriter) change(c plan.Change) {
+	if c.WriteOnly != "" {
+		head := w.label("~", w.Palette.Changed, Escape(c.Label)+":")
+		w.endLine(head+" "+w.Palette.Added("("+c.WriteOnly+")"), w.remarks(c))
+		return
+	}
 	before, after := c.Sides()
-	sign, paint := "~", w.palette.Changed
+	sign, paint := "~", w.Palette.Changed
 	if before == nil {
-		sign, paint = "+", w.palette.Added
+		sign, paint = "+", w.Palette.Added
 	} else if after == nil {
-		sign, paint = "-", w.palette.Removed
+		sign, paint = "-", w.Palette.Removed
 	}
 	head := w.label(sign, paint, Escape(c.Label)+":")
 	oldText := valueLines(before)
@@ -47,7 +50,7 @@ func (w *planWriter) label(sign string, paint Paint, text string) string {
 		if i > 0 {
 			part = "." + part
 		}
-		if i > 0 && w.width > 0 && !w.fits("  "+line+part) {
+		if i > 0 && w.Width > 0 && !w.fits("  "+line+part) {
 			w.WriteString("  " + paint(line) + "\n")
 			line = "    "
 		}
@@ -59,12 +62,12 @@ func (w *planWriter) label(sign string, paint Paint, text string) string {
 func (w *planWriter) remarks(c plan.Change) string {
 	var all []string
 	if c.Forces {
-		all = append(all, w.palette.Error("(forces replacement)"))
+		all = append(all, w.Palette.Error("(forces replacement)"))
 	} else if c.Conditional {
-		all = append(all, w.palette.Warning("(may need a replacement)"))
+		all = append(all, w.Palette.Warning("(may need a replacement)"))
 	}
 	if c.Note != "" {
-		all = append(all, w.palette.Faint("("+Escape(c.Note)+")"))
+		all = append(all, w.Palette.Faint("("+Escape(c.Note)+")"))
 	}
 	return strings.Join(all, " ")
 }
@@ -72,7 +75,7 @@ func (w *planWriter) remarks(c plan.Change) string {
 func (w *planWriter) endLine(line, remarks string) {
 	switch {
 	case remarks == "":
-	case w.width == 0 || w.fits(line+" "+remarks):
+	case w.Width == 0 || w.fits(line+" "+remarks):
 		line += " " + remarks
 	default:
 		line += "\n      " + remarks
@@ -82,7 +85,7 @@ func (w *planWriter) endLine(line, remarks string) {
 
 func (w *planWriter) fits(line string) bool {
 	const defaultWidth = 120
-	return TextWidth(line) <= cmp.Or(w.width, defaultWidth)
+	return TextWidth(line) <= cmp.Or(w.Width, defaultWidth)
 }
 
 // inline gives "old → new" for values of one line that are not lists or objects with content.
@@ -92,7 +95,7 @@ func (w *planWriter) inline(before, after *document.Node, oldText, newText strin
 		n     *document.Node
 		text  string
 		paint Paint
-	}{{before, oldText, w.palette.Removed}, {after, newText, w.palette.Added}} {
+	}{{before, oldText, w.Palette.Removed}, {after, newText, w.Palette.Added}} {
 		if hasChildren(side.n) || strings.Count(side.text, "\n") > 1 {
 			return "", false
 		}
@@ -110,16 +113,16 @@ func (w *planWriter) lineDiff(oldText, newText string) {
 	diff, _ := udiff.ToUnifiedDiff("", "", oldText, udiff.Lines(oldText, newText), context)
 	for i, hunk := range diff.Hunks {
 		if i > 0 || hunk.FromLine > 1 {
-			w.diffLine(" ", w.palette.Faint, "…")
+			w.diffLine(" ", w.Palette.Faint, "…")
 		}
 		for _, line := range hunk.Lines {
 			switch line.Kind {
 			case udiff.Delete:
-				w.diffLine("-", w.palette.Removed, line.Content)
+				w.diffLine("-", w.Palette.Removed, line.Content)
 			case udiff.Insert:
-				w.diffLine("+", w.palette.Added, line.Content)
+				w.diffLine("+", w.Palette.Added, line.Content)
 			default:
-				w.diffLine(" ", w.palette.Faint, line.Content)
+				w.diffLine(" ", w.Palette.Faint, line.Content)
 			}
 		}
 	}
@@ -141,12 +144,16 @@ func valueLines(n *document.Node) string {
 		n = n.Clone()
 		n.Walk(func(_ document.Path, n *document.Node) bool {
 			if n.Is(document.Unknown) {
-				*n = document.Node{Kind: document.Number, Text: unknownText} // written bare, as no string would be
+				*n = document.Node{Kind: document.Number, Text: unknownText(n)} // written bare, as no string would be
 			}
 			return true
 		})
 	}
 	return PlainYAML(n)
+}
+
+func unknownText(n *document.Node) string {
+	return "(" + Escape(cmp.Or(n.Raw, "known after apply")) + ")"
 }
 
 // PlainYAML is YAMLText with no colour.

@@ -24,7 +24,7 @@ func functionPlan(t *testing.T, live, desired string, width int) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return render.PlansText([]*plan.Plan{plan.Compute(in)}, printer.Out, width)
+	return render.PlanStyle{Palette: printer.Out, Width: width, Verbose: true}.Text([]*plan.Plan{plan.Compute(in)})
 }
 
 func TestPlanShowsOnlyWhatChanges(t *testing.T) {

@@ -23,6 +23,7 @@ type Options struct {
 	Query       string
 	Color       string // auto, always or never
 	Quiet       bool
+	Verbose     bool
 	ShowSecrets bool
 	Debug       bool
 	// Unattended means that nobody is asked to approve a plan.
@@ -111,6 +112,18 @@ func (s stream) size() (width, height int) {
 		return 80, 24
 	}
 	return width, height
+}
+
+// isSameAs reports whether two streams reach the same terminal, pipe or file.
+func (s stream) isSameAs(other stream) bool {
+	a, aIsFile := s.Writer.(*os.File)
+	b, bIsFile := other.Writer.(*os.File)
+	if !aIsFile || !bIsFile {
+		return false
+	}
+	aInfo, aErr := a.Stat()
+	bInfo, bErr := b.Stat()
+	return aErr == nil && bErr == nil && os.SameFile(aInfo, bInfo)
 }
 
 // supportsANSI reports whether the stream understands escape sequences.

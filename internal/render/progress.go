@@ -31,7 +31,10 @@ type liveLines struct {
 	timer  *time.Timer
 }
 
-const frameTime = 100 * time.Millisecond
+const (
+	frameTime     = 100 * time.Millisecond
+	mostLiveLines = 12
+)
 
 // Progress starts a line and announces it off a terminal.
 func (p *Printer) Progress(text string) *Line {
@@ -156,7 +159,7 @@ func (p *Printer) draw() {
 	mark := p.Err.Hint(string(spinner[p.live.frame%len(spinner)]))
 	var rows []string
 	for i, l := range p.live.lines {
-		if i >= max(height-3, 1) {
+		if i >= min(max(height-3, 1), mostLiveLines) {
 			rows = append(rows, p.Err.Faint(Truncate(fmt.Sprintf("  and %d more", len(p.live.lines)-i), width-1)))
 			break
 		}

@@ -1,11 +1,14 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/resource"
 )
 
 // OutcomesView shows the requests that a command made or followed.
@@ -54,7 +57,7 @@ func requestTable(requests []cloud.Request, headers, spare []string, showTime fu
 		return Table{}
 	}
 	t := Table{Headers: headers, Paint: paintStatus}
-	if slices.ContainsFunc(requests, func(r cloud.Request) bool { return r.ErrorCode != "" }) {
+	if slices.ContainsFunc(requests, func(r cloud.Request) bool { return r.ErrorCode != "" && !r.Ignored }) {
 		t.Headers = append(t.Headers, "ERROR")
 	}
 	for column := range t.Headers {
@@ -69,6 +72,9 @@ func requestTable(requests []cloud.Request, headers, spare []string, showTime fu
 		cells := map[string]string{
 			"TOKEN": r.RequestToken, "OPERATION": string(r.Operation), "STATUS": string(r.Status),
 			"IDENTIFIER": r.Identifier, "TYPE": r.Type, "ERROR": r.ErrorCode,
+		}
+		if r.Ignored {
+			cells["STATUS"], cells["ERROR"] = "ALREADY GONE", ""
 		}
 		if !r.Time.IsZero() {
 			cells["TIME"] = showTime(r.Time)
@@ -92,4 +98,24 @@ func paintStatus(palette Palette, _ int, cell string) Paint {
 		return palette.Changed
 	}
 	return nil
+}
+
+// Deletions lists what a question is about, in the order in which it will be deleted.
+func (p *Printer) Deletions(deletions []resource.Deletion) {
+	byTurn := func(a, b resource.Deletion) int { return cmp.Compare(a.Turn, b.Turn) }
+	var text strings.Builder
+	for _, d := range slices.SortedStableFunc(slices.Values(deletions), byTurn) {
+		text.WriteString(p.Err.Removed("-") + " " + Escape(d.String()) + "\n")
+	}
+	p.Message(text.String())
+}
+
+// BatchView is OutcomesView, except that it does not repeat the finished deletes that the progress has just shown.
+func (p *Printer) BatchView(requests []cloud.Request) View {
+	view := OutcomesView(requests)
+	isNews := func(r cloud.Request) bool { return r.Operation != cloud.Delete || !r.Status.Final() }
+	if !slices.ContainsFunc(requests, isNews) && !p.opts.Quiet && p.stdout.isSameAs(p.stderr) {
+		view.Human = func() error { return nil }
+	}
+	return view
 }

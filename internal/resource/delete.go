@@ -25,6 +25,8 @@ type Deletion struct {
 	Properties *document.Node
 	// After holds the indexes of the deletions that must succeed first.
 	After []int
+	// Turn is as in a plan.
+	Turn int
 }
 
 func (d Deletion) String() string {
@@ -76,6 +78,7 @@ func (c *Client) Delete(ctx context.Context, deletions []Deletion, opts DeleteOp
 	for _, d := range deletions {
 		b.Order.After = append(b.Order.After, d.After)
 	}
+	b.Title = "delete"
 	gone := make([]bool, len(deletions))
 	b.Run(ctx, func(i int) (cloud.Request, error) {
 		d := deletions[i]
@@ -94,7 +97,8 @@ func (c *Client) Delete(ctx context.Context, deletions []Deletion, opts DeleteOp
 		r.Region = d.Region
 		gone[i] = err == nil || cloud.IsNotFound(err)
 		if opts.IgnoreNotFound && cloud.IsNotFound(err) {
-			c.Events.Notef("%s was not there", d.String())
+			c.Events.Notef("%s was not there", d)
+			r.Ignored = true
 			return r, nil
 		}
 		return r, err
@@ -134,6 +138,7 @@ func (c *Client) PlanDeletes(ctx context.Context, deletions []Deletion, opts Del
 		}
 		plans[i] = plan.Delete(d.Type, d.Identifier)
 		plans[i].Region = d.Region
+		plans[i].Turn = d.Turn
 		if ignored {
 			plans[i].Action = plan.ActionNone
 		}

@@ -65,6 +65,9 @@ func (c *Client) Write(ctx context.Context, t *schema.Type, name string, w cloud
 	task := &event.Task{Name: name, Action: expected.Action()}
 	defer c.Events.Start(task)()
 	w.Progress = func(r cloud.Request) { c.Events(event.Progress{Task: task, Request: r}) }
+	w.Waiting = func(awaited string) {
+		c.Events(event.Count{Task: task, Text: event.Prefix(name) + task.Action + ": waiting for " + awaited})
+	}
 	w.Note = func(note string) { c.Events.Notef("%s%s", event.Prefix(name), note) }
 
 	r, err := c.Cloud.Do(ctx, w)

@@ -37,6 +37,8 @@ type evaluator struct {
 	dynamicKinds   []QueryKind // of the references met in properties
 	rule           string      // the one being evaluated, or ""
 	inJSON         bool        // within Fn::ToJsonString
+	// awaited lists each attribute that was asked for and is not known yet, as in Vpc.VpcId.
+	awaited []string
 	// account is charged for every value. A function that can make a large one in one step pays first.
 	account *account
 }
@@ -68,6 +70,15 @@ func (e *evaluator) findings() diag.List {
 }
 
 func unknown(at diag.Range) *document.Node { return &document.Node{Kind: document.Unknown, At: at} }
+
+const mostSourcesNamed = 3
+
+// await names an Unknown after the attribute that will give its value.
+func (e *evaluator) await(n *document.Node, r *Resource, p document.Path) *document.Node {
+	n.Raw = strings.Join(slices.Concat([]string{r.Name}, p), ".")
+	e.awaited = append(e.awaited, n.Raw)
+	return n
+}
 
 // unknownOfKind returns an Unknown that will be of the given kind.
 func (e *evaluator) unknownOfKind(kind document.Kind) *document.Node {
@@ -105,7 +116,11 @@ func (e *evaluator) value(n *document.Node) *document.Node {
 	}
 	out := new(*n)
 	if name, arg, ok := n.Function(); ok {
+		awaitedBefore := len(e.awaited)
 		out = e.call(name, arg, n.At)
+		if sources := e.awaited[awaitedBefore:]; out.Is(document.Unknown) && out.Raw == "" && len(sources) > 0 {
+			out.Raw = "from " + diag.Some(diag.Distinct(sources), mostSourcesNamed)
+		}
 		if out == nil {
 			return nil
 		}

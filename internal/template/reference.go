@@ -116,7 +116,13 @@ func (e *evaluator) refResource(r *Resource, at diag.Range) *document.Node {
 	if text, known := ref.Value(identifier, read); known {
 		return inheritSensitive(document.NewString(text), read)
 	}
-	return inheritSensitive(e.unknownOfKind(document.String), read)
+	var part document.Path // none if Ref joins several
+	if len(ref.Parts) == 1 {
+		part = ref.Parts[0]
+	} else if len(ref.Parts) == 0 && len(r.Type.Identifier) == 1 {
+		part = r.Type.Identifier[0]
+	}
+	return inheritSensitive(e.await(e.unknownOfKind(document.String), r, part), read)
 }
 
 func getAttOf(r *Resource, p document.Path) string {
@@ -236,7 +242,7 @@ func (e *evaluator) attribute(r *Resource, p document.Path, at diag.Range) *docu
 	mayChange := state.MayChange != nil && state.MayChange(p)
 	switch {
 	case mayChange, n == nil && state.Properties == nil:
-		n = inheritSensitive(e.unknownOfShape(r.Type.Root().At(p)), n)
+		n = inheritSensitive(e.await(e.unknownOfShape(r.Type.Root().At(p)), r, p), n)
 	case n == nil, n.Is(document.Null):
 		return e.report(diag.Errorf(at, "AWS gave no %s for %s", strings.Join(p, "."), r.Name).
 			WithHint("see what it has with: %s", e.target.Command("get", r.Type.Name, state.Identifier)))

@@ -63,13 +63,13 @@ func TestSARIFGivesEachFindingItsPlace(t *testing.T) {
 }
 
 func TestSARIFFitsItsSchema(t *testing.T) {
-	corpus := os.Getenv("CCCTL_CORPUS")
-	if corpus == "" {
-		t.Skip("CCCTL_CORPUS is not set")
+	path := os.Getenv("CCCTL_TEST_SARIF_SCHEMA")
+	if path == "" {
+		t.Skip("set CCCTL_TEST_SARIF_SCHEMA to the path of OASIS's schema, as .ci/run does")
 	}
 	compiler := jsonschema.NewCompiler()
 	compiler.AssertFormat = true
-	schema, err := compiler.Compile(filepath.Join(corpus, "corpus", "sarif-2.1.0.json"))
+	schema, err := compiler.Compile(path)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -51,7 +51,9 @@ func examplesOf(t *testing.T, page string) []example {
 }
 
 func TestTheManualsExamplesWork(t *testing.T) {
-	for _, page := range []string{"README.md", "docs/walkthrough.md", "docs/finding.md", "docs/local-files.md", "docs/export.md"} {
+	for _, page := range []string{
+		"README.md", "docs/walkthrough.md", "docs/finding.md", "docs/local-files.md", "docs/export.md", "docs/outside.md",
+	} {
 		t.Run(page, func(t *testing.T) {
 			t.Parallel()
 			runExamples(t, page, "AWS_ACCESS_KEY_ID=", "AWS_REGION=", "AWS_DEFAULT_REGION=")

@@ -29,18 +29,28 @@ var policyFiles = map[string]string{
 	"edited.yaml": "{LogGroupName: app, RetentionInDays: 3}",
 	"function.yaml": `Type: AWS::Lambda::Function
 Properties: {FunctionName: f, Role: "arn:aws:iam::123456789012:role/r", Code: code}`,
+	"outside.yaml": `Parameters: {Image: {Type: "AWS::SSM::Parameter::Value<String>", Default: /aws/service/image}}
+Resources: {Topic: {Type: AWS::SNS::Topic, Properties: {DisplayName: "{{resolve:secretsmanager:none}}"}}}
+Outputs: {Zone: {Value: !Select [0, !GetAZs ""]}, Image: {Value: !Ref Image}}`,
+	"imports.yaml": `Resources: {}
+Outputs:
+  A: {Value: !ImportValue a}
+  B: {Value: !GetStackOutput {StackName: b, OutputName: B, RoleArn: "arn:aws:iam::123456789012:role/r"}}`,
 	"code/main.py": "pass",
 }
 
 const (
-	policyState = " --state s3://team/web.json"
-	policyStack = " -f stack.yaml" + policyState
+	policyState  = " --state s3://team/web.json"
+	policyStack  = " -f stack.yaml" + policyState
+	policyImport = " -f imports.yaml --import s3://team/web.json"
 )
 
 // Each step is a command, the arguments of the policy that must allow it, and a call that it must make.
 var policySteps = []struct{ policy, command, makes string }{
 	{"--ops create" + policyStack, "apply -y" + policyStack, "s3:PutObject"},
 	{"--ops read" + policyStack, "status" + policyStack, "s3:GetObject"},
+	{"--ops list -f outside.yaml", "diff -f outside.yaml", "secretsmanager:GetSecretValue"},
+	{"--ops list" + policyImport, "diff" + policyImport, "sts:AssumeRole"},
 	{"logs/loggroup --ops read", "get logs/loggroup app", "cloudformation:GetResource"},
 	{"logs/logstream --ops list", "list logs/logstream --details", "logs:DescribeLogGroups"},
 	{"logs/loggroup --ops list", "list logs/loggroup --regions all", "ec2:DescribeRegions"},

@@ -14,8 +14,8 @@ import (
 )
 
 type policyOptions struct {
-	files, operations []string
-	state, s3Bucket   oneValue
+	files, operations, imports []string
+	state, s3Bucket            oneValue
 }
 
 func newPolicy(e *env) *cobra.Command {
@@ -24,9 +24,9 @@ func newPolicy(e *env) *cobra.Command {
 		Use:   "policy [TYPE...]",
 		Short: "Print the IAM policy that operations on types need",
 		Long: `Print an IAM policy document for every call that ccctl makes for some types:
-Cloud Control's own actions, and those that the handlers declare. TYPE may be a
-glob. A write also reads and lists, and a listing also reads and lists the
-type's parents. For diff, give --ops read,list.
+Cloud Control's own actions, those that the handlers declare, and a template's
+look-ups. TYPE may be a glob. A write also reads and lists, and a listing also
+reads and lists the type's parents. For diff, give --ops read,list.
 
 It narrows actions, not resources: apart from those for S3, every statement has
 "Resource": "*". With --role-arn, the role needs the handlers' statements and
@@ -40,6 +40,7 @@ the caller needs iam:PassRole on it. No network is used.`,
 	c.Flags().StringSliceVar(&opts.operations, "ops", nil,
 		"`operations` among create, read, update, delete and list (default all)")
 	c.Flags().Var(&opts.state, "state", "also allow the use of the record at this s3:// `URL`")
+	c.Flags().StringArrayVar(&opts.imports, "import", nil, "also allow the reading of the record at this s3:// `URL`")
 	c.Flags().Var(&opts.s3Bucket, "s3-bucket", "also allow uploads to `BUCKET[/PREFIX]`")
 	return c
 }
@@ -58,7 +59,7 @@ func runPolicy(e *env, opts policyOptions, typeArgs []string) error {
 	}
 	policy, err := engine.Engine{Loader: loader}.Policy(e.ctx, engine.Policy{
 		Types: typeArgs, Paths: opts.files, Operations: operations,
-		State: string(opts.state), S3Bucket: string(opts.s3Bucket),
+		State: string(opts.state), S3Bucket: string(opts.s3Bucket), Imports: opts.imports,
 	})
 	if err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 	"ccctl/internal/record"
 	"ccctl/internal/record/s3store"
 	"ccctl/internal/schema"
+	"ccctl/internal/source"
 )
 
 // Policy is the arguments of policy.
@@ -22,21 +23,24 @@ type Policy struct {
 	Operations []schema.Operation
 	// State and S3Bucket are the --state and --s3-bucket of the runs to allow, or "".
 	State, S3Bucket string
+	// Imports are their --import.
+	Imports []string
 }
 
 // Policy returns the IAM policy for every call that the commands for some operations make. It makes none itself.
 func (e Engine) Policy(ctx context.Context, p Policy) (iampolicy.Document, error) {
-	types, err := e.policyTypes(ctx, p)
+	usage, err := e.usage(ctx, p)
 	if err != nil {
 		return iampolicy.Document{}, err
 	}
+	types := usage.Types
 	if err := e.Loader.Events.Report(iampolicy.Gaps(types, p.Operations)); err != nil {
 		return iampolicy.Document{}, err
 	}
 	if p.Operations == nil {
 		p.Operations = schema.AllOperations()
 	}
-	other, err := p.otherCalls()
+	other, err := p.otherCalls(usage)
 	if err != nil {
 		return iampolicy.Document{}, err
 	}
@@ -48,8 +52,18 @@ func (e Engine) Policy(ctx context.Context, p Policy) (iampolicy.Document, error
 }
 
 // otherCalls allows the calls that go to services other than Cloud Control.
-func (p Policy) otherCalls() ([]iampolicy.Statement, error) {
-	var statements []iampolicy.Statement
+func (p Policy) otherCalls(usage source.Usage) ([]iampolicy.Statement, error) {
+	statements := []iampolicy.Statement{iampolicy.Lookups(usage.Outside, p.Operations)}
+	for i, location := range p.Imports {
+		if !record.IsURL(location) {
+			continue
+		}
+		bucket, key, err := s3store.ParseURL(location)
+		if err != nil {
+			return nil, err
+		}
+		statements = append(statements, iampolicy.Import(i+1, bucket, key)...)
+	}
 	if record.IsURL(p.State) {
 		bucket, key, err := s3store.ParseURL(p.State)
 		if err != nil {
@@ -82,13 +96,13 @@ func (e Engine) parents() func(*schema.Type) []*schema.Type {
 	}
 }
 
-// policyTypes loads the types that are named, and those that the files use.
-func (e Engine) policyTypes(ctx context.Context, p Policy) ([]*schema.Type, error) {
+// usage is what the files use, with the types that are named.
+func (e Engine) usage(ctx context.Context, p Policy) (source.Usage, error) {
 	var types []*schema.Type
 	for _, arg := range p.Types {
 		found, err := e.supportedTypes(ctx, arg)
 		if err != nil {
-			return nil, err
+			return source.Usage{}, err
 		}
 		types = append(types, found...)
 	}
@@ -100,10 +114,11 @@ func (e Engine) policyTypes(ctx context.Context, p Policy) ([]*schema.Type, erro
 	}
 	files, err := folders.ExpandFolders(ctx, p.Paths)
 	if err != nil {
-		return nil, err
+		return source.Usage{}, err
 	}
-	used, err := e.Loader.TypesUsed(ctx, files, bare)
-	return append(types, used...), err
+	used, err := e.Loader.UsageOf(ctx, files, bare)
+	used.Types = append(types, used.Types...)
+	return used, err
 }
 
 // supportedTypes loads the type that is named, or every supported one that a glob covers.

@@ -10,6 +10,7 @@ import (
 	"ccctl/internal/document"
 	"ccctl/internal/fail"
 	"ccctl/internal/schema"
+	"ccctl/internal/template"
 )
 
 // Ignored is what --ignore names.
@@ -64,13 +65,19 @@ func (l Loader) typesNamed(ctx context.Context, name string, files []File) ([]*s
 		if err != nil {
 			return nil, err
 		}
-		resources := file.Template.Get("Resources")
-		names = append(names, resources.Keys()...)
+		var declaredAs []string
+		for _, f := range template.Declared(file.Template) {
+			if template.MayBeNamed(f.Key, name) {
+				f.Key = name
+				declaredAs = append(declaredAs, f.Value.Get("Type").Scalar())
+			}
+			names = append(names, f.Key)
+		}
 		if file.Template == nil {
 			names = append(names, SingleName)
 		}
 		for _, t := range found {
-			inTemplate := resources.Get(name).Get("Type").Scalar() == t.Name
+			inTemplate := slices.Contains(declaredAs, t.Name)
 			if name == "" || inTemplate || (file.Template == nil && name == SingleName) {
 				types = append(types, t)
 			}

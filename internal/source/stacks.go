@@ -46,7 +46,7 @@ func holders(bound *template.Bound, lookup template.Lookup) (map[string]*schema.
 
 // asDeployed gives a template's types with its custom ones, and with a stack's for each that needs a stack.
 func (l Loader) asDeployed(ctx context.Context, file File, types []*schema.Type) ([]*schema.Type, error) {
-	for _, f := range file.Template.Get("Resources").Members() {
+	for _, f := range template.Declared(file.Template) {
 		if name := f.Value.Get("Type").Scalar(); stack.IsCustom(name) {
 			types = append(types, stack.CustomType(name))
 		}

@@ -75,14 +75,20 @@ func excusingThirdParties(lookup template.Lookup) template.Lookup {
 	}
 }
 
-// TypesUsed lists the types that some files use. bare, if not nil, is the type of bare properties.
-func (l Loader) TypesUsed(ctx context.Context, paths []string, bare *schema.Type) ([]*schema.Type, error) {
-	var types []*schema.Type
+// Usage is what some files need permission for.
+type Usage struct {
+	Types   []*schema.Type
+	Outside []template.Outside
+}
+
+// UsageOf finds the types and the look-ups that some files use. bare, if not nil, is the type of bare properties.
+func (l Loader) UsageOf(ctx context.Context, paths []string, bare *schema.Type) (Usage, error) {
+	var usage Usage
 	var findings diag.List
 	for _, path := range paths {
 		docs, err := l.Documents(ctx, path)
 		if err != nil {
-			return nil, err
+			return Usage{}, err
 		}
 		for _, doc := range docs {
 			given := bare
@@ -91,19 +97,20 @@ func (l Loader) TypesUsed(ctx context.Context, paths []string, bare *schema.Type
 			}
 			file, found, err := l.readDocument(ctx, doc, given)
 			if err != nil {
-				return nil, err
+				return Usage{}, err
 			}
 			used, unknown, err := l.TypesIn(ctx, file)
 			if err != nil {
-				return nil, err
+				return Usage{}, err
 			}
 			used, err = l.asDeployed(ctx, file, used)
 			if err != nil {
-				return nil, err
+				return Usage{}, err
 			}
-			types = append(types, used...)
+			usage.Types = append(usage.Types, used...)
+			usage.Outside = append(usage.Outside, template.OutsideOf(file.Template))
 			findings = slices.Concat(findings, found, unknown)
 		}
 	}
-	return types, findings.Err()
+	return usage, findings.Err()
 }

@@ -113,23 +113,32 @@ func (e *evaluator) ask(q Query, at diag.Range) (Answer, bool) {
 // Once they are fetched, binding again may meet more.
 func (b *Bound) Queries() []Query { return b.queries }
 
-// QueryKinds lists the kinds of value that a template may look up, whatever its parameters are.
-func QueryKinds(doc *document.Node) []QueryKind {
+// Outside is what a template may look up, whatever its parameters are.
+type Outside struct {
+	Kinds []QueryKind
+	// AssumesRole means that it may read a stack as another role.
+	AssumesRole bool
+}
+
+// OutsideOf finds it in the text of a template.
+func OutsideOf(doc *document.Node) Outside {
 	functions := map[string]QueryKind{"Fn::GetAZs": Zones, "Fn::ImportValue": Export, "Fn::GetStackOutput": StackOutput}
-	var kinds []QueryKind
+	var outside Outside
 	for _, f := range doc.Get("Parameters").Members() {
 		if isSSMType(f.Value.Get("Type").Scalar()) {
-			kinds = append(kinds, SSMParameter)
+			outside.Kinds = append(outside.Kinds, SSMParameter)
 		}
 	}
 	doc.Walk(func(_ document.Path, n *document.Node) bool {
-		name, _, _ := n.Function()
+		name, arg, _ := n.Function()
 		if kind, ok := functions[name]; ok {
-			kinds = append(kinds, kind)
+			outside.Kinds = append(outside.Kinds, kind)
 		}
-		kinds = append(kinds, dynamicKindsIn(n.Scalar())...)
+		outside.Kinds = append(outside.Kinds, dynamicKindsIn(n.Scalar())...)
+		if name == "Fn::GetStackOutput" && arg.Field("RoleArn") != nil {
+			outside.AssumesRole = true
+		}
 		return true
 	})
-	slices.Sort(kinds)
-	return slices.Compact(kinds)
+	return outside
 }

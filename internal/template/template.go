@@ -3,6 +3,8 @@
 package template
 
 import (
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -57,28 +59,41 @@ type TypeUse struct {
 // custom resources and those that are refused or skipped.
 func Types(doc *document.Node) []TypeUse {
 	var uses []TypeUse
-	for _, n := range typeNodes(doc.Get("Resources")) {
+	for _, f := range Declared(doc) {
+		n := f.Value.Get("Type")
 		name := n.Scalar()
+		if name == "" {
+			continue
+		}
 		listed := slices.ContainsFunc(uses, func(u TypeUse) bool { return u.Name == name })
 		_, refused := refusedType(name, n.At)
-		if name != "" && name != cdkMetadata && !stack.IsCustom(name) && !refused && !listed {
+		if name != cdkMetadata && !stack.IsCustom(name) && !refused && !listed {
 			uses = append(uses, TypeUse{name, n.At})
 		}
 	}
 	return uses
 }
 
-// typeNodes lists the Type of each resource, those in loops too.
-func typeNodes(resources *document.Node) []*document.Node {
-	var nodes []*document.Node
+// Declared lists a template's resources as they are written. The name of one in a loop still has its ${identifier}.
+func Declared(doc *document.Node) []document.Field { return declaredIn(doc.Get("Resources")) }
+
+func declaredIn(resources *document.Node) []document.Field {
+	var fields []document.Field
 	for _, f := range resources.Members() {
 		if isLoop(f.Key) {
-			nodes = append(nodes, typeNodes(f.Value.Find(document.Path{"2"}))...)
-		} else if n := f.Value.Get("Type"); n != nil {
-			nodes = append(nodes, n)
+			fields = append(fields, declaredIn(f.Value.Find(document.Path{"2"}))...)
+		} else {
+			fields = append(fields, f)
 		}
 	}
-	return nodes
+	return fields
+}
+
+// MayBeNamed reports whether a loop may make name of a declared one, or that is the name itself.
+func MayBeNamed(declared, name string) bool {
+	pattern := regexp.MustCompile(`[$&]\{[^}]*\}`).ReplaceAllString(declared, "*")
+	matches, _ := path.Match(pattern, name) // a name that is no pattern is refused later
+	return matches
 }
 
 // suggest offers the nearest of the names, or else lists them when they are few.

@@ -21,7 +21,7 @@ type pairsEntry struct {
 
 type arnsEntry struct {
 	Why, Closed, Service, Also string
-	Services                   map[string]string
+	Usual, Services            map[string]string
 }
 
 type warningsFile struct {
@@ -56,6 +56,13 @@ func IsPartOfName(member string) bool {
 // TakesOnlyKnownTargets reports whether the spec's relationships are complete for a property, or the members of one.
 func TakesOnlyKnownTargets(property string) bool {
 	return slices.ContainsFunc(warnings().ARNs, func(entry arnsEntry) bool { return matchesAny(entry.Closed, property) })
+}
+
+// IsUsualService reports whether a property's name alone shows that an ARN of the service is right for it.
+func IsUsualService(property, service string) bool {
+	return slices.ContainsFunc(warnings().ARNs, func(entry arnsEntry) bool {
+		return matchesAny(entry.Usual[service], property)
+	})
 }
 
 // ARNService gives what ARNs call a service of which the spec has no ARN template, such as kafka for MSK, or "".

@@ -21,6 +21,14 @@ arns:
       DeadLetterConfig PermissionsBoundary ManagedPolicyArns SessionPolicyArn Layers FileSystemConfigs FirehoseArn
       ProviderARNs OpenIdConnectProviderARNs SnsCallerArn DeliverLogsPermissionArn MasterUserARN MonitorArnList
       NotificationTargetARN ConnectionNotificationArn LogDestinationConfigs
+  - why: Most ARNs are in such properties, and opening the spec for them would slow every check of a file.
+    usual:
+      iam: "*Role* ManagedPolicyArns"
+      s3: "*Bucket*"
+      kms: "*Kms* *KMS*"
+      sns: "*Topic*"
+      sqs: "*Queue*"
+      logs: "*LogGroup*"
   - why: The spec has no ARN template for any type of these services.
     services:
       AppRunner: apprunner

@@ -25,6 +25,9 @@ func (s *subject) warnWrongService(p document.Path, n *document.Node) {
 	if given == "" || n.IsSensitive() || strings.ContainsAny(given, "*$") {
 		return
 	}
+	if s.shape.At(p) == nil || quirks.IsUsualService(ownName(p), given) { // so the spec need not be opened
+		return
+	}
 	targets := spec.For(s.t.Name).Relationships(p)
 	isGiven := func(target spec.Relationship) bool { return strings.EqualFold(serviceName(target.Type), given) }
 	if slices.ContainsFunc(targets, isGiven) || !namesItsTargets(p, targets) {

@@ -236,8 +236,8 @@ func (s *subject) unknownKey(v Violation, g guess) diag.Finding {
 		return diag.Errorf(v.field.At, "%s cannot have %s together with its other properties", s.name(parent), v.Key).
 			WithHint("it belongs to another alternative; see: %s", s.explainCommand(parent))
 	case s.isNewerThanSnapshot(v.Path):
-		return diag.Warningf(v.field.At, "%s was not checked: the service spec has it, and the built-in schema does not", v.Path).
-			WithHint("run ccctl schema update")
+		const format = "%s was not checked: the service spec has it, and the built-in schema does not"
+		return diag.Warningf(v.field.At, format, v.Path).WithHint("run ccctl schema update")
 	case g.path == nil:
 		f = f.WithHint("see what it takes with: %s", s.explainCommand(parent))
 	case g.moved && len(g.path) > 1:

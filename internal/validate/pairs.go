@@ -11,7 +11,7 @@ import (
 
 // warnRepeatedNames looks for one name twice in a list of names and values, which uniqueItems lets pass.
 func (s *subject) warnRepeatedNames(p document.Path, list *document.Node) {
-	if len(list.Items) < 2 || !list.Items[0].Is(document.Object) && !list.Items[0].Is(document.Unknown) {
+	if len(list.Items) < 2 || list.Items[0].IsScalar() {
 		return
 	}
 	members := s.namingMembers(p)
@@ -41,14 +41,17 @@ func (s *subject) warnRepeatedNames(p document.Path, list *document.Node) {
 		if key.HasMark() && !s.opts.ShowSecrets {
 			text = diag.Mask
 		}
-		s.report(p, diag.Warningf(key.At, "%s has the %s %s twice, in items [%d] and [%d]", p, members[shown], text, earlier, i).
+		const format = "%s has the %s %s twice, in items [%d] and [%d]"
+		s.report(p, diag.Warningf(key.At, format, p, members[shown], text, earlier, i).
 			WithHint("keep one: the service may refuse both, or drop either"))
 	}
 }
 
 func (s *subject) isReported(p document.Path) bool {
 	pointer := p.Pointer()
-	return slices.ContainsFunc(s.findings, func(f diag.Finding) bool { return f.Path == pointer && f.Severity == diag.Error })
+	return slices.ContainsFunc(s.findings, func(f diag.Finding) bool {
+		return f.Path == pointer && f.Severity == diag.Error
+	})
 }
 
 // namingMembers gives the members that name an item of the list at p, if its items are names and values.
@@ -64,7 +67,7 @@ func (s *subject) namingMembers(p document.Path) []string {
 	if len(members) > mostMembers || len(names) == 0 || len(endingIn(members, "value", "valuefrom")) == 0 {
 		return nil
 	}
-	if own := lastNames(p, 1); len(own) == 0 || quirks.NamesMayRepeat(own[0], members) {
+	if quirks.NamesMayRepeat(ownName(p), members) {
 		return nil
 	}
 	for _, member := range members {
@@ -81,6 +84,9 @@ func endingIn(names []string, suffixes ...string) []string {
 		return !slices.ContainsFunc(suffixes, ends)
 	})
 }
+
+// ownName is the key of the value at p, or of the list that holds it.
+func ownName(p document.Path) string { return strings.Join(lastNames(p, 1), "") }
 
 // lastNames gives up to count keys from the end of a path, without its indexes.
 func lastNames(p document.Path, count int) []string {

@@ -90,3 +90,11 @@ func TestAttributesCountTowardsTheLimit(t *testing.T) {
 		t.Errorf("got %v, needs %v and policy %v", problems, last.Needs, last.DeletionPolicy)
 	}
 }
+
+func TestCheckRefusesWhatIsOverTheLimit(t *testing.T) {
+	large := `!Join [` + strings.Repeat("x", 1000) + `, [` + strings.Repeat("a,", 500) + `a]]`
+	text := "Resources: {Q: {Type: AWS::SQS::Queue}}\nOutputs: {O: {Value: [&v " + large + strings.Repeat(", *v", 200) + "]}}"
+	if resolved, problems := Check(testenv.Doc(t, text), snapshot(t)); !overLimit(problems) || resolved != nil {
+		t.Errorf("got %v and %d resources to validate, want only the refusal", problems, len(resolved))
+	}
+}

@@ -87,6 +87,9 @@ func (t *Template) check() (resolved []Resolved, problems, unsupported diag.List
 		e.value(f.Value.Get("Value"))
 		e.exportName(f)
 	}
+	if e.account.exceeded() {
+		return nil, append(e.problems, e.account.findings()...), e.unsupported
+	}
 	return resolved, append(e.problems, t.cycles(needs)...), e.unsupported
 }
 

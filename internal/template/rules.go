@@ -19,7 +19,9 @@ func (r *reader) readRule(f document.Field) {
 			r.errorf(assertion.At, "each assertion of the rule %s must be an object with an Assert", f.Key)
 			return
 		}
+		before := len(r.problems)
 		r.checkKeys(assertion, "an assertion", []string{"Assert", "AssertDescription"})
+		copy(r.problems[before:], r.problems[before:].AsWarnings()) // at worst a description is lost
 	}
 	r.rules = append(r.rules, f)
 }

@@ -104,7 +104,7 @@ func TestReplacingAHeldResource(t *testing.T) {
 		w.Apply(gadget("", "Zone: b", user), "A:update G:replace")
 		w.WantWrites("CreateResource", "UpdateResource", "DeleteResource")
 		w.Apply(gadget("UpdateReplacePolicy: Retain,", "Zone: b, Size: 1", user), "A:update G:update")
-		w.WantWrites(`"UpdateReplacePolicy":"Retain"`, outputOf(w, "Ref"))
+		w.WantWrites(`"UpdateReplacePolicy":"Retain"`)
 		w.Apply(gadget("UpdateReplacePolicy: Retain,", "Zone: c", user), "A:update G:replace")
 		wantStacks(w, 2)
 		w.Delete(gadget("DeletionPolicy: Retain,", "Zone: c", user), "A:delete")

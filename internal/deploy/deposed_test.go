@@ -38,3 +38,16 @@ func TestTheHintNamesWhatForgetTakes(t *testing.T) {
 		w.Apply(text, "A:create")
 	})
 }
+
+func TestARetainThatComesWithAFailedReplacementIsRemembered(t *testing.T) {
+	inSandbox(t, func(w *enginetest.World) {
+		w.Args.AllowReplace, w.Args.AllowDelete = true, true
+		w.Apply(things("A: {Parent: one}"), "A:create")
+		setFault(w, "failed")
+		w.Fails(strings.Replace(things("A: {Parent: two}"), "Properties", "DeletionPolicy: Retain, Properties", 1), "not finished: A")
+
+		w.Server.SetFaults()
+		w.Apply(things(), "")
+		wantThings(w, 1)
+	})
+}

@@ -57,7 +57,7 @@ func orderOperations(ops []Operation, kept, leaving []*draft) {
 	}
 	g.addHeldOrder(leaving)
 	g.addHiddenOrder()
-	g.orderKept(kept)
+	g.orderKept(kept, leaving)
 	g.orderSiblings(slices.Concat(kept, leaving))
 }
 
@@ -121,7 +121,7 @@ func (g graph) addHiddenOrder() {
 }
 
 // orderKept puts each create or update after those that it needs, and after any delete that must make way for it.
-func (g graph) orderKept(kept []*draft) {
+func (g graph) orderKept(kept, leaving []*draft) {
 	needs := dependencies(kept)
 	makesWay := map[int]bool{}
 	for i, r := range kept {
@@ -133,8 +133,8 @@ func (g graph) orderKept(kept []*draft) {
 			}
 		}
 	}
-	for first := range makesWay {
-		g.moveBeforeCleanup(first, makesWay)
+	if len(makesWay) > 0 {
+		g.makeWay(makesWay, kept, leaving)
 	}
 	// An old resource that goes first still goes as late as it can, so that a failure elsewhere spares it.
 	followers := g.followers()
@@ -142,22 +142,6 @@ func (g graph) orderKept(kept []*draft) {
 		if r.replacement != nil && r.replacement.DeleteFirst {
 			g.waitFor(followers, g.deletes[r.old.name], needs[i])
 		}
-	}
-}
-
-// moveBeforeCleanup lets a delete, and those that it comes after, run among the
-// other writes. A replaced resource is not taken along: it may still be serving.
-func (g graph) moveBeforeCleanup(i int, makesWay map[int]bool) {
-	op := &g.ops[i]
-	if !op.Cleanup {
-		return
-	}
-	op.Cleanup = false
-	op.After = slices.DeleteFunc(op.After, func(earlier int) bool {
-		return g.ops[earlier].Prior.Entry.Replaced != nil && !makesWay[earlier]
-	})
-	for _, earlier := range op.After {
-		g.moveBeforeCleanup(earlier, makesWay)
 	}
 }
 
@@ -185,6 +169,17 @@ func (g graph) waitFor(followers [][]int, i int, others []int) {
 	if len(added) == 0 {
 		return
 	}
+	later := reachable(followers, i)
+	for _, other := range slices.Sorted(maps.Keys(added)) {
+		if !later[other] {
+			g.ops[i].After = append(g.ops[i].After, other)
+			followers[other] = append(followers[other], i)
+		}
+	}
+}
+
+// reachable has operation i, and all those that have to wait for it.
+func reachable(followers [][]int, i int) map[int]bool {
 	later := map[int]bool{i: true}
 	for todo := []int{i}; len(todo) > 0; todo = todo[1:] {
 		for _, follower := range followers[todo[0]] {
@@ -194,12 +189,7 @@ func (g graph) waitFor(followers [][]int, i int, others []int) {
 			}
 		}
 	}
-	for _, other := range slices.Sorted(maps.Keys(added)) {
-		if !later[other] {
-			g.ops[i].After = append(g.ops[i].After, other)
-			followers[other] = append(followers[other], i)
-		}
-	}
+	return later
 }
 
 // orderOf is the graph as a batch takes it.

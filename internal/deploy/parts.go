@@ -13,15 +13,16 @@ import (
 
 // remadeParent returns the resource that r is a part of, if that is deleted and made again under its name.
 func (p *planner) remadeParent(r *draft) *draft {
+	isParent := func(old *draft) bool { return r.isPartOf(old.instance) }
 	for _, name := range r.desired.Needs {
-		if parent := p.byName[name]; parent != nil && slices.ContainsFunc(parent.mustBeDeletedFirst(), r.isPartOf) {
+		if parent := p.byName[name]; parent != nil && slices.ContainsFunc(parent.mustBeDeletedFirst(), isParent) {
 			return parent
 		}
 	}
 	return nil
 }
 
-func (r *draft) isPartOf(parent *draft) bool {
+func (r *instance) isPartOf(parent *instance) bool {
 	if r.schema.Holds != nil && r.exists() && parent.exists() {
 		held := r.held()
 		return slices.ContainsFunc(quirks.PartOf(held.schema.Name), func(property string) bool {
@@ -40,4 +41,16 @@ func (r *draft) checkOutlives(parent *draft) *fail.Error {
 	}
 	const message = "%s cannot be replaced: the old one is to be retained, and is part of %s, which is deleted"
 	return fail.Errorf(fail.NotAllowed, message, r, parent).WithHint("change its UpdateReplacePolicy, or keep %s", parent)
+}
+
+// checkNoPartStays refuses to delete a resource and make it again while a part of it is to stay as it is.
+func (r *instance) checkNoPartStays(refs *references) *fail.Error {
+	for value := range refs.readableTo(r.held()) {
+		if part := value.holder; part.isPartOf(r) {
+			const message = "%s cannot be deleted and made again: %s stays, and is part of it"
+			return fail.Errorf(fail.NotAllowed, message, r.templateName(), part).
+				WithHint("give the new one another name, or let %s be deleted too", part)
+		}
+	}
+	return nil
 }

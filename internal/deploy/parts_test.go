@@ -31,3 +31,24 @@ func TestAPartIsReplacedWithAParentThatKeepsItsName(t *testing.T) {
 		})
 	}
 }
+
+func TestAParentIsNotMadeAgainUnderAPartThatStays(t *testing.T) {
+	inSandbox(t, func(w *enginetest.World) {
+		w.Apply(strings.Replace(roleWithPolicy, "RolePolicy,", "RolePolicy, DeletionPolicy: Retain,", 1), "Role:create Policy:create")
+		w.Args.Replace = []string{"Role"}
+		role, _, _ := strings.Cut(roleWithPolicy, "  Policy:")
+		w.Fails(role, "Role cannot be deleted and made again: Policy stays, and is part of it")
+		w.WantWrites()
+	})
+}
+
+func TestAPartThatMovesAwayIsDeletedBeforeItsOldParent(t *testing.T) {
+	const other = "\n  Other: {Type: AWS::IAM::Role, Properties: {RoleName: other, AssumeRolePolicyDocument: {}}}"
+	inSandbox(t, func(w *enginetest.World) {
+		w.Apply(roleWithPolicy+other, "Role:create Policy:create Other:create")
+		w.Args.AllowReplace = true
+		moved := strings.NewReplacer("/one/", "/two/", "Ref Role", "Ref Other").Replace(roleWithPolicy)
+		w.Apply(moved+other, "Role:replace Policy:replace Other:none")
+		w.WantWrites(`"RoleName":"other"`, "DeleteResource read|app", "DeleteResource app", "/two/")
+	})
+}

@@ -157,9 +157,11 @@ func (p *planner) protectReferenced(ctx context.Context, kept, leaving []*draft)
 		}
 	}
 	for _, r := range deleted {
-		if refusal := r.checkUnreferenced(refs); refusal != nil && !madeAgain[r] {
-			r.refusal = refusal
+		refusal := r.checkUnreferenced(refs)
+		if madeAgain[r] { // so references to it will hold again
+			refusal = r.checkNoPartStays(refs)
 		}
+		r.refusal = cmp.Or(refusal, r.refusal)
 	}
 }
 

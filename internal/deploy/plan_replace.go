@@ -124,6 +124,7 @@ func (p *planner) depose(r *draft) *draft {
 	}
 	old := &draft{instance: &instance{d: p.d, name: name, schema: r.schema, State: r.State}}
 	old.Entry.Needs = r.recordedNeeds()
+	old.Entry.Retain = old.Entry.Retain || r.desired.DeletionPolicy == template.Retain // in case it is restored
 	old.Entry.Replaced = &record.Replaced{Name: r.name, Retain: r.desired.ReplacePolicy == template.Retain}
 	old.plan = old.deletePlan()
 	return old

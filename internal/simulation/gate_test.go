@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	// opApprove is no call of AWS's. It is the moment at which the user says yes.
+	// These are no calls of AWS's, but the moments at which the question is open, and at which the run begins.
+	opAsk     = "Ask"
 	opApprove = "Approve"
 	// mostCalls is far more than a run needs, unless it goes round in circles.
 	mostCalls = 5000
@@ -45,7 +46,7 @@ func (c *call) isWrite() bool {
 func (w *world) describe(c *call) string {
 	subject := c.Identifier + c.PatchDocument + c.DesiredState
 	if c.RequestToken != "" {
-		subject = fmt.Sprint("request ", w.service.requests[c.RequestToken])
+		subject = fmt.Sprint("request ", w.service.numberOf(c.RequestToken))
 	}
 	return fmt.Sprintf("%d: %s %s %s", slices.Index(w.processes, c.process)+1, c.Operation, c.TypeName, subject)
 }
@@ -137,6 +138,8 @@ func (w *world) pass(c *call) {
 	case p.dead:
 	case c.Operation == opApprove:
 		w.judged("approving", w.judge.Approve(p.run, p.plans, w.truth()))
+	case c.Operation == opAsk:
+		w.changeOutside()
 	case c.isWrite():
 		p.writes++
 		w.judgeWrite(c)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"ccctl/internal/simulation/model"
@@ -23,6 +24,7 @@ func (w *world) adoptRenamed(c *command) {
 	for _, r := range w.author.Template.Resources {
 		old := truth.Record[r.WasNamed]
 		unclaimed := w.author.Template.Named(r.WasNamed) == nil && truth.Record[r.Name] == nil
+		unclaimed = unclaimed && !slices.Contains(c.Forget, r.WasNamed)
 		if old != nil && unclaimed && old.Type == r.Kind.Type && old.Pending == nil && truth.Exists(r.WasNamed) {
 			c.Adopt[r.Name] = old.Identifier
 		}
@@ -43,6 +45,8 @@ var remedies = []remedy{
 	{regexp.MustCompile(`(\S+) cannot be replaced: .*(?:already exists|has the same name)`), (*world).chooseOtherName},
 	{regexp.MustCompile(`error: (\S+): .*(?:AlreadyExists|already exists)`), (*world).chooseOtherName},
 	{regexp.MustCompile(`(\S+) cannot be replaced: .* is part of`), (*world).letOldOneGo},
+	{regexp.MustCompile(`(\S+) cannot be deleted and made again`), (*world).giveUpName},
+	{regexp.MustCompile(`error: (\S+): .*cannot be assumed`), (*world).waitForRole},
 	{regexp.MustCompile(`(\S+) was applied with DeletionPolicy: Retain`), (*world).confirmDelete},
 	{regexp.MustCompile(`(\S+) cannot be deleted: \S+ stays, and still refers to it`), (*world).keepHeld},
 	{regexp.MustCompile(`error: (\S+): .*\[sandbox: held by (\S+) (\S+)\]`), (*world).freeHeld},
@@ -63,15 +67,14 @@ func (w *world) follow(failed *process, next *command) (followed bool) {
 }
 
 // settle runs a command that nothing befalls until it succeeds. Each failure must be one that has a remedy.
-func (w *world) settle(teardown bool) {
+func (w *world) settle(next command) {
 	const mostRuns = 12
 	w.service.pass(5 * time.Minute)
-	next := allowingAll()
+	teardown := next.Teardown
 	for range mostRuns {
 		if w.violation != nil {
 			return
 		}
-		next.Teardown = teardown
 		if !teardown {
 			w.adoptRenamed(&next)
 		}
@@ -81,6 +84,7 @@ func (w *world) settle(teardown bool) {
 		}
 		if p.run.Approved != nil {
 			next = allowingAll()
+			next.Teardown = teardown
 		}
 		if !w.follow(p, &next) {
 			w.judged("a run with no faults", errors.New("it failed, and the user has done nothing wrong"))
@@ -160,17 +164,33 @@ func (w *world) keepHeld(next *command, parts []string) bool {
 // has left the deployment, or the resource had to go first to free its name.
 func (w *world) freeHeld(next *command, parts []string) bool {
 	holder := model.Key{Type: parts[2], Identifier: parts[3]}
-	if w.judge.IsReleased(holder) {
+	switch {
+	case w.service.account()[holder] == nil: // it has just been deleted for another message
+		return true
+	case w.judge.IsReleased(holder):
 		w.deleteOutside(holder)
 		return true
 	}
+	return !next.Teardown && w.giveUpName(next, parts)
+}
+
+// giveUpName renames the resource of the template that wants the name in AWS of a recorded one.
+func (w *world) giveUpName(_ *command, parts []string) bool {
 	truth := w.truth()
-	held := truth.KeyOf(parts[1])
-	name, named := model.KindOf(held.Type).NameProperty()
-	for _, r := range w.author.Template.Resources {
-		if named && r.Kind.Type == held.Type && name.JSON(r.Values[name.Name]) == string(truth.Account[held][name.Name]) {
-			return w.author.GiveNewName(r)
+	for _, entry := range []string{parts[1], parts[1] + ".old"} {
+		held := truth.KeyOf(entry)
+		for _, r := range w.author.Template.Resources {
+			name, named := r.Kind.NameProperty()
+			if named && r.Kind.Type == held.Type && name.JSON(r.Values[name.Name]) == string(truth.Account[held][name.Name]) {
+				return w.author.GiveNewName(r)
+			}
 		}
 	}
-	return truth.Account[holder] == nil // it has been deleted by now, for another message
+	return false
+}
+
+// waitForRole answers a role that is not usable yet. ccctl waits by itself only for one that the same run has written.
+func (w *world) waitForRole(next *command, parts []string) bool {
+	role := w.author.Template.Named(parts[1]).Values["Role"]
+	return slices.Contains(strings.Fields(w.processes[0].actions()), role+":none") && w.waitAWhile(next, parts)
 }

@@ -8,7 +8,7 @@ import (
 	"ccctl/internal/simulation/model"
 )
 
-// changeOutside does what someone else might, between two runs.
+// changeOutside does what someone else might, while ccctl is not writing.
 func (w *world) changeOutside() {
 	w.service.pass(0)
 	truth := w.truth()
@@ -41,14 +41,26 @@ func (w *world) deleteOutside(key model.Key) {
 	w.judged("after a delete by someone else", w.judge.CheckEnd(nil, "", w.truth()))
 }
 
-func (w *world) drift(key model.Key, live model.Properties) {
-	for _, p := range model.KindOf(key.Type).Properties {
-		if p.Outside != "" {
-			w.logf("someone sets the %s of %s to %s", p.Name, key, p.Outside)
-			live[p.Name] = json.RawMessage(p.Outside)
-			w.service.put(key, live)
-		}
+// drift sets a value of a resource, or adds to a list of it. It reports whether that changed anything.
+func (w *world) drift(key model.Key, live model.Properties) bool {
+	settable := slices.DeleteFunc(slices.Clone(model.KindOf(key.Type).Properties), func(p model.Property) bool {
+		return p.Outside == "" || p.IsSetByHand(live)
+	})
+	if len(settable) == 0 {
+		return false
 	}
+	p := model.Pick(w.random, settable)
+	value := json.RawMessage(p.Outside)
+	if p.Shared {
+		var items []json.RawMessage
+		_ = json.Unmarshal(live[p.Name], &items) // there may be no list yet
+		value = must(json.Marshal(append(items, value)))
+		w.judge.AddedByHand(key, p)
+	}
+	w.logf("someone sets the %s of %s to %s", p.Name, key, value)
+	live[p.Name] = value
+	w.service.put(key, live)
+	return true
 }
 
 // takeName makes a resource of someone else's, and gives one of the template's the same name.

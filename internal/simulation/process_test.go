@@ -13,6 +13,8 @@ import (
 
 	"ccctl/internal/catalog"
 	"ccctl/internal/cloud"
+	"ccctl/internal/deploy"
+	"ccctl/internal/document"
 	"ccctl/internal/engine"
 	"ccctl/internal/event"
 	"ccctl/internal/guard"
@@ -38,13 +40,19 @@ var schemas = sync.OnceValue(func() *catalog.Catalog {
 	return types
 })
 
-var errKilled = errors.New("the process was killed")
+var (
+	errKilled    = errors.New("the process was killed")
+	errRefused   = errors.New("the plan was refused")
+	errPlanMoved = errors.New("--plan has stopped the run")
+)
 
 // command is what the user runs, and what befalls it.
 type command struct {
 	model.Flags
-	// diff stops after the plan, and asks reads again after it as a run without --yes does.
-	diff, asks  bool
+	// diff stops after the plan. drift and savesPlan are its --drift and --out.
+	diff, drift, savesPlan bool
+	// reviewed is the diff that saved the plan for --plan.
+	reviewed    *process
 	concurrency int
 	trouble
 }
@@ -56,9 +64,10 @@ type process struct {
 	run       *model.Run
 	interrupt context.CancelFunc
 
-	said  strings.Builder
-	plans []model.Plan
-	err   error
+	said      strings.Builder
+	plans     []model.Plan
+	savedPlan []byte
+	err       error
 	// calls counts those that have passed the gate, and writes those of them that write.
 	calls, writes int
 
@@ -109,7 +118,7 @@ func (p *process) arguments(path string) (args engine.Apply) {
 	args.Parameters.Values = []string{"Secret=" + p.run.Template.Secret}
 	args.AllowDelete, args.AllowReplace, args.AllowDataLoss = p.AllowDelete, p.AllowReplace, p.AllowDataLoss
 	args.Adopt, args.Forget, args.Replace = p.Adopt, p.Forget, p.Replace
-	args.Preview = p.diff
+	args.Preview, args.Drift = p.diff, p.drift
 	if p.Teardown {
 		args.Goal = source.Deleted
 	}
@@ -118,7 +127,7 @@ func (p *process) arguments(path string) (args engine.Apply) {
 
 // execute does what cmd does for apply, diff and delete -f.
 func (p *process) execute(ctx context.Context, eng engine.Engine, out *render.Printer, path string) error {
-	planned, err := eng.PlanApply(ctx, p.arguments(path))
+	planned, err := eng.PlanApplyAll(ctx, []string{path}, p.arguments(path))
 	if err != nil {
 		return err
 	}
@@ -126,6 +135,16 @@ func (p *process) execute(ctx context.Context, eng engine.Engine, out *render.Pr
 	out.Preview(planned.Changes.Plans())
 	shown := must(json.Marshal(planned.Changes.Plans()))
 	check(json.Unmarshal(shown, &p.plans))
+	if p.savesPlan {
+		p.savedPlan = must(planned.Members[0].Save(planned.Members[0].Changes))
+	}
+	if p.reviewed != nil {
+		p.plans = p.reviewed.plans // which are all that the user has seen
+		saved := must(deploy.ParseSavedPlan("plan.json", must(document.ParseJSON(string(p.reviewed.savedPlan)))))
+		if err := planned.CheckSaved(saved); err != nil {
+			return errors.Join(errPlanMoved, err)
+		}
+	}
 	for _, refusal := range planned.Changes.Refusals {
 		out.Report(refusal)
 		err = errRefused
@@ -133,22 +152,28 @@ func (p *process) execute(ctx context.Context, eng engine.Engine, out *render.Pr
 	if err != nil || p.diff {
 		return err
 	}
-	if p.asks {
-		if err := planned.CheckUnchanged(ctx, planned.Changes); err != nil {
+	if p.mishap == overtaken {
+		if err := p.pause(ctx, opAsk); err != nil {
+			return err
+		}
+		if err := planned.CheckUnchanged(ctx); err != nil {
 			return err
 		}
 	}
-	if _, err := p.world.wait(ctx, &call{process: p, Write: model.Write{Operation: opApprove}}); err != nil {
+	if err := p.pause(ctx, opApprove); err != nil {
 		return err
 	}
-	result, err := planned.Run(ctx, planned.Changes)
+	result, err := planned.Run(ctx)
 	if err != nil || p.Teardown {
 		return err
 	}
 	return out.Applied(result.Deployed)
 }
 
-var errRefused = errors.New("the plan was refused")
+func (p *process) pause(ctx context.Context, moment string) error {
+	_, err := p.world.wait(ctx, &call{process: p, Write: model.Write{Operation: moment}})
+	return err
+}
 
 // Write takes what the process prints.
 func (p *process) Write(text []byte) (int, error) {
@@ -179,3 +204,12 @@ func (p *process) kill() {
 }
 
 func (p *process) succeeded() bool { return p.err == nil && !p.dead }
+
+// actions is the plan in short, as in "A:create B:none".
+func (p *process) actions() string {
+	var actions []string
+	for _, plan := range p.plans {
+		actions = append(actions, plan.Name+":"+plan.Action)
+	}
+	return strings.Join(actions, " ")
+}

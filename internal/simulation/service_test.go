@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"slices"
+	"strings"
 	"time"
 
 	"ccctl/internal/document"
@@ -13,25 +15,25 @@ import (
 )
 
 // writeTime is how long a write runs, unless a fault slows it.
-const writeTime = 250 * time.Millisecond
+const writeTime = 90 * time.Millisecond
 
 // service is the realistic sandbox, with a clock that can be put forward, and the simulation's own way in.
 type service struct {
 	server *sandbox.Server
 	// ahead is how far the service's clock is ahead of ccctl's.
 	ahead time.Duration
-	// creates has the creates that ccctl has made, by their client token.
-	creates map[string]*create
-	// requests numbers the request tokens, which are random.
-	requests map[string]int
+	// requests are those that ccctl has made, in their order.
+	requests []*request
 }
 
-// create is a request that the service has accepted.
-type create struct {
-	requestToken string
-	ended        bool
-	// made is the identifier of what it made, once it has ended.
-	made string
+// request is a write that the service has accepted.
+type request struct {
+	model.Write
+	token string
+	// leaves means that a fault makes it fail, and take effect all the same.
+	leaves bool
+
+	ended, tookEffect bool
 }
 
 type progress struct {
@@ -39,7 +41,7 @@ type progress struct {
 }
 
 func newService() *service {
-	s := &service{creates: map[string]*create{}, requests: map[string]int{}}
+	s := &service{}
 	s.server = sandbox.New(sandbox.Options{Schemas: schemas().Load, Delay: writeTime, Now: s.now})
 	s.setFaults()
 	return s
@@ -66,14 +68,16 @@ func (s *service) serve(c *call, faults ...sandbox.Fault) (*http.Response, error
 	if !c.isWrite() || json.Unmarshal(body, &reply) != nil || reply.ProgressEvent.RequestToken == "" {
 		return response, nil
 	}
-	token := reply.ProgressEvent.RequestToken
-	if s.requests[token] == 0 {
-		s.requests[token] = len(s.requests) + 1
-		if c.Operation == sandbox.OpCreate {
-			s.creates[c.ClientToken] = &create{requestToken: token}
-		}
+	if token := reply.ProgressEvent.RequestToken; s.numberOf(token) == 0 {
+		r := &request{Write: c.Write, token: token, leaves: len(faults) > 0 && faults[0].Leave}
+		s.requests = append(s.requests, r)
 	}
 	return response, nil
+}
+
+// numberOf stands for a request token, which is random. It is 0 for an unknown one.
+func (s *service) numberOf(token string) int {
+	return 1 + slices.IndexFunc(s.requests, func(r *request) bool { return r.token == token })
 }
 
 func (s *service) send(request *http.Request, body []byte) (*http.Response, []byte, error) {
@@ -97,28 +101,46 @@ func (s *service) ask(operation string, input map[string]string) (reply progress
 	return reply
 }
 
-// madeBy is model.World's MadeBy.
-func (s *service) madeBy(clientToken string) string {
-	c := s.creates[clientToken]
-	if c == nil {
-		return ""
-	}
-	if !c.ended {
-		event := s.ask(sandbox.OpStatus, map[string]string{"RequestToken": c.requestToken}).ProgressEvent
-		c.ended = event.OperationStatus != "IN_PROGRESS"
-		if c.ended && event.ErrorCode != "AlreadyExists" {
-			c.made = event.Identifier
+// catchUp finds out how requests have ended.
+func (s *service) catchUp() {
+	for _, r := range s.requests {
+		if r.ended {
+			continue
+		}
+		event := s.ask(sandbox.OpStatus, map[string]string{"RequestToken": r.token}).ProgressEvent
+		r.ended = event.OperationStatus != "IN_PROGRESS"
+		r.tookEffect = r.ended && (event.OperationStatus == "SUCCESS" || r.leaves)
+		if r.ended && event.ErrorCode != "AlreadyExists" {
+			r.Identifier = event.Identifier
 		}
 	}
-	return c.made
+}
+
+// madeBy is model.World's MadeBy.
+func (s *service) madeBy(clientToken string) string {
+	for _, r := range s.requests {
+		if r.ClientToken == clientToken {
+			return r.Identifier
+		}
+	}
+	return ""
+}
+
+// lastSent is model.World's LastSent.
+func (s *service) lastSent(key model.Key, property string) string {
+	for _, r := range slices.Backward(s.requests) {
+		body := r.DesiredState + r.PatchDocument
+		if r.tookEffect && r.TypeName == key.Type && r.Identifier == key.Identifier && strings.Contains(body, property) {
+			return body
+		}
+	}
+	return ""
 }
 
 // pass lets time go by, in which every running request ends.
 func (s *service) pass(d time.Duration) {
 	s.ahead += slowWriteTime
-	for token := range s.creates {
-		s.madeBy(token) // before the service forgets
-	}
+	s.catchUp() // before the service forgets
 	s.ahead += d
 }
 

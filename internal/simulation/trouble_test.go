@@ -23,6 +23,7 @@ const (
 	killedAfterSave mishap = "killed after its next save"
 	interrupted     mishap = "interrupted"
 	diskFills       mishap = "its disk fills up"
+	overtaken       mishap = "something is changed by hand while the question is open"
 	rivalStarts     mishap = "another run starts"
 	lockStolen      mishap = "its lock is removed, and another run starts"
 )
@@ -42,7 +43,9 @@ type trouble struct {
 
 func (t trouble) String() string {
 	text := ""
-	if t.mishap != "" {
+	if t.mishap == overtaken {
+		text += "; " + string(overtaken)
+	} else if t.mishap != "" {
 		text += fmt.Sprintf("; at call %d, %s", t.atCall, t.mishap)
 	}
 	if t.faultEvery > 0 {

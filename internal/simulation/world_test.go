@@ -88,10 +88,12 @@ func (w *world) judged(doing string, err error) {
 }
 
 func (w *world) truth() model.World {
+	w.service.catchUp()
 	return model.World{
-		Account: w.service.account(),
-		Record:  must(model.ReadRecord(w.document, w.journal)),
-		MadeBy:  w.service.madeBy,
+		Account:  w.service.account(),
+		Record:   must(model.ReadRecord(w.document, w.journal)),
+		MadeBy:   w.service.madeBy,
+		LastSent: w.service.lastSent,
 	}
 }
 
@@ -115,7 +117,7 @@ func (w *world) run(c command) *process {
 	truth := w.truth()
 	w.judged("after the run", w.judge.CheckEnd(runs, said, truth))
 	for _, p := range w.processes {
-		if p.succeeded() && !p.diff {
+		if p.succeeded() && !p.diff && p.mishap != overtaken {
 			w.judged("after a run that succeeded", w.judge.CheckApplied(p.run, truth))
 		}
 	}
@@ -141,6 +143,9 @@ func (c command) String() string {
 			words = append(words, flag)
 		}
 	}
+	add(c.drift, "--drift")
+	add(c.savesPlan, "--out plan.json")
+	add(c.reviewed != nil, "--plan plan.json")
 	add(c.AllowDelete, "--allow-delete")
 	add(c.AllowReplace, "--allow-replace")
 	add(c.AllowDataLoss, "--allow-data-loss")
@@ -148,15 +153,4 @@ func (c command) String() string {
 	add(len(c.Forget) > 0, fmt.Sprint("--forget ", c.Forget))
 	add(len(c.Adopt) > 0, fmt.Sprint("--adopt ", c.Adopt))
 	return fmt.Sprintf("%s --concurrency %d%s", strings.Join(words, " "), c.concurrency, c.trouble)
-}
-
-// wantEmptyDiff judges a deployment that has just been applied.
-func (w *world) wantEmptyDiff() {
-	p := w.run(command{diff: true, concurrency: manyAtOnce})
-	w.judged("the diff after an apply", p.err)
-	for _, plan := range p.plans {
-		if plan.Action != "none" {
-			w.judged("the diff after an apply", fmt.Errorf("it would %s %s", plan.Action, plan.Name))
-		}
-	}
 }

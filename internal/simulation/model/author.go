@@ -49,7 +49,8 @@ func (a *Author) Edit() string {
 		return "add " + a.Add(Pick(a.random, a.kinds)).Name
 	}
 	edits := []func(*Resource) string{
-		a.change, a.change, a.change, a.change, a.change, a.Remove, a.Remove, a.rename, a.changePolicy, a.rare,
+		a.changeInPlace, a.changeInPlace, a.changeInPlace, a.changeInPlace, a.changeAny, a.changeAny, a.changeAny,
+		a.Remove, a.Remove, a.rename, a.changePolicy, a.changeType,
 	}
 	return Pick(a.random, edits)(Pick(a.random, a.Template.Resources))
 }
@@ -82,13 +83,28 @@ func (a *Author) valueFor(r *Resource, p Property) string {
 	case Label:
 		return r.Label
 	case Name:
-		return a.next()
+		return a.nameFor(r, p)
 	case Link:
 		return a.targetFor(r, p).Name
 	case Secret:
 		return "given"
 	}
 	return Pick(a.random, p.Choices)
+}
+
+// nameFor now and then takes a name that the template has given up.
+func (a *Author) nameFor(r *Resource, p Property) string {
+	if len(a.history) == 0 || !a.oneIn(2) {
+		return a.next()
+	}
+	for _, earlier := range Pick(a.random, a.history).Resources {
+		name := earlier.Values[p.Name]
+		hasIt := func(other *Resource) bool { return other.Kind == r.Kind && other.Values[p.Name] == name }
+		if earlier.Kind == r.Kind && name != "" && a.Template.find(hasIt) == nil {
+			return name
+		}
+	}
+	return a.next()
 }
 
 func (a *Author) targetFor(r *Resource, p Property) *Resource {
@@ -107,9 +123,29 @@ func (a *Author) targetFor(r *Resource, p Property) *Resource {
 	}
 }
 
-func (a *Author) change(r *Resource) string {
+func (a *Author) changeAny(r *Resource) string {
 	changeable := slices.DeleteFunc(slices.Clone(r.Kind.Properties), func(p Property) bool { return p.Use == Label })
-	p := Pick(a.random, changeable)
+	return a.change(r, Pick(a.random, changeable))
+}
+
+// changeInPlace turns to another resource if all of this one is create-only.
+func (a *Author) changeInPlace(r *Resource) string {
+	for _, candidate := range append([]*Resource{r}, a.Template.Resources...) {
+		mutable := slices.DeleteFunc(slices.Clone(candidate.Kind.Properties), func(p Property) bool {
+			return p.Use == Label || p.CreateOnly || len(p.Choices) == 1
+		})
+		if len(mutable) > 0 {
+			return a.change(candidate, Pick(a.random, mutable))
+		}
+	}
+	return a.changeAny(r)
+}
+
+func (a *Author) change(r *Resource, p Property) string {
+	if p.Use == Secret && r.Values[p.Name] != "" && (!p.Optional || a.oneIn(2)) {
+		a.Template.Secret = SecretPrefix + a.next()
+		return "change the secret"
+	}
 	if p.Optional && r.Values[p.Name] != "" && a.oneIn(3) {
 		delete(r.Values, p.Name)
 		return fmt.Sprintf("delete the line %s.%s", r.Name, p.Name)
@@ -169,11 +205,8 @@ func (a *Author) changePolicy(r *Resource) string {
 	return fmt.Sprintf("set the UpdateReplacePolicy of %s to %q", r.Name, policy)
 }
 
-func (a *Author) rare(r *Resource) string {
-	if a.oneIn(2) {
-		a.Template.Secret = SecretPrefix + a.next()
-		return "change the secret"
-	}
+// changeType puts a new resource under the name of an old one.
+func (a *Author) changeType(r *Resource) string {
 	done := a.Remove(r)
 	other := a.Add(Pick(a.random, a.kinds))
 	if other.Kind == r.Kind || a.isTarget(other) {

@@ -2,7 +2,10 @@
 // about it. It imports nothing of ccctl, and sees only JSON: the plan, the calls, the record and the resources.
 package model
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // Kind is a resource type, as far as the simulation uses it.
 type Kind struct {
@@ -38,6 +41,8 @@ type Property struct {
 	Choices []string
 	// Outside is the JSON that someone else may set it to, or "".
 	Outside string
+	// Shared marks a list that others add to. Its Choices are lists, and Outside is one item.
+	Shared bool
 	// Target is the type that a Link refers to, by this Attribute or else by Ref.
 	Target, Attribute string
 
@@ -80,6 +85,15 @@ var (
 	inVPC = Property{Name: "VpcId", Use: Link, Target: VPC, CreateOnly: true}
 )
 
+// sharedList chooses among lists of two items, which differ in the number that format takes.
+func sharedList(property, format string) Property {
+	one, other := fmt.Sprintf(format, 443), fmt.Sprintf(format, 80)
+	return Property{
+		Name: property, Shared: true, Optional: true, Outside: fmt.Sprintf(format, 22),
+		Choices: []string{"[" + one + "]", "[" + other + "]", "[" + one + ", " + other + "]"},
+	}
+}
+
 func optionalName(property string) Property {
 	return Property{Name: property, Use: Name, Format: `"name-%s"`, CreateOnly: true, Optional: true}
 }
@@ -102,6 +116,7 @@ var Kinds = []*Kind{
 	{Type: Group, Properties: []Property{
 		tags, inVPC, optionalName("GroupName"),
 		{Name: "GroupDescription", Choices: []string{`"web"`, `"data"`}, CreateOnly: true},
+		sharedList("SecurityGroupIngress", `{"IpProtocol": "tcp", "FromPort": %d, "ToPort": %[1]d, "CidrIp": "10.0.0.0/8"}`),
 	}},
 	{Type: Rule, Properties: []Property{
 		{Name: "Description", Use: Label, Format: `"%s"`},
@@ -112,6 +127,7 @@ var Kinds = []*Kind{
 	{Type: Role, Properties: []Property{
 		tags, description, optionalName("RoleName"),
 		{Name: "AssumeRolePolicyDocument", Choices: []string{trustPolicy}},
+		sharedList("Policies", `{"PolicyName": "inline-%d", "PolicyDocument": `+fmt.Sprintf(policyFormat, "inline")+`}`),
 		{Name: "Path", Choices: []string{`"/app/"`, `"/ops/"`}, CreateOnly: true, Optional: true},
 	}},
 	{Type: RolePolicy, Properties: []Property{
@@ -123,6 +139,7 @@ var Kinds = []*Kind{
 		tags, description, optionalName("FunctionName"),
 		{Name: "Role", Use: Link, Target: Role, Attribute: "Arn"},
 		{Name: "Code", Choices: []string{`{"ZipFile": "first"}`, `{"ZipFile": "second"}`}, WriteOnly: true},
+		{Name: "VpcConfig", Use: Link, Format: `{"SubnetIds": [%s]}`, Target: Subnet, Optional: true},
 		{Name: "Environment", Use: Secret, Format: `{"Variables": {"PASSWORD": %s}}`, Optional: true},
 	}},
 	{Type: KMSKey, Stateful: true, Properties: []Property{tags, description}},

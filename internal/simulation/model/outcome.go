@@ -2,9 +2,7 @@ package model
 
 import (
 	"fmt"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -23,6 +21,9 @@ func CheckNoSecret(text string) error {
 // DeletedOutside excuses the loss of a resource.
 func (j *Judge) DeletedOutside(key Key) { j.deleted[key] = true }
 
+// AddedByHand notes an item that no apply may take out of a shared list.
+func (j *Judge) AddedByHand(key Key, list Property) { j.addedByHand[key] = list }
+
 // IsReleased reports whether a resource has left the deployment with the user's consent.
 func (j *Judge) IsReleased(key Key) bool { return j.released[key] }
 
@@ -39,6 +40,12 @@ func (j *Judge) look(w World) error {
 		delete(j.deleted, key)
 		delete(j.released, key)
 		delete(j.adopted, key)
+		delete(j.addedByHand, key)
+	}
+	for key, list := range j.addedByHand {
+		if !list.IsSetByHand(w.Account[key]) {
+			return fmt.Errorf("%s has lost what someone added to its %s", key, list.Name)
+		}
 	}
 	for key := range w.Account {
 		j.present[key] = true
@@ -55,7 +62,7 @@ func (j *Judge) look(w World) error {
 // CheckEnd judges the world after some runs have ended, in whatever way. said is all that they printed.
 func (j *Judge) CheckEnd(runs []*Run, said string, w World) error {
 	for _, run := range runs {
-		j.noteLetGo(run, said, w)
+		j.noteLetGo(run, said)
 	}
 	if err := j.look(w); err != nil {
 		return err
@@ -76,7 +83,7 @@ func (j *Judge) CheckEnd(runs []*Run, said string, w World) error {
 }
 
 // noteLetGo releases what a run was told to forget, and the creates in doubt that it has said it retains.
-func (j *Judge) noteLetGo(run *Run, said string, w World) {
+func (j *Judge) noteLetGo(run *Run, said string) {
 	for name, e := range run.record {
 		forgotten := slices.Contains(run.Flags.Forget, name)
 		switch {
@@ -92,58 +99,4 @@ func (j *Judge) noteLetGo(run *Run, said string, w World) {
 func (j *Judge) retains(run *Run, name string, e *Entry) bool {
 	r := run.Template.Named(name)
 	return j.retained[name] || e.Replaced != nil || (r != nil && (r.DeletionPolicy == Retain || r.UpdateReplacePolicy == Retain))
-}
-
-// CheckApplied judges the world after a run that succeeded: it is as the template says, with nothing more.
-func (j *Judge) CheckApplied(run *Run, w World) error {
-	var names []string
-	for _, r := range run.Template.Resources {
-		names = append(names, r.Name)
-	}
-	if run.Flags.Teardown {
-		names = nil
-	}
-	slices.Sort(names)
-	if recorded := slices.Sorted(maps.Keys(w.Record)); !slices.Equal(recorded, names) {
-		return fmt.Errorf("the record has %v, and the template %v", recorded, names)
-	}
-	for _, name := range names {
-		if err := checkAsWritten(run.Template, run.Template.Named(name), w); err != nil {
-			return fmt.Errorf("%s %w", name, err)
-		}
-	}
-	return nil
-}
-
-func checkAsWritten(t *Template, r *Resource, w World) error {
-	live := w.Account[w.KeyOf(r.Name)]
-	if live == nil || w.Record[r.Name].Type != r.Kind.Type {
-		return fmt.Errorf("does not exist as a %s", r.Kind.Type)
-	}
-	for _, p := range r.Kind.Properties {
-		value := r.Values[p.Name]
-		switch {
-		case p.WriteOnly:
-			continue
-		case value == "" && !p.CreateOnly && isFromTemplate(p, string(live[p.Name])):
-			return fmt.Errorf("still has the %s %s, whose line was deleted", p.Name, live[p.Name])
-		case value == "":
-			continue
-		case p.Use == Link:
-			value = w.Account.handle(p, w.KeyOf(value))
-		case p.Use == Secret:
-			value = strconv.Quote(t.Secret)
-		}
-		if !coversJSON(live[p.Name], p.JSON(value)) {
-			return fmt.Errorf("has the %s %s, and not %s", p.Name, live[p.Name], p.JSON(value))
-		}
-	}
-	return nil
-}
-
-func isFromTemplate(p Property, live string) bool {
-	if p.Use == Choice {
-		return slices.Contains(p.Choices, live)
-	}
-	return live != ""
 }

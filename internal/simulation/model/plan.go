@@ -19,7 +19,8 @@ type Flags struct {
 // Plan is the documented JSON of one resource's plan.
 type Plan struct {
 	Name, Type, Identifier, Action string
-	Changes                        []Change
+	Changes, Drift                 []Change
+	AddedOutside                   []struct{ Path string }
 	Resent                         []string
 }
 
@@ -56,6 +57,8 @@ type Judge struct {
 	adopted map[Key]bool
 	// letGo has the client tokens of creates that left the record before their end was seen.
 	letGo map[string]string
+	// addedByHand has the shared lists in which someone has put an item.
+	addedByHand map[Key]Property
 	// present has the resources that existed at the last look, and deleted those that a judged delete has named.
 	present, deleted map[Key]bool
 }
@@ -65,7 +68,7 @@ func NewJudge() *Judge {
 	return &Judge{
 		retained: map[string]bool{}, mayRetain: map[string]bool{}, replaced: map[Key]string{},
 		released: map[Key]bool{}, letGo: map[string]string{}, present: map[Key]bool{}, deleted: map[Key]bool{},
-		adopted: map[Key]bool{},
+		adopted: map[Key]bool{}, addedByHand: map[Key]Property{},
 	}
 }
 

@@ -89,6 +89,14 @@ func coversJSON(live json.RawMessage, wanted string) bool {
 	return covers(liveValue, wantedValue)
 }
 
+// IsSetByHand reports whether a resource has the property's Outside value.
+func (p Property) IsSetByHand(live Properties) bool {
+	if p.Shared {
+		return coversJSON(live[p.Name], "["+p.Outside+"]")
+	}
+	return coversJSON(live[p.Name], p.Outside)
+}
+
 // Record is the part of the record's JSON that says which resources are the deployment's.
 type Record map[string]*Entry
 
@@ -130,6 +138,8 @@ type World struct {
 	Record  Record
 	// MadeBy gives the identifier that the create with this client token made, or "" if it has made none so far.
 	MadeBy func(clientToken string) string
+	// LastSent gives the last desired state or patch that took effect on a resource and named the property.
+	LastSent func(key Key, property string) string
 }
 
 // KeyOf is the resource that an entry stands for, whether or not the record knows its identifier.

@@ -40,10 +40,8 @@ func (h History) Plan(in plan.Input) (*plan.Plan, []record.Respelling) {
 	p := plan.Compute(in)
 	p.MayReset = slices.DeleteFunc(p.MayReset, func(place plan.Place) bool { return h.neverSent(place.Path) })
 	for _, path := range dropped {
-		p.Warnings = append(
-			p.Warnings,
-			path.String()+" is no longer given, but it is write-only, so an update can only leave it out; AWS may keep it or reset it",
-		)
+		p.Warnings = append(p.Warnings, path.String()+" is no longer given, but it is write-only, "+
+			"so an update can only leave it out; AWS may keep it or reset it")
 	}
 	return p, used
 }

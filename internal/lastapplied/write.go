@@ -58,7 +58,8 @@ func (h History) AfterWrite(w Write) (record.Entry, Lesson) {
 	if in.Live == nil {
 		return entry, lesson
 	}
-	m := merger{t: in.Type, leftUndone: len(lesson.NotApplied) > 0, certain: w.Outcome == Succeeded || w.Outcome == SucceededEarlier}
+	certain := w.Outcome == Succeeded || w.Outcome == SucceededEarlier
+	m := merger{t: in.Type, certain: certain, leftUndone: len(lesson.NotApplied) > 0}
 	entry.Sent.Properties = m.value(nil, versions{
 		old: h.Entry.Sent.Properties, sent: w.Sent.Properties,
 		before: in.Type.Masked(in.Live, nil), after: in.Type.Masked(w.Read, nil),
@@ -75,7 +76,9 @@ func (h History) Unchanged(in plan.Input, used []record.Respelling) record.Entry
 	entry, old := h.Entry, h.Entry.Sent.Properties
 	entry.Sent = h.Sent(in)
 	m := merger{t: in.Type, certain: true}
-	entry.Sent.Properties = m.value(nil, versions{old: old, sent: entry.Sent.Properties, before: in.Live, after: in.Live})
+	entry.Sent.Properties = m.value(nil, versions{
+		old: old, sent: entry.Sent.Properties, before: in.Live, after: in.Live,
+	})
 	if document.Equal(entry.Sent.Properties, old) {
 		entry.Sent.Properties = old // so that the record is not written for nothing
 	}

@@ -41,7 +41,8 @@ func TestGeneralRules(t *testing.T) {
 		{"AWS::GuardDuty::Filter", severity("{GreaterThanOrEqual: 4}"), severity("{Gte: 7}"),
 			"FindingCriteria.Criterion.severity.GreaterThanOrEqual: 4 > 7"},
 		{"AWS::GuardDuty::Filter", severity("{Gte: 4, GreaterThanOrEqual: 4}"), severity("{Gte: 7}"),
-			"FindingCriteria.Criterion.severity.Gte: 4 > 7; FindingCriteria.Criterion.severity.GreaterThanOrEqual: 4 > null"},
+			"FindingCriteria.Criterion.severity.Gte: 4 > 7; " +
+				"FindingCriteria.Criterion.severity.GreaterThanOrEqual: 4 > null"},
 
 		// What another setting rules out goes with an update, and is no reason for one.
 		{"AWS::Glue::Job", "{WorkerType: G.1X, MaxCapacity: 2}", "{WorkerType: G.1X}", ""},

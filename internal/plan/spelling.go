@@ -94,7 +94,8 @@ func (p *property) canonicalText(text string) string {
 	if p.isPrincipal {
 		text = accountIfRoot(text)
 	}
-	return canonicalNotation(strings.TrimSuffix(text, "\n")) // a YAML block ends in a line break, which many services drop
+	// A YAML block ends in a line break, which many services drop.
+	return canonicalNotation(strings.TrimSuffix(text, "\n"))
 }
 
 // canonicalNotation knows the notations that have one meaning wherever they stand.

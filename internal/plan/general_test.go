@@ -37,6 +37,8 @@ func TestGeneralRules(t *testing.T) {
 		{"AWS::EFS::FileSystem", "{Encrypted: true}", "{Encrypted: false}", "Encrypted: true > false !"},
 		{"AWS::ECS::TaskDefinition", "{Cpu: '256', Memory: '512'}", "{Cpu: 0.25 vCPU, Memory: 0.5GB}", ""},
 		{"AWS::ECS::TaskDefinition", "{Cpu: '256'}", "{Cpu: 1 vCPU}", "Cpu: 256 > 1 vCPU !"},
+		{"AWS::ServiceDiscovery::Service", "{HealthCheckCustomConfig: {FailureThreshold: 1}}",
+			"{HealthCheckCustomConfig: {FailureThreshold: 2}}", ""},
 		{"AWS::GuardDuty::Filter", severity("{GreaterThanOrEqual: 4}"), severity("{Gte: 4}"), ""},
 		{"AWS::GuardDuty::Filter", severity("{GreaterThanOrEqual: 4}"), severity("{Gte: 7}"),
 			"FindingCriteria.Criterion.severity.GreaterThanOrEqual: 4 > 7"},

@@ -26,7 +26,7 @@ func findSiblings(recorded []*instance, refreshed Refreshed) siblings {
 		}
 		resolved := *r
 		if r.desired.Type == r.schema {
-			resolved.resolve(states) // Plan reports the findings
+			_ = resolved.resolve(states) // Plan reports the findings
 		}
 		found.add(&resolved)
 	}

@@ -48,7 +48,8 @@ resources from then on. Applied without that record, it makes a copy.`,
 	f.Var(&opts.out, "out", "write the template to this new `FILE`, with a record")
 	f.Var(&opts.name, "name", "`NAME` of the deployment, and AWS::StackName (default: the file's)")
 	f.Var(&opts.state, "state", "`FILE` or s3:// URL of the record (default: beside the template)")
-	f.BoolVar(&opts.IncludeManaged, "include-managed", false, "also export what a CloudFormation stack or AWS itself owns")
+	f.BoolVar(&opts.IncludeManaged, "include-managed", false,
+		"also export what a CloudFormation stack or AWS itself owns")
 	e.serviceFlags(c)
 	return c
 }

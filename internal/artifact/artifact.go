@@ -134,7 +134,8 @@ func (p *Packer) rewrite(ctx context.Context, where place, property document.Pat
 	}
 	a := &Artifact{Path: n.Text, At: n.At, Property: property}
 	err := p.load(ctx, a, where.Content)
-	if errors.Is(err, fs.ErrNotExist) && p.Target.Bucket == "" && where.Text == "s3" && !strings.HasPrefix(a.Path, ".") {
+	mayBeOtherText := where.Text == "s3" && p.Target.Bucket == "" && !strings.HasPrefix(a.Path, ".")
+	if mayBeOtherText && errors.Is(err, fs.ErrNotExist) {
 		return nil // the schema takes any text here, and nothing says that this is a path
 	}
 	if err != nil {
@@ -159,11 +160,9 @@ func parseS3URL(text string) (object, bool) {
 	return object{bucket, key, values.Get("versionId")}, isS3 && bucket != "" && key != ""
 }
 
-// replace keeps the position, so that a finding about the address points at the path. It
-// drops the width, so that the path is not masked there when the address is write-only.
+// replace gives the address no line, or a write-only one would mask the path in the lines that findings show.
 func replace(n, value *document.Node) {
-	at := n.At
-	at.Width = 0
+	at := diag.Range{Source: n.At.Source}
 	value.Walk(func(_ document.Path, part *document.Node) bool {
 		part.At = at
 		return true
@@ -212,7 +211,8 @@ func (a *Artifact) findingsOf(err error) diag.List {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = fmt.Errorf("cannot read %s: %w", cause.Path, cause.Err)
 	}
-	finding := diag.Errorf(a.At, "the local path in %s cannot be used: %v", a.Property, err).WithPath(a.Property.Pointer())
+	finding := diag.Errorf(a.At, "the local path in %s cannot be used: %v", a.Property, err).
+		WithPath(a.Property.Pointer())
 	if errors.Is(err, fs.ErrNotExist) {
 		finding = finding.WithHint("a path is relative to the file that names it; build it first, or correct the path")
 	}

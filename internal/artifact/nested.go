@@ -36,7 +36,8 @@ func (p *Packer) loadTemplate(ctx context.Context, a *Artifact, path string, inf
 	if err != nil {
 		return err
 	}
-	child := Packer{Target: p.Target, Dir: filepath.Dir(path), Skip: p.Skip, parents: append(slices.Clip(p.parents), info)}
+	child := Packer{Target: p.Target, Dir: filepath.Dir(path), Skip: p.Skip}
+	child.parents = append(slices.Clip(p.parents), info)
 	a.Nested = append(child.Template(ctx, doc), child.includes(ctx, doc)...)
 	keepMeaningInJSON(doc)
 	text := doc.JSON()

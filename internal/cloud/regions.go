@@ -3,6 +3,7 @@ package cloud
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"ccctl/internal/fail"
 )
@@ -27,4 +28,18 @@ func (c *Client) EnabledRegions(ctx context.Context) ([]string, error) {
 	}
 	slices.Sort(regions.Names)
 	return regions.Names, nil
+}
+
+// PartitionOf is the partition that a region's name belongs to.
+func PartitionOf(region string) string {
+	partitions := map[string]string{
+		"cn-": "aws-cn", "us-gov-": "aws-us-gov", "eusc-": "aws-eusc",
+		"us-iso-": "aws-iso", "us-isob-": "aws-iso-b", "eu-isoe-": "aws-iso-e", "us-isof-": "aws-iso-f",
+	}
+	for prefix, partition := range partitions {
+		if strings.HasPrefix(region, prefix) {
+			return partition
+		}
+	}
+	return "aws"
 }

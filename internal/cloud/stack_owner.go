@@ -10,7 +10,8 @@ import (
 
 // OwningStack is the name of the CloudFormation stack that holds a resource, or "".
 func (c *Client) OwningStack(ctx context.Context, typeName, physicalID string) (string, error) {
-	spec := callSpec{name: "DescribeStackResources", verb: "find the stack of", subject: physicalID, policy: optionalPolicy}
+	spec := callSpec{name: "DescribeStackResources", verb: "find the stack of", subject: physicalID}
+	spec.policy = optionalPolicy
 	spec.policy.maxAttempts[throttled] = readPolicy.maxAttempts[throttled]
 	in := &cloudformation.DescribeStackResourcesInput{PhysicalResourceId: &physicalID}
 	out, e := invoke(ctx, c, spec, c.registry().DescribeStackResources, in)

@@ -3,7 +3,6 @@ package cloud
 import (
 	"context"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -58,18 +57,4 @@ func (c *Client) S3Host(ctx context.Context) (string, error) {
 		return "", invalid("cannot tell where S3 is in %s: %v", c.region, err)
 	}
 	return endpoint.URI.Host, nil
-}
-
-// PartitionOf is the partition that a region's name belongs to.
-func PartitionOf(region string) string {
-	partitions := map[string]string{
-		"cn-": "aws-cn", "us-gov-": "aws-us-gov", "eusc-": "aws-eusc",
-		"us-iso-": "aws-iso", "us-isob-": "aws-iso-b", "eu-isoe-": "aws-iso-e", "us-isof-": "aws-iso-f",
-	}
-	for prefix, partition := range partitions {
-		if strings.HasPrefix(region, prefix) {
-			return partition
-		}
-	}
-	return "aws"
 }

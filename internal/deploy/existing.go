@@ -30,8 +30,9 @@ func OpenNewRecord(at record.Location) (NewRecord, error) {
 		return NewRecord{}, err
 	}
 	if rec.Found {
+		path := rec.Location()
 		rec.Close()
-		return NewRecord{}, fail.Invalidf("the record %s already exists, and export overwrites nothing", rec.Location()).
+		return NewRecord{}, fail.Invalidf("the record %s already exists, and export overwrites nothing", path).
 			WithHint("name another file")
 	}
 	return NewRecord{&Deployment{opts: Options{Location: at}, record: rec}}, nil

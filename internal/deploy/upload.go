@@ -46,13 +46,16 @@ func (d *Deployment) upload(ctx context.Context, changes *ChangeSet) error {
 	}
 	name := d.loader.Uploads.Bucket
 	bucket := d.client.Cloud.UploadBucket(name)
-	err := batch.Each(ctx, len(objects), d.unordered(), func(i int) error { return d.uploadOne(ctx, bucket, objects[i]) })
+	err := batch.Each(ctx, len(objects), d.unordered(), func(i int) error {
+		return d.uploadOne(ctx, bucket, objects[i])
+	})
 	if cloud.CodeOf(err) == cloud.CodeNoSuchBucket {
 		return fail.Invalidf("the bucket %s does not exist, so nothing was sent", name).
 			WithHint("files are uploaded before any resource is made, so create the bucket first")
 	}
 	if region := d.client.Cloud.Region(); err == nil && bucket.Region() != region {
-		d.events.Warnf("the bucket %s is in %s, and a service in %s may not read from it", name, bucket.Region(), region)
+		d.events.Warnf("the bucket %s is in %s, and a service in %s may not read from it",
+			name, bucket.Region(), region)
 	}
 	return err
 }

@@ -64,7 +64,8 @@ func (e Engine) ExportFile(ctx context.Context, args Export, encode func(*docume
 		return err
 	}
 	if len(result.Resources) == 0 {
-		return cmp.Or[error](found.partial, fail.Errorf(fail.NotFound, "there is nothing to export, so no file was written"))
+		nothing := fail.Errorf(fail.NotFound, "there is nothing to export, so no file was written")
+		return cmp.Or[error](found.partial, nothing)
 	}
 	if err := createFile(path, encode(result.Template)); err != nil {
 		return cannotCreate(path, err)
@@ -86,7 +87,8 @@ func (e Engine) ExportFile(ctx context.Context, args Export, encode func(*docume
 
 func (e Engine) buildTemplate(ctx context.Context, found exportable, args Export, deployment string) export.Result {
 	opts := export.Options{
-		Place: found.place, Name: deployment, IncludeManaged: args.IncludeManaged, KeepCredentials: e.Loader.ShowSecrets,
+		Place: found.place, Name: deployment,
+		IncludeManaged: args.IncludeManaged, KeepCredentials: e.Loader.ShowSecrets,
 	}
 	result := export.Build(found.resources, opts)
 	if len(result.Wanted) > 0 && len(args.Files) == 0 {

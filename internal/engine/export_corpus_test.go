@@ -68,7 +68,8 @@ func exportRecorded(t *testing.T, typ *schema.Type, recorded recordedRead) *engi
 	listed, err := json.Marshal(resource.Resource{Type: typ.Name, Identifier: id, Properties: read})
 	w.Must(err)
 	eng, _ := w.Command("")
-	args := engine.Export{Files: []string{w.File("listed.json", string(listed))}, Out: w.Args.Location, IncludeManaged: true}
+	files := []string{w.File("listed.json", string(listed))}
+	args := engine.Export{Files: files, Out: w.Args.Location, IncludeManaged: true}
 	w.Must(eng.ExportFile(t.Context(), args, render.TemplateYAML))
 	return w
 }

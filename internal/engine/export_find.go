@@ -105,7 +105,8 @@ func (e Engine) readListed(ctx context.Context, found *exportable) error {
 	}
 	found.resources = kept
 	if unread > 0 {
-		found.partial = fail.Errorf(fail.Partial, "the export lacks %s that could not be read", diag.Count(unread, "resource"))
+		found.partial = fail.Errorf(fail.Partial, "the export lacks %s that could not be read",
+			diag.Count(unread, "resource"))
 	}
 	return nil
 }

@@ -102,7 +102,8 @@ func TestAnExportedNetworkIsItsOwnAndCanBeCopied(t *testing.T) {
 }
 
 func seed(w *enginetest.World, typeName, id, read string) {
-	w.Must(w.Server.Seed(enginetest.Region, sandbox.Resource{Type: typeName, Identifier: id, Properties: testenv.Doc(w, read)}))
+	r := sandbox.Resource{Type: typeName, Identifier: id, Properties: testenv.Doc(w, read)}
+	w.Must(w.Server.Seed(enginetest.Region, r))
 }
 
 func TestAnExportedRecordKnowsWhatTheTemplateSaid(t *testing.T) {
@@ -141,8 +142,8 @@ func TestExportAsksCloudFormationAboutAResourceWithNoTags(t *testing.T) {
 	enginetest.OnFakeClock(t, sandbox.Options{}, func(w *enginetest.World) {
 		seed(w, "AWS::Logs::LogGroup", "held", "LogGroupName: held")
 		seed(w, "AWS::Logs::LogGroup", "namesake", "LogGroupName: namesake")
-		stack := cloudFormationAnswers{w.Server.Transport(), `<DescribeStackResourcesResponse><DescribeStackResourcesResult>
-			<StackResources>
+		stack := cloudFormationAnswers{w.Server.Transport(), `<DescribeStackResourcesResponse>
+			<DescribeStackResourcesResult><StackResources>
 			<member><StackName>web</StackName><PhysicalResourceId>held</PhysicalResourceId>
 				<ResourceType>AWS::Logs::LogGroup</ResourceType></member>
 			<member><StackName>web</StackName><PhysicalResourceId>namesake</PhysicalResourceId>

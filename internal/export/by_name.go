@@ -22,7 +22,8 @@ func (ts *targets) named(from *item, p document.Path, name string) (target, bool
 		t := candidate.item.Type
 		isRelated := slices.ContainsFunc(related, func(r spec.Relationship) bool { return r.Type == t.Name })
 		isOwnIdentifier := t.Name == from.Type.Name && schema.PathSet(t.Identifier).Has(p)
-		if candidate.item != from && !isOwnIdentifier && (isRelated || len(related) == 0 && isCalled(t, noun, from.Type)) {
+		fits := isRelated || len(related) == 0 && isCalled(t, noun, from.Type)
+		if fits && candidate.item != from && !isOwnIdentifier {
 			found = append(found, candidate)
 		}
 	}

@@ -76,9 +76,9 @@ func (it *item) mend(v validate.Violation) bool {
 
 // supplyAlternative completes the first of an object's alternatives that lacks only what no read shows.
 func (it *item) supplyAlternative(p document.Path) bool {
-	object := it.properties.Find(p)
+	isThere := func(member string) bool { return it.properties.Find(p.Key(member)) != nil }
 	for _, required := range it.Type.Root().At(p).Alternatives() {
-		missing := slices.DeleteFunc(slices.Clone(required), func(member string) bool { return object.Get(member) != nil })
+		missing := slices.DeleteFunc(slices.Clone(required), isThere)
 		if len(missing) == 0 {
 			return false
 		}
@@ -115,7 +115,8 @@ func (it *item) supply(p document.Path) bool {
 // removeOneMember looks for the last member of the object at p without which that object has fewer faults.
 func (it *item) removeOneMember(p document.Path) bool {
 	count := func() int {
-		return len(slices.DeleteFunc(it.violations(), func(v validate.Violation) bool { return !slices.Equal(v.Path, p) }))
+		elsewhere := func(v validate.Violation) bool { return !slices.Equal(v.Path, p) }
+		return len(slices.DeleteFunc(it.violations(), elsewhere))
 	}
 	object := it.properties.Find(p)
 	before := count()

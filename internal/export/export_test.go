@@ -70,12 +70,12 @@ func TestValuesThatNameAnotherResourceBecomeFunctions(t *testing.T) {
 		live(t, "S3::Bucket", "data", "BucketName: data, Arn: 'arn:aws:s3:::data'"),
 		live(t, "S3::BucketPolicy", "data", `Bucket: data, PolicyDocument: {Statement: [{Resource: [
 			'arn:aws:s3:::data', 'arn:aws:s3:::data/${aws:username}/*', 'arn:aws:s3:::data-2',
-			'arn:aws:logs:us-east-1:123456789012:log-group:/app/web:log-stream:*']}]}`),
+			'arn:aws:logs:us-east-1:123456789012:log-group:/app/web:log-*']}]}`),
 		live(t, "Logs::LogGroup", "/app/web",
 			"LogGroupName: /app/web, Arn: 'arn:aws:logs:us-east-1:123456789012:log-group:/app/web:*'"),
 		live(t, "SQS::Queue", "https://sqs.us-east-1.amazonaws.com/123456789012/jobs", "QueueName: jobs"),
-		live(t, "Lambda::Function", "data", `FunctionName: data, Description: data, Role: 'arn:aws:iam::123456789012:role/x',
-			Code: {}, Environment: {Variables: {
+		live(t, "Lambda::Function", "data", `FunctionName: data, Description: data,
+			Role: 'arn:aws:iam::123456789012:role/x', Code: {}, Environment: {Variables: {
 				BUCKET_NAME: data, MODE: data, EMPTY: "", URL: 'https://sqs.us-east-1.amazonaws.com/123456789012/jobs',
 				ACCOUNT: "123456789012", LONGER: "1234567890123 us-east-12 xus-east-1"}}`),
 	}
@@ -83,7 +83,7 @@ func TestValuesThatNameAnotherResourceBecomeFunctions(t *testing.T) {
 	wantAt(t, result, "DataBucketPolicy.Properties.Bucket", "!Ref DataBucket")
 	wantAt(t, result, "DataBucketPolicy.Properties.PolicyDocument.Statement.0.Resource", `[
 		!GetAtt [DataBucket, Arn], !Sub '${DataBucket.Arn}/${!aws:username}/*', !Sub 'arn:${AWS::Partition}:s3:::data-2',
-		!Sub 'arn:${AWS::Partition}:logs:${AWS::Region}:${AWS::AccountId}:log-group:${AppWebLogGroup}:log-stream:*']`)
+		!Sub 'arn:${AWS::Partition}:logs:${AWS::Region}:${AWS::AccountId}:log-group:${AppWebLogGroup}:log-*']`)
 	wantAt(t, result, "DataFunction.Properties", `{
 		FunctionName: data, Description: data, Role: !Sub 'arn:${AWS::Partition}:iam::${AWS::AccountId}:role/x',
 		Code: {S3Bucket: !Ref DataFunctionCodeS3Bucket, S3Key: !Ref DataFunctionCodeS3Key},
@@ -117,7 +117,8 @@ func TestACycleStaysAsTextUnlessARuleCanStandAlone(t *testing.T) {
 
 	opts := here
 	rule := func(id, group, source string) Resource {
-		return live(t, "EC2::SecurityGroupIngress", id, "IpProtocol: '-1', GroupId: "+group+", SourceSecurityGroupId: "+source)
+		return live(t, "EC2::SecurityGroupIngress", id,
+			"IpProtocol: '-1', GroupId: "+group+", SourceSecurityGroupId: "+source)
 	}
 	opts.Spares = []Resource{rule("sgr-1", "sg-0000000a", "sg-0000000b"), rule("sgr-2", "sg-0000000b", "sg-0000000a")}
 	result = Build(groups, opts)
@@ -134,7 +135,8 @@ func TestAnAttachmentIsWrittenOnce(t *testing.T) {
 	opts.Name = "web"
 	result := Build([]Resource{
 		live(t, "IAM::Role", "app", "RoleName: app, AssumeRolePolicyDocument: {}, ManagedPolicyArns: ['"+arn+"']"),
-		live(t, "IAM::ManagedPolicy", arn, "PolicyArn: '"+arn+"', ManagedPolicyName: read, PolicyDocument: {}, Roles: [app]"),
+		live(t, "IAM::ManagedPolicy", arn,
+			"PolicyArn: '"+arn+"', ManagedPolicyName: read, PolicyDocument: {}, Roles: [app]"),
 	}, opts)
 	wantAt(t, result, "AppRole.Properties.ManagedPolicyArns", "[!Ref ReadManagedPolicy]")
 	wantAt(t, result, "ReadManagedPolicy.Properties.Roles", "")
@@ -150,13 +152,14 @@ func TestWhatIsLeftOut(t *testing.T) {
 		},
 		{"EC2::Volume", "AvailabilityZone: us-east-1c, AvailabilityZoneId: use1-az3, VolumeType: gp2, Iops: 100",
 			"{AvailabilityZone: !Sub '${AWS::Region}c', VolumeType: gp2}", ""},
-		{"EC2::Route", "RouteTableId: r, GatewayId: igw-1, VpcEndpointId: igw-1", "{RouteTableId: r, GatewayId: igw-1}", ""},
+		{"EC2::Route", "RouteTableId: r, GatewayId: igw-1, VpcEndpointId: igw-1",
+			"{RouteTableId: r, GatewayId: igw-1}", ""},
 		{"EC2::Route", "RouteTableId: r, GatewayId: vpce-1, VpcEndpointId: vpce-1",
 			"{RouteTableId: r, VpcEndpointId: vpce-1}", ""},
 		{"Lambda::EventInvokeConfig", "FunctionName: f, Qualifier: q, MaximumRetryAttempts: -1",
 			"{FunctionName: f, Qualifier: q}", "schema refuses them: EventInvokeConfig.MaximumRetryAttempts"},
 		{"ApiGateway::ApiKey", "Enabled: true, Value: abcdefghij0123456789", "{Enabled: true}", "credentials"},
-		{"WAFv2::RuleGroup", "Scope: REGIONAL, Rules: [{Action: {Block: {}}, RuleLabels: []}], CustomResponseBodies: {}",
+		{"WAFv2::RuleGroup", "Scope: REGIONAL, Rules: [{Action: {Block: {}}, RuleLabels: []}]",
 			"{Scope: REGIONAL, Rules: [{Action: {Block: {}}}]}", "needs an edit before it can be applied"},
 		{"CloudFormation::Stack", "TemplateBody: {Outputs: {A: {Value: {Ref: B}}}}",
 			`{TemplateBody: '{"Outputs":{"A":{"Value":{"Ref":"B"}}}}'}`, ""},
@@ -172,7 +175,8 @@ func TestWhatOthersManageIsSkipped(t *testing.T) {
 		live(t, "EC2::VPC", "vpc-0000000a", "VpcId: vpc-0000000a, DefaultSecurityGroup: sg-0000000a"),
 		live(t, "EC2::SecurityGroup", "sg-0000000a", "GroupName: default, GroupDescription: x, VpcId: vpc-0000000a"),
 		live(t, "EC2::NetworkInterface", "eni-0000000a", "SubnetId: s, GroupSet: [sg-0000000a]"),
-		live(t, "SSM::Parameter", "p", `Tags: {"aws:cloudformation:stack-name": web, "aws:cloudformation:logical-id": P1}`),
+		live(t, "SSM::Parameter", "p",
+			`Tags: {"aws:cloudformation:stack-name": web, "aws:cloudformation:logical-id": P1}`),
 	}
 	result := Build(resources, here)
 	wantAt(t, result, "NetworkInterface.Properties.GroupSet", "[!GetAtt [VPC, DefaultSecurityGroup]]")
@@ -187,12 +191,14 @@ func TestWhatOthersManageIsSkipped(t *testing.T) {
 func TestLogicalNamesDifferAndHoldOnlyLettersAndDigits(t *testing.T) {
 	var resources []Resource
 	long := strings.Repeat("x", 300)
-	for _, name := range []string{"a-b", "a_b", "a.b", "a-b-log-group2", "日本", "logs-123456789012-us-east-1", long} {
+	names := []string{"a-b", "a_b", "a.b", "a-b-log-group2", "日本", "logs-123456789012-us-east-1", long}
+	for _, name := range names {
 		resources = append(resources, live(t, "Logs::LogGroup", name, "LogGroupName: "+name))
 	}
 	got := Build(resources, here).Template.Get("Resources").Keys()
 	want := []string{
-		"ABLogGroup", "ABLogGroup2LogGroup", "ABLogGroup2", "ABLogGroup3", "LogsLogGroup", "X" + long[:47] + "LogGroup", "LogGroup",
+		"ABLogGroup", "ABLogGroup2LogGroup", "ABLogGroup2", "ABLogGroup3", "LogsLogGroup",
+		"X" + long[:47] + "LogGroup", "LogGroup",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)

@@ -45,7 +45,8 @@ func inDependencyOrder(items []*item) []*item {
 // addDependsOn adds the order that AWS wants and no reference shows.
 func addDependsOn(items []*item) {
 	for _, order := range rules().DependsOn {
-		earlier := slices.DeleteFunc(slices.Clone(items), func(it *item) bool { return !listsType(order.After, it.Type) })
+		ofOtherType := func(it *item) bool { return !listsType(order.After, it.Type) }
+		earlier := slices.DeleteFunc(slices.Clone(items), ofOtherType)
 		for _, it := range items {
 			if listsType(order.Types, it.Type) {
 				it.waitForRelated(earlier)

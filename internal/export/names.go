@@ -39,7 +39,8 @@ func assignNames(items []*item, place Place) nameSet {
 			}
 		}
 		inherited[it] = stem
-		it.name = names.take(cmp.Or(pascalCase(it.tag("aws:cloudformation:logical-id")), withNoun(stem, it.Type.Noun())))
+		inStack := pascalCase(it.tag("aws:cloudformation:logical-id"))
+		it.name = names.take(cmp.Or(inStack, withNoun(stem, it.Type.Noun())))
 	}
 	return names
 }

@@ -18,7 +18,9 @@ func PlaceOf(resources []Resource) Place {
 			if !isARN(c.text) || len(fields) < 6 || fields[4] == "aws" {
 				continue
 			}
-			place = Place{cmp.Or(place.Partition, fields[1]), cmp.Or(place.Region, fields[3]), cmp.Or(place.Account, fields[4])}
+			place.Partition = cmp.Or(place.Partition, fields[1])
+			place.Region = cmp.Or(place.Region, fields[3])
+			place.Account = cmp.Or(place.Account, fields[4])
 		}
 	}
 	return place

@@ -148,8 +148,9 @@ accountWideNames:
 # Types that other services name in a member called after the type, such as S3Bucket, or TABLE_NAME in an environment.
 namedAcrossServices:
   - why: No other type that users often name has the same noun.
-    types: S3::Bucket IAM::Role IAM::InstanceProfile Logs::LogGroup Lambda::Function DynamoDB::Table SQS::Queue SNS::Topic
-      Events::EventBus Kinesis::Stream AutoScaling::AutoScalingGroup EC2::KeyPair
+    types: >-
+      S3::Bucket IAM::Role IAM::InstanceProfile Logs::LogGroup Lambda::Function DynamoDB::Table SQS::Queue
+      SNS::Topic Events::EventBus Kinesis::Stream AutoScaling::AutoScalingGroup EC2::KeyPair
 
 # Read-only attributes, beside its own id and ARN, that belong to a resource and do not just repeat another's.
 ownAttributes:

@@ -34,7 +34,8 @@ func findTargets(items []*item, place Place) *targets {
 	ts := &targets{unique: map[string]target{}, names: map[string][]target{}}
 	builtARN := func(it *item) []claim { return it.builtARN(place) }
 	// The first to claim a text keeps it, so the surer claims come first.
-	for _, claims := range []func(*item) []claim{(*item).refClaim, (*item).identityClaims, (*item).otherClaims, builtARN} {
+	kinds := []func(*item) []claim{(*item).refClaim, (*item).identityClaims, (*item).otherClaims, builtARN}
+	for _, claims := range kinds {
 		for _, it := range items {
 			for _, c := range claims(it) {
 				ts.add(c)
@@ -58,7 +59,8 @@ type claim struct {
 
 // add takes a text that the resource was given as a name at most: the identifier of a bucket's policy is the bucket's.
 func (ts *targets) add(c claim) {
-	given := slices.ContainsFunc(c.item.properties.Fields, func(f document.Field) bool { return f.Value.Text == c.text })
+	holdsText := func(f document.Field) bool { return f.Value.Text == c.text }
+	given := slices.ContainsFunc(c.item.properties.Fields, holdsText)
 	_, taken := ts.unique[c.text]
 	switch {
 	case c.text == "" || taken:
@@ -106,7 +108,8 @@ func (it *item) identityClaims() []claim {
 
 func (it *item) otherClaims() []claim {
 	claims := it.attributeClaims(func(p document.Path) bool {
-		return slices.ContainsFunc(rules().OwnAttributes, func(own rule) bool { return matches(own.Names, p[len(p)-1]) })
+		name := p[len(p)-1]
+		return slices.ContainsFunc(rules().OwnAttributes, func(own rule) bool { return matches(own.Names, name) })
 	})
 	return slices.DeleteFunc(claims, func(c claim) bool { return !looksUnique(c.text) })
 }
@@ -130,8 +133,8 @@ func (it *item) attributeClaims(pick func(document.Path) bool) []claim {
 
 // builtARN is for an ARN that ends in the resource's name, where no attribute has it in just that form.
 func (it *item) builtARN(place Place) []claim {
-	form := strings.NewReplacer("${Partition}", place.Partition, "${Region}", place.Region, "${Account}", place.Account).
-		Replace(spec.For(it.Type.Name).ARNTemplate())
+	here := strings.NewReplacer("${Partition}", place.Partition, "${Region}", place.Region, "${Account}", place.Account)
+	form := here.Replace(spec.For(it.Type.Name).ARNTemplate())
 	prefix, variable, _ := strings.Cut(form, "${")
 	name := it.ref()
 	if strings.Index(variable, "}") != len(variable)-1 || variable == "" || name == "" || name != it.ownName() {

@@ -68,7 +68,8 @@ func (td tidier) tidy(n *document.Node, p document.Path, shape *schema.Shape) {
 		case f.Value.Is(document.Object) && !member.IsMap():
 			// An empty object can say something by being there, as WAF's Block does.
 			isMarker := member.Closed && len(member.Names()) == 0
-			return !isMarker && !(isChoice && wasEmpty)
+			isChosen := isChoice && wasEmpty
+			return !isMarker && !isChosen
 		case f.Value.Is(document.String):
 			return !td.emptyTextCounts(f.Key)
 		}

@@ -33,7 +33,7 @@ func (l Loader) pack(ctx context.Context, file *File) {
 	}
 }
 
-// acceptLocalPaths readies a file for validate, which has no bucket. A missing file is a warning: it may be built later.
+// acceptLocalPaths readies a file for validate, which has no bucket. A missing file may be built later.
 func (l Loader) acceptLocalPaths(ctx context.Context, path string, file File) diag.List {
 	packed := File{Path: path, Template: file.Template, Resources: slices.Clone(file.Resources)}
 	l.pack(ctx, &packed)

@@ -18,8 +18,9 @@ import (
 
 // openLookups readies the values from outside. A teardown has a fetcher too, and asks it for nothing.
 func (d *Deployment) openLookups() error {
-	sources := lookup.Sources{
-		Cloud: d.client.Cloud, Events: d.events, Place: d.record.Place(), Zones: d.record.LastApply().Zones,
+	sources := lookup.Sources{Cloud: d.client.Cloud, Events: d.events, Place: d.record.Place()}
+	if len(d.record.Names()) > 0 { // an empty record may have been another account's
+		sources.Zones = d.record.LastApply().Zones
 	}
 	var err error
 	if !d.tearsDown() {

@@ -58,6 +58,7 @@ func (r *instance) planHeld(in plan.Input) *plan.Plan {
 		return p
 	}
 	shown.Live = withStackTags(unwrap(r.withUnchangedSecrets(in.Live)), liveTags)
+	r.copyHeldBack(shown.Desired, shown.Live)
 	p := plan.Exact(shown, r.judgeHeld)
 	p.InStack = true
 	missing := stack.MissingOutputs(in.Desired, in.Live)

@@ -8,6 +8,7 @@ import (
 	"ccctl/internal/lastapplied"
 	"ccctl/internal/quirks"
 	"ccctl/internal/record"
+	"ccctl/internal/stack"
 	"ccctl/internal/template"
 )
 
@@ -21,23 +22,53 @@ func (r *instance) rotated() []template.SecretUse {
 	}
 	return slices.DeleteFunc(slices.Clone(r.desired.Secrets), func(use template.SecretUse) bool {
 		sent, recorded := r.Entry.Secrets[use.Path.Pointer()]
-		return !recorded || sent.Version == use.Version || sent.Reference != r.d.record.Hash(use.Text)
+		return !recorded || sent.Version == use.Version || sent.Reference != r.referenceHash(use)
 	})
 }
 
-// heldBack lists the rotated secrets that the plan leaves as they are.
+// comparedAt is the secret's own place, or the write-only value around it, which is only ever compared whole.
+func (r *instance) comparedAt(use template.SecretUse) document.Path {
+	for i := 1; i < len(use.Path); i++ {
+		if r.schema.WriteOnly.Covers(use.Path[:i]) {
+			return use.Path[:i]
+		}
+	}
+	return use.Path
+}
+
+// referenceHash changes with any edit to the value in which the secret is compared, and not with a rotation.
+func (r *instance) referenceHash(use template.SecretUse) string {
+	return r.d.record.Hash(r.desired.Unresolved().Find(r.comparedAt(use)).Canonical())
+}
+
+// holdsBack reports whether the plan leaves a rotated secret as it is.
+func (r *instance) holdsBack(use template.SecretUse) bool {
+	return !r.sendsRotated || r.schema.CreateOnly.Covers(use.Path)
+}
+
 func (r *instance) heldBack() []template.SecretUse {
-	return slices.DeleteFunc(r.rotated(), func(use template.SecretUse) bool {
-		return r.sendsRotated && !r.schema.CreateOnly.Covers(use.Path)
-	})
+	return slices.DeleteFunc(r.rotated(), func(use template.SecretUse) bool { return !r.holdsBack(use) })
 }
 
 func (r *instance) heldBackSelectors() []document.Selector {
 	var selectors []document.Selector
 	for _, use := range r.heldBack() {
-		selectors = append(selectors, selectorOf(r.desired.Properties, use.Path))
+		if r.schema.Holds != nil { // its secrets are the parameters of its stack
+			return []document.Selector{{{Name: stack.Parameters}}}
+		}
+		selectors = append(selectors, selectorOf(r.desired.Properties, r.comparedAt(use)))
 	}
 	return selectors
+}
+
+// copyHeldBack makes what a stack holds agree with what is wanted, wherever a secret is held back.
+func (r *instance) copyHeldBack(desired, live *document.Node) {
+	for _, use := range r.heldBack() {
+		wanted, found := desired.Find(use.Path), live.Find(use.Path)
+		if wanted != nil && found != nil {
+			*found = *wanted
+		}
+	}
 }
 
 // selectorOf names each list item on the way by one of its values where it can, as a read may have another order.
@@ -68,15 +99,13 @@ func stepTo(list *document.Node, index int) document.Step {
 }
 
 func (r *draft) noteRotated() {
-	held := r.heldBack()
 	for _, use := range r.rotated() {
 		subject := "the secret in " + use.Path.String() + " has a new version"
 		if use.Version == "" {
 			subject = "the secret in " + use.Path.String() + " may get a new version"
 		}
-		isHeld := slices.ContainsFunc(held, func(other template.SecretUse) bool { return slices.Equal(other.Path, use.Path) })
 		switch {
-		case !isHeld:
+		case !r.holdsBack(use):
 			r.note(subject + ", which this update sends")
 		case !r.schema.CreateOnly.Covers(use.Path):
 			r.note(subject + "; the next update sends it, or --resend does now")
@@ -95,7 +124,7 @@ func (r *instance) rememberOutside(entry *record.Entry, wrote writeResult) {
 		isHeld := slices.ContainsFunc(held, func(other template.SecretUse) bool { return other.Path.Pointer() == pointer })
 		unchanged := wrote == nothingWritten && sent.Version == use.Version // which spares a slow hash
 		if !isHeld && !unchanged {
-			sent = record.SentSecret{Reference: r.d.record.Hash(use.Text), Version: use.Version}
+			sent = record.SentSecret{Reference: r.referenceHash(use), Version: use.Version}
 		}
 		if entry.Secrets == nil {
 			entry.Secrets = map[string]record.SentSecret{}

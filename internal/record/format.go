@@ -58,7 +58,7 @@ type Entry struct {
 
 // SentSecret tells a rotated secret from an edited reference. It holds nothing of the secret's value.
 type SentSecret struct {
-	// Reference is the hash of the property's text, with its references unresolved.
+	// Reference is the hash of the value that holds the secret, with its references unresolved.
 	Reference string
 	Version   string
 }

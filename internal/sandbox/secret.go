@@ -98,7 +98,7 @@ func getSecretValue(st *state, c *Call) (any, error) {
 		id := fmt.Sprintf("00000000-0000-4000-8000-%012d", i+1)
 		stageFits := stages[cmp.Or(in.VersionStage, "AWSCURRENT")] == i+1
 		if in.VersionID == "" && stageFits || in.VersionID == id && (in.VersionStage == "" || stageFits) {
-			return secretValue{arn, r.Properties.Get("Name").Scalar(), string(value), id}, nil
+			return secretValue{arn, r.Properties.Get("Name").Scalar(), st.withConnection(arn, string(value)), id}, nil
 		}
 	}
 	return nil, exception("ResourceNotFoundException", "Secrets Manager can't find the specified secret value.")
@@ -107,6 +107,9 @@ func getSecretValue(st *state, c *Call) (any, error) {
 // findSecret takes a name, an ARN, or an ARN without its six random characters.
 func (st *state) findSecret(id string) (arn string, found *storedResource) {
 	if r := st.resource(secretType, id); r != nil {
+		return id, r
+	}
+	if r := st.managedSecret(id); r != nil && id != "" {
 		return id, r
 	}
 	st.eachResource(secretType, "", func(key string, r *storedResource) bool {

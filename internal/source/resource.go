@@ -50,13 +50,12 @@ func (r Resource) HasDynamicReference() bool {
 	return slices.ContainsFunc(r.Queries, func(q template.Query) bool { return q.Dynamic })
 }
 
-// Unresolved is Properties with each secure dynamic reference as it is written, for CloudFormation to resolve.
-// One that is under Fn::Base64, or shares its text with a NoEcho value, stays resolved and marked.
+// Unresolved is the template's properties with each secure dynamic reference as it is written.
 func (r Resource) Unresolved() *document.Node {
-	properties := r.Properties.Clone()
+	properties := r.Unwrapped().Properties.Clone()
 	for _, use := range r.Secrets {
-		if n := properties.Find(use.Path); n != nil && !use.Encoded && !use.Sensitive {
-			*n = document.Node{Kind: document.String, Text: use.Text, At: n.At}
+		if n := properties.Find(use.Path); n != nil {
+			*n = *document.NewString(use.Text)
 		}
 	}
 	return properties

@@ -25,12 +25,8 @@ const (
 // SecretUse is a property whose text has secure dynamic references.
 type SecretUse struct {
 	Path document.Path
-	// Text is the value with those references left in it.
+	// Text is the value with those references left in it, and before any Fn::Base64.
 	Text string
-	// Encoded means that the value is Fn::Base64 of Text.
-	Encoded bool
-	// Sensitive means that Text comes from a NoEcho parameter.
-	Sensitive bool
 	// Version tells the secrets' present values from any others. It is "" while one is not known.
 	Version string
 }
@@ -147,7 +143,7 @@ func (e *evaluator) resolveDynamic(n *document.Node) SecretUse {
 		unresolved = append(unresolved, part.text)
 		versions = append(versions, answer.Version)
 	}
-	use := SecretUse{Sensitive: n.IsSensitive()}
+	var use SecretUse
 	if len(versions) > 0 {
 		use.Text = e.concat(unresolved, "", n.At).Text
 	}

@@ -235,7 +235,6 @@ func (e *evaluator) base64(arg *document.Node) *document.Node {
 		n = inheritSensitive(document.NewString(base64.StdEncoding.EncodeToString([]byte(n.Text))), n)
 	}
 	if use.Text != "" {
-		use.Encoded = true
 		e.encodedSecrets[n] = use
 	}
 	return n

@@ -32,7 +32,8 @@ func (f *deploymentFlags) add(c *cobra.Command) {
 	flags.StringArrayVar(&f.paramFiles, "param-file", nil, "read a template's parameter from a file, as `KEY=FILE`")
 	flags.StringArrayVar(&f.paramSets, "params", nil, "read parameters from a `FILE`: a map, or a form of the AWS CLI's")
 	flags.BoolVar(&f.keepParams, "keep-params", false, "reuse the last apply's parameters where none is given")
-	flags.StringArrayVar(&f.imports, "import", nil, "read exports and outputs from another `RECORD`, a file or s3:// URL")
+	flags.StringArrayVar(&f.imports, "import", nil,
+		"read exports and outputs from another `RECORD`, a file or s3:// URL")
 	flags.Var(&f.name, "name", "`NAME` of the deployment, and AWS::StackName (default: the file's)")
 	flags.Var(&f.state, "state", "`FILE` or s3:// URL of the record (default: beside the template)")
 	flags.StringArrayVar(&f.adopt, "adopt", nil, "take over a resource that exists, as `NAME[=ID]`")

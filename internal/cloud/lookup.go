@@ -78,7 +78,9 @@ func (c *Client) Secret(ctx context.Context, query SecretQuery) (Secret, error) 
 // Zones lists the region's availability zones as Fn::GetAZs does: in alphabetical
 // order, and only those with a default subnet unless none has one.
 func (c *Client) Zones(ctx context.Context) ([]string, error) {
-	spec := callSpec{name: "DescribeAvailabilityZones", verb: "list the zones of", subject: c.region, policy: readPolicy}
+	spec := callSpec{
+		name: "DescribeAvailabilityZones", verb: "list the zones of", subject: c.region, policy: readPolicy,
+	}
 	var zones struct {
 		Names []string `xml:"availabilityZoneInfo>item>zoneName"`
 	}

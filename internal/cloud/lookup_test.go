@@ -96,7 +96,7 @@ func TestZonesAreThoseWithADefaultSubnet(t *testing.T) {
 		"DescribeSubnets": {
 			{body: `<R><subnetSet><item><availabilityZone>c</availabilityZone></item>
 				<item><availabilityZone>a</availabilityZone></item></subnetSet></R>`},
-			{http.StatusForbidden, `<Response><Errors><Error><Code>UnauthorizedOperation</Code></Error></Errors></Response>`},
+			{http.StatusForbidden, `<R><Errors><Error><Code>UnauthorizedOperation</Code></Error></Errors></R>`},
 		},
 	})
 	if zones, err := s.client(t).Zones(t.Context()); !slices.Equal(zones, []string{"a", "c"}) {
@@ -112,7 +112,8 @@ func TestLookUpsFollowTheEndpointSettings(t *testing.T) {
 	}))
 	defer server.Close()
 	config := filepath.Join(t.TempDir(), "config")
-	text := "[default]\nservices = s\nendpoint_url = URL/profile\n[services s]\nsecrets_manager =\n  endpoint_url = URL/entry\n"
+	text := "[default]\nservices = s\nendpoint_url = URL/profile\n" +
+		"[services s]\nsecrets_manager =\n  endpoint_url = URL/entry\n"
 	if err := os.WriteFile(config, []byte(strings.ReplaceAll(text, "URL", server.URL)), 0o600); err != nil {
 		t.Fatal(err)
 	}

@@ -104,8 +104,11 @@ func (r *instance) fetchAndResolve(ctx context.Context, states template.States, 
 	}
 	r.answers = from.known
 	findings := r.resolve(states)
-	if _, err := from.fetch(ctx, r.desired.Queries); err != nil || !r.desired.HasDynamicReference() {
-		return findings, err
+	if !r.desired.HasDynamicReference() {
+		return findings, nil
+	}
+	if _, err := from.fetch(ctx, r.desired.Queries); err != nil {
+		return nil, err
 	}
 	return r.resolve(states), nil
 }
@@ -137,7 +140,8 @@ func (p *planner) anyWrites(q template.Query, names []string, seen map[string]bo
 			return false
 		}
 		seen[name] = true
-		return r.writes() && r.holds(q) || p.anyWrites(q, r.desired.Needs, seen)
+		direct := r.writes() && r.holds(q)
+		return direct || p.anyWrites(q, r.desired.Needs, seen)
 	})
 }
 
@@ -205,7 +209,8 @@ func (r *instance) outsideValues() map[string]string {
 	return values
 }
 
-// mayBeSecret is true for the value of a NoEcho parameter, and for a user's own one that only a write-only property shows.
+// mayBeSecret is true for the value of a NoEcho parameter, and for a dynamic
+// reference to one of the user's own parameters that no readable property shows.
 func (r *instance) mayBeSecret(q template.Query, value string) bool {
 	if q.Hidden {
 		return true

@@ -121,7 +121,9 @@ func (r *instance) rememberOutside(entry *record.Entry, wrote writeResult) {
 	for _, use := range r.desired.Secrets {
 		pointer := use.Path.Pointer()
 		sent := r.Entry.Secrets[pointer]
-		isHeld := slices.ContainsFunc(held, func(other template.SecretUse) bool { return other.Path.Pointer() == pointer })
+		isHeld := slices.ContainsFunc(held, func(other template.SecretUse) bool {
+			return slices.Equal(other.Path, use.Path)
+		})
 		unchanged := wrote == nothingWritten && sent.Version == use.Version // which spares a slow hash
 		if !isHeld && !unchanged {
 			sent = record.SentSecret{Reference: r.referenceHash(use), Version: use.Version}

@@ -105,9 +105,10 @@ func (r *run) fromRecords(q template.Query, holders []*record.Record) template.A
 	}
 	switch len(found) {
 	case 0:
+		why := r.whyElsewhere(q, holders[0].Place())
 		return template.Answer{
-			Fault: fmt.Sprintf("%s is in the record %s, which %s", q, holders[0].Location(), r.whyElsewhere(q, holders[0].Place())),
-			Hint:  "import the right record; only Fn::GetStackOutput, with Region or RoleArn, reads from another region or account",
+			Fault: fmt.Sprintf("%s is in the record %s, which %s", q, holders[0].Location(), why),
+			Hint:  "import the right record, or name that place with the Region or RoleArn of Fn::GetStackOutput",
 		}
 	case 1:
 		return r.fromRecord(q, found[0])

@@ -46,8 +46,11 @@ func wantAnswers(t *testing.T, f *Fetcher, wants map[template.Query]string) {
 
 func TestEachValueIsFetchedOnce(t *testing.T) {
 	s := sandbox.New(sandbox.Options{})
-	secret := testenv.Doc(t, `{Name: db, SecretString: '{"user": "u", "port": 5432}'}`)
-	if err := s.Seed("us-east-1", sandbox.Resource{Type: "AWS::SecretsManager::Secret", Properties: secret}); err != nil {
+	secret := sandbox.Resource{
+		Type:       "AWS::SecretsManager::Secret",
+		Properties: testenv.Doc(t, `{Name: db, SecretString: '{"user": "u", "port": 5432}'}`),
+	}
+	if err := s.Seed("us-east-1", secret); err != nil {
 		t.Fatal(err)
 	}
 	f := newFetcher(t, cloud.Options{Transport: s.Transport()})
@@ -101,16 +104,20 @@ func TestLookUpsAgainstMoto(t *testing.T) {
 	name := "t" + uuid.NewString()
 	plain, secure, missing := "/"+name+"/plain", "/"+name+"/secure", name+"-missing"
 	for _, value := range []string{"first", "second"} {
-		m.call("ssm", "AmazonSSM.PutParameter", map[string]any{"Name": plain, "Type": "String", "Value": value, "Overwrite": true})
+		m.call("ssm", "AmazonSSM.PutParameter",
+			map[string]any{"Name": plain, "Type": "String", "Value": value, "Overwrite": true})
 	}
 	m.call("ssm", "AmazonSSM.PutParameter", map[string]any{"Name": secure, "Type": "SecureString", "Value": "token"})
 	version := uuid.NewString()
 	m.call("secretsmanager", "secretsmanager.CreateSecret",
 		map[string]any{"Name": name, "SecretString": `{"key": "old"}`, "ClientRequestToken": version})
-	m.call("secretsmanager", "secretsmanager.PutSecretValue", map[string]any{"SecretId": name, "SecretString": `{"key": "new"}`})
+	m.call("secretsmanager", "secretsmanager.PutSecretValue",
+		map[string]any{"SecretId": name, "SecretString": `{"key": "new"}`})
 	body := `{"Resources": {"Topic": {"Type": "AWS::SNS::Topic"}},
 		"Outputs": {"Shared": {"Value": "exported", "Export": {"Name": "` + name + `"}}, "Own": {"Value": "own"}}}`
-	form := url.Values{"Action": {"CreateStack"}, "Version": {"2010-05-15"}, "StackName": {name}, "TemplateBody": {body}}
+	form := url.Values{
+		"Action": {"CreateStack"}, "Version": {"2010-05-15"}, "StackName": {name}, "TemplateBody": {body},
+	}
 	m.post("cloudformation", "", "application/x-www-form-urlencoded", form.Encode())
 
 	t.Setenv("AWS_ACCESS_KEY_ID", "test")
@@ -131,7 +138,8 @@ func TestLookUpsAgainstMoto(t *testing.T) {
 		{Kind: template.Secret, Name: name}:                                   `{"key": "new"}`,
 		{Kind: template.Secret, Name: name, Key: "key", Stage: "AWSPREVIOUS"}: "old",
 		{Kind: template.Secret, Name: name, Key: "key", Version: version}:     "old",
-		{Kind: template.Secret, Name: missing}:                                "the secret " + missing + " was not found",
+
+		{Kind: template.Secret, Name: missing}: "the secret " + missing + " was not found",
 
 		{Kind: template.Export, Name: name}:    "exported",
 		{Kind: template.Export, Name: missing}: "no imported record and no stack",
@@ -140,6 +148,7 @@ func TestLookUpsAgainstMoto(t *testing.T) {
 		{Kind: template.StackOutput, Name: name, Key: "Own", RoleARN: role}:         "own",
 		{Kind: template.StackOutput, Name: name, Key: "Own", RoleARN: otherAccount}: "no imported record and no stack",
 		{Kind: template.StackOutput, Name: name, Key: "Own", Region: "eu-west-1"}:   "no imported record and no stack",
-		{Kind: template.StackOutput, Name: name, Key: "Other"}:                      "the stack " + name + " has no output",
+
+		{Kind: template.StackOutput, Name: name, Key: "Other"}: "the stack " + name + " has no output",
 	})
 }

@@ -36,7 +36,7 @@ func versionsAfter(typeName string, previous *storedResource, properties *docume
 
 // withVersion adds a value, unless it is absent or the latest already.
 func withVersion(versions [][]byte, value *document.Node) [][]byte {
-	if !value.IsScalar() || len(versions) > 0 && string(versions[len(versions)-1]) == value.Text {
+	if !value.IsScalar() || (len(versions) > 0 && string(versions[len(versions)-1]) == value.Text) {
 		return versions
 	}
 	versions = append(slices.Clone(versions), []byte(value.Text))
@@ -97,7 +97,11 @@ func getSecretValue(st *state, c *Call) (any, error) {
 	for i, value := range slices.Backward(r.Versions) {
 		id := fmt.Sprintf("00000000-0000-4000-8000-%012d", i+1)
 		stageFits := stages[cmp.Or(in.VersionStage, "AWSCURRENT")] == i+1
-		if in.VersionID == "" && stageFits || in.VersionID == id && (in.VersionStage == "" || stageFits) {
+		matches := stageFits
+		if in.VersionID != "" {
+			matches = in.VersionID == id && (in.VersionStage == "" || stageFits)
+		}
+		if matches {
 			return secretValue{arn, r.Properties.Get("Name").Scalar(), st.withConnection(arn, string(value)), id}, nil
 		}
 	}

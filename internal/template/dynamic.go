@@ -124,7 +124,8 @@ func (e *evaluator) resolveDynamic(n *document.Node) SecretUse {
 	var resolved, unresolved []*document.Node
 	var versions []string
 	for _, part := range e.splitDynamic(n) {
-		if part.query.IsSecure() && e.dynamic == resolvePlain || part.query.Kind == 0 {
+		staysText := part.query.IsSecure() && e.dynamic == resolvePlain
+		if staysText || part.query.Kind == 0 {
 			resolved = append(resolved, part.text)
 			unresolved = append(unresolved, part.text)
 			continue

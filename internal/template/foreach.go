@@ -1,6 +1,7 @@
 package template
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -98,15 +99,12 @@ func (x *expander) loop(f document.Field, outer loopItems) []document.Field {
 	}
 	var fields []document.Field
 	for _, item := range x.collection(x.node(args[1], outer)) {
-		items := loopItems{identifier: item}
-		for name, value := range outer {
-			if name != identifier {
-				items[name] = value
-			}
-		}
-		if x.account.exceeded() || !x.account.spend(nodeBytes, f.At) {
+		if !x.account.spend(nodeBytes, f.At) { // even an empty loop must end
 			break
 		}
+		items := loopItems{}
+		maps.Copy(items, outer)
+		items[identifier] = item
 		// CloudFormation drops a key with no value, which AWS's own samples put beside an inner loop.
 		fields = append(fields, slices.DeleteFunc(x.fields(fragment, items), func(made document.Field) bool {
 			return made.Value.Is(document.Null) && made.Value.Blank
@@ -118,11 +116,12 @@ func (x *expander) loop(f document.Field, outer loopItems) []document.Field {
 func (x *expander) collection(arg *document.Node) []*document.Node {
 	const what = "the collection of Fn::ForEach"
 	list := x.withoutResources(arg, what)
+	isNotText := func(n *document.Node) bool { return !n.IsScalar() }
 	switch {
 	case list.IsSensitive():
 		x.errorf(arg.At, "%s cannot come from a NoEcho parameter", what)
 	case list.HasUnknown():
-	case !list.Is(document.List) || slices.ContainsFunc(list.Items, func(n *document.Node) bool { return !n.IsScalar() }):
+	case !list.Is(document.List) || slices.ContainsFunc(list.Items, isNotText):
 		x.errorf(arg.At, "%s must be a list of texts", what)
 	default:
 		return list.Items

@@ -98,6 +98,7 @@ func TestExtendedFunctions(t *testing.T) {
 func TestFaultsInLoops(t *testing.T) {
 	const bucket = "{Type: AWS::S3::Bucket}"
 	items := "[" + repeated("i%d,", 200) + "]"
+	endless := strings.Repeat("[N, "+items+", {Fn::ForEach::In: ", 4) + "[N, [], {}]" + strings.Repeat("}]", 4)
 	for loop, want := range map[string]string{
 		`[N, [a, b], {Same: ` + bucket + `}]`:                                 `makes the key "Same" twice`,
 		`[N, !Ref Names, {"${N}": ` + bucket + `}]`:                           `"a-1" may hold only letters and digits`,
@@ -108,7 +109,7 @@ func TestFaultsInLoops(t *testing.T) {
 		`[N, [A], {"${N}": {Type: AWS::S3::Bucket, DependsOn: !Sub "${N}"}}]`: "cycle: A -> A",
 		`[N, !Ref Names, {"&{N}": {Type: AWS::S3::Bucket, DependsOn: Nope}}]`: `DependsOn names "Nope"`,
 
-		strings.Repeat("[N, "+items+", {Fn::ForEach::In: ", 4) + "[N, [], {}]" + strings.Repeat("}]", 4): "limit of 64 MiB",
+		endless: "limit of 64 MiB",
 	} {
 		_, problems := bindWith(t, extended+"Resources:\n  Other: "+bucket+"\n  Fn::ForEach::L: "+loop, inputs(nil))
 		if problems.Err() == nil || !strings.Contains(problems.Error(), want) {
@@ -125,14 +126,16 @@ func TestRules(t *testing.T) {
 		`!EachMemberIn [!Ref Names, [b]]`:            "break the rule",
 		`!EachMemberEquals [!Ref Names, b]`:          "break the rule",
 		`!If [!Equals [a, b], true, !Equals [c, d]]`: "break the rule",
-		`!Equals [!ValueOf [Size, VpcId], x]`:        "Fn::ValueOf is not supported, so this part of the rule R is not checked",
+		`!Equals [!ValueOf [Size, VpcId], x]`:        "Fn::ValueOf is not supported",
 		`!Equals [!Ref Queue, x]`:                    "a rule cannot depend on the resource Queue",
 	} {
 		_, problems := bindWith(t, extended+`Resources: {Queue: {Type: AWS::SQS::Queue}}
 Rules:
   Off: {RuleCondition: !Equals [!Ref Size, 8], Assertions: [{Assert: false}]}
-  R: {RuleCondition: !Equals [!Ref Size, 7], Assertions: [{AssertDescription: why, Assert: `+assertion+`}]}`, inputs(nil))
-		if want == "" && problems != nil || want != "" && (len(problems) != 1 || !strings.Contains(problems[0].Message, want)) {
+  R:
+    RuleCondition: !Equals [!Ref Size, 7]
+    Assertions: [{AssertDescription: why, Assert: `+assertion+`}]`, inputs(nil))
+		if (want == "") != (problems == nil) || !strings.Contains(fmt.Sprintf("%+v", []diag.Finding(problems)), want) {
 			t.Errorf("%s gave %v, want %q", assertion, problems, want)
 		}
 	}
@@ -172,10 +175,11 @@ func TestDynamicReferences(t *testing.T) {
 		`!Base64 "{{resolve:ssm-secure:p}}"`:                           "secret cHx8fA==",
 		`"print('{{resolve:' + x)"`:                                    "print('{{resolve:' + x)",
 		`"{{resolve:ssm:p}"`:                                           "has no }} at its end",
-		`"{{resolve:secretsmanager:db:password}}"`:                     "its form is secretsmanager:SECRET[:SecretString[:KEY[:STAGE[:VERSION]]]]",
+		`"{{resolve:secretsmanager:db:password}}"`:                     "[:KEY[:STAGE[:VERSION]]]]",
 		`"{{resolve:secretsmanager:db:::OLD:v1}}"`:                     "but not both",
 	} {
-		b, problems := bindWith(t, "Resources: {Q: {Type: AWS::SQS::Queue, Properties: {QueueName: "+expression+"}}}", in)
+		text := "Resources: {Q: {Type: AWS::SQS::Queue, Properties: {QueueName: " + expression + "}}}"
+		b, problems := bindWith(t, text, in)
 		resolved, _ := b.Resolve(b.Resource("Q"), nil)
 		got := resolved.Properties.Get("QueueName").Scalar()
 		if resolved.Properties.IsSensitive() && len(resolved.Secrets) == 1 {

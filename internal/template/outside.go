@@ -101,7 +101,8 @@ func (e *evaluator) getStackOutput(arg *document.Node) *document.Node {
 
 func isSSMType(name string) bool { return strings.HasPrefix(name, "AWS::SSM::Parameter::Value<") }
 
-// valueOf is what Ref gives for a parameter or a pseudo parameter, or nil if that is not known. p is nil for the latter.
+// valueOf is what Ref gives for a parameter or a pseudo parameter, or nil if that is not known.
+// p is nil for the latter.
 func (e *evaluator) valueOf(name string, p *parameter) *document.Node {
 	given := e.values[name]
 	if p == nil || !p.fromSSM || given == nil {

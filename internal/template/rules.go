@@ -58,10 +58,13 @@ func (e *evaluator) ruleCall(name string, arg *document.Node, at diag.Range) *do
 		return e.errorf(at, "%s only works under Rules", name)
 	}
 	usages := map[string][]string{
-		"Fn::Contains": {"list", "text"}, "Fn::EachMemberEquals": {"list", "text"}, "Fn::EachMemberIn": {"list", "list"},
+		"Fn::Contains":         {"list", "text"},
+		"Fn::EachMemberEquals": {"list", "text"},
+		"Fn::EachMemberIn":     {"list", "list"},
 	}
 	if usages[name] == nil {
-		return e.report(diag.Warningf(at, "%s is not supported, so this part of the rule %s is not checked", name, e.rule))
+		const message = "%s is not supported, so this part of the rule %s is not checked"
+		return e.report(diag.Warningf(at, message, name, e.rule))
 	}
 	args, ok := e.arguments(arg, name, usages[name]...)
 	if !ok {
@@ -97,6 +100,12 @@ func (e *evaluator) ruleIf(arg *document.Node) conditionValue {
 	if !ok {
 		return conditionUnknown
 	}
-	outcomes := map[conditionValue]conditionValue{conditionTrue: e.condition(args[1]), conditionFalse: e.condition(args[2])}
-	return outcomes[e.condition(args[0])]
+	ifTrue, ifFalse := e.condition(args[1]), e.condition(args[2])
+	switch e.condition(args[0]) {
+	case conditionTrue:
+		return ifTrue
+	case conditionFalse:
+		return ifFalse
+	}
+	return conditionUnknown
 }

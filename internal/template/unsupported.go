@@ -52,7 +52,8 @@ func refusedType(name string, at diag.Range) (diag.Finding, bool) {
 	case strings.HasSuffix(name, "::MODULE"):
 		return macroNotSupported(at, "the module "+name), true
 	case name == "AWS::CloudFormation::WaitCondition", name == "AWS::CloudFormation::WaitConditionHandle":
-		hint := signalHint + "remove it and order the resources with DependsOn, or deploy the template with CloudFormation"
+		hint := signalHint +
+			"remove it and order the resources with DependsOn, or deploy the template with CloudFormation"
 		return notSupported(at, "the wait condition type "+name).WithHint("%s", hint), true
 	}
 	return diag.Finding{}, false

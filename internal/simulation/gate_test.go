@@ -45,6 +45,9 @@ func (c *call) isWrite() bool {
 // describe leaves out all that is random, so it also serves to put calls in a fixed order.
 func (w *world) describe(c *call) string {
 	subject := c.Identifier + c.PatchDocument + c.DesiredState
+	if c.TypeName == model.Policy {
+		subject = steady(subject)
+	}
 	if c.RequestToken != "" {
 		subject = fmt.Sprint("request ", w.service.numberOf(c.RequestToken))
 	}

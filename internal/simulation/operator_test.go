@@ -163,7 +163,7 @@ func (w *world) keepHeld(next *command, parts []string) bool {
 // freeHeld answers a delete that the service refused. That is ccctl's fault, unless the holder
 // has left the deployment, or the resource had to go first to free its name.
 func (w *world) freeHeld(next *command, parts []string) bool {
-	holder := model.Key{Type: parts[2], Identifier: parts[3]}
+	holder := model.Key{Type: heldType(parts[2]), Identifier: parts[3]}
 	switch {
 	case w.service.account()[holder] == nil: // it has just been deleted for another message
 		return true

@@ -3,6 +3,7 @@ package simulation
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 	"time"
 
 	"ccctl/internal/simulation/model"
@@ -17,6 +18,7 @@ func (w *world) changeOutside() {
 	if len(keys) == 0 {
 		return
 	}
+	slices.SortFunc(keys, func(a, b model.Key) int { return strings.Compare(steady(a.String()), steady(b.String())) })
 	key := model.Pick(w.random, keys)
 	switch w.random.IntN(4) {
 	case 0:

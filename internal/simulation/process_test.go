@@ -37,6 +37,7 @@ var schemas = sync.OnceValue(func() *catalog.Catalog {
 	for _, kind := range model.Kinds {
 		must(types.Get(ctx, kind.Type, catalog.Current))
 	}
+	must(types.Get(ctx, stackType, catalog.Current))
 	return types
 })
 
@@ -117,6 +118,7 @@ func (p *process) arguments(path string) (args engine.Apply) {
 	}}
 	args.Parameters.Values = []string{"Secret=" + p.run.Template.Secret}
 	args.AllowDelete, args.AllowReplace, args.AllowDataLoss = p.AllowDelete, p.AllowReplace, p.AllowDataLoss
+	args.AllowStacks = true
 	args.Adopt, args.Forget, args.Replace = p.Adopt, p.Forget, p.Replace
 	args.Preview, args.Drift = p.diff, p.drift
 	if p.Teardown {
@@ -193,6 +195,7 @@ func (p *process) RoundTrip(request *http.Request) (*http.Response, error) {
 	if operation, ok := strings.CutPrefix(request.Header.Get("X-Amz-Target"), "CloudApiService."); ok {
 		c.Operation = operation
 		check(json.Unmarshal(c.body, c))
+		c.TypeName = heldType(c.TypeName)
 	}
 	return p.world.wait(request.Context(), c)
 }

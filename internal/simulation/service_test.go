@@ -147,12 +147,12 @@ func (s *service) pass(d time.Duration) {
 func (s *service) account() model.Account {
 	account := model.Account{}
 	for _, kind := range model.Kinds {
-		for _, r := range must(s.server.Resources(sandbox.DefaultRegion, kind.Type)) {
-			properties := model.Properties{}
-			for _, field := range r.Properties.Members() {
-				properties[field.Key] = json.RawMessage(field.Value.JSON())
+		for _, r := range must(s.server.Resources(sandbox.DefaultRegion, wireType(kind.Type))) {
+			read := propertiesOf
+			if kind.InStack {
+				read = heldIn
 			}
-			account[model.Key{Type: r.Type, Identifier: r.Identifier}] = properties
+			account[model.Key{Type: kind.Type, Identifier: r.Identifier}] = read(r.Properties)
 		}
 	}
 	return account
@@ -166,7 +166,7 @@ func (s *service) put(key model.Key, properties model.Properties) {
 }
 
 func (s *service) remove(key model.Key) {
-	s.ask(sandbox.OpDelete, map[string]string{"TypeName": key.Type, "Identifier": key.Identifier})
+	s.ask(sandbox.OpDelete, map[string]string{"TypeName": wireType(key.Type), "Identifier": key.Identifier})
 	s.pass(0)
 }
 

@@ -13,6 +13,8 @@ type Kind struct {
 	Properties []Property
 	// Stateful means that a replacement loses data.
 	Stateful bool
+	// InStack means that Cloud Control lacks the type, so a stack holds each resource of it.
+	InStack bool
 }
 
 // Use says where a property's value comes from.
@@ -57,6 +59,7 @@ const (
 	Rule           = "AWS::EC2::SecurityGroupIngress"
 	Role           = "AWS::IAM::Role"
 	RolePolicy     = "AWS::IAM::RolePolicy"
+	Policy         = "AWS::IAM::Policy"
 	Function       = "AWS::Lambda::Function"
 	KMSKey         = "AWS::KMS::Key"
 	FileSystem     = "AWS::EFS::FileSystem"
@@ -134,6 +137,11 @@ var Kinds = []*Kind{
 		{Name: "PolicyDocument", Use: Label, Format: policyFormat},
 		{Name: "RoleName", Use: Link, Target: Role, CreateOnly: true},
 		requiredName("PolicyName", `"name-%s"`),
+	}},
+	{Type: Policy, InStack: true, Properties: []Property{
+		{Name: "PolicyDocument", Use: Label, Format: policyFormat},
+		{Name: "Roles", Use: Link, Format: "[%s]", Target: Role},
+		{Name: "PolicyName", Use: Name, Format: `"held-%s"`},
 	}},
 	{Type: Function, Properties: []Property{
 		tags, description, optionalName("FunctionName"),

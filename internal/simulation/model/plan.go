@@ -80,6 +80,9 @@ func (j *Judge) Approve(run *Run, plans []Plan, w World) error {
 		if _, adopts := run.Flags.Adopt[p.Name]; adopts {
 			j.adopted[p.key()] = true
 		}
+		if w.Account[p.key()][RolledBack] != nil || w.Account[w.KeyOf(p.Name)][RolledBack] != nil {
+			continue // there is nothing to lose
+		}
 		var err error
 		switch p.Action {
 		case "delete":

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"reflect"
@@ -16,6 +17,9 @@ func (k Key) String() string { return k.Type + " " + k.Identifier }
 
 // Properties are a resource's, as JSON.
 type Properties map[string]json.RawMessage
+
+// RolledBack is among the Properties of a held resource whose stack is the empty shell of a failed create.
+const RolledBack = "RolledBack"
 
 // Account is all the resources that exist.
 type Account map[Key]Properties
@@ -103,6 +107,7 @@ type Record map[string]*Entry
 // Entry is one resource in the record.
 type Entry struct {
 	Type, Identifier string
+	Holds            string
 	Pending          *struct{ Operation, ClientToken string }
 	Failure          *struct{}
 	Replaced         *struct{ Name string }
@@ -115,8 +120,11 @@ func ReadRecord(document []byte, journal [][]byte) (Record, error) {
 		Resources Record
 	}
 	var whole part
-	if err := json.Unmarshal(document, &whole); err != nil || whole.Journal == "" {
-		return whole.Resources, err
+	if err := json.Unmarshal(document, &whole); err != nil {
+		return nil, err
+	}
+	if whole.Journal == "" {
+		journal = nil
 	}
 	for _, text := range journal {
 		var line part
@@ -126,6 +134,9 @@ func ReadRecord(document []byte, journal [][]byte) (Record, error) {
 		maps.Copy(whole.Resources, line.Resources)
 	}
 	maps.DeleteFunc(whole.Resources, func(_ string, e *Entry) bool { return e == nil })
+	for _, e := range whole.Resources {
+		e.Type = cmp.Or(e.Holds, e.Type)
+	}
 	return whole.Resources, nil
 }
 

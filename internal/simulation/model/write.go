@@ -69,6 +69,9 @@ func (run *Run) checkUpdateSent(name string, write Write, w World) error {
 	if !mayUpdate || p.Identifier != write.Identifier {
 		return fmt.Errorf("the approved plan of %s is to %s %s", name, p.Action, p.Identifier)
 	}
+	if KindOf(write.TypeName).InStack {
+		return nil // its patch sends the whole template
+	}
 	var patch []struct {
 		Op, Path string
 		Value    json.RawMessage

@@ -92,10 +92,25 @@ func (w *worker) trace(ctx context.Context) error {
 		return err
 	case r.Status.Final() && r.Status != cloud.StatusSuccess:
 		w.createFailed(r.Request, r.leftover, failureOf(r.Request))
+		return w.checkLeftover(ctx)
 	case r.Identifier == "":
 		return w.untraceable("the service did not say what it made")
 	case !w.d.accountsFor(r.Request): // else it has since been adopted under another name
 		w.Identifier = r.Identifier
+	}
+	return nil
+}
+
+// checkLeftover asks of what a traced create left what the plan could not: whether it is ours to delete.
+func (w *worker) checkLeftover(ctx context.Context) error {
+	if w.Identifier == "" {
+		return nil
+	}
+	if err := w.read(ctx, w.d.client.ReadConfirmed); err != nil {
+		return err
+	}
+	if refusal := w.checkOurs(ctx, w.name); refusal != nil {
+		return refusal
 	}
 	return nil
 }

@@ -23,15 +23,17 @@ func (p *planner) remadeParent(r *draft) *draft {
 }
 
 func (r *instance) isPartOf(parent *instance) bool {
-	if r.schema.Holds != nil && r.exists() && parent.exists() {
-		held := r.held()
-		return slices.ContainsFunc(quirks.PartOf(held.schema.Name), func(property string) bool {
-			value := held.Live.Get(property)
-			return value.Scalar() == parent.Identifier || slices.Contains(value.Texts(), parent.Identifier)
-		})
+	if !r.exists() || !parent.exists() {
+		return false
+	}
+	held := r.held()
+	namesParent := func(property string) bool {
+		value := held.Live.Get(property)
+		return value.Scalar() == parent.Identifier || slices.Contains(value.Texts(), parent.Identifier)
 	}
 	parts := strings.Split(r.Identifier, "|")
-	return r.exists() && len(parts) > 1 && slices.Contains(parts, parent.Identifier)
+	inIdentifier := len(parts) > 1 && slices.Contains(parts, parent.Identifier)
+	return inIdentifier || slices.ContainsFunc(quirks.PartOf(held.schema.Name), namesParent)
 }
 
 // checkOutlives refuses to retain a part of a parent that is deleted. parent may be nil.

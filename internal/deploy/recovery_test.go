@@ -2,13 +2,16 @@ package deploy_test
 
 import (
 	"context"
+	"strings"
 	"testing"
 	"time"
 
 	"ccctl/internal/cloud"
 	"ccctl/internal/document"
+	"ccctl/internal/engine"
 	"ccctl/internal/engine/enginetest"
 	"ccctl/internal/sandbox"
+	"ccctl/internal/testenv"
 )
 
 // loseCreate leaves a create in doubt, as a crash does.
@@ -179,6 +182,52 @@ func TestTimedOutRequestIsFollowedByTheNextRun(t *testing.T) {
 			} else {
 				w.Fails(things("A: {}"), want)
 			}
+		})
+	}
+}
+
+func TestAFailedUpdateDoesNotForgetWhatItWasToRemove(t *testing.T) {
+	withSiblings(t, func(w *enginetest.World) {
+		w.Apply(webGroup(ingress(443, 80)), "Web:create")
+		setFault(w, "failed")
+		w.Fails(webGroup(ingress(443)), "not finished: Web")
+		addByHand(w, groupType, "SecurityGroupIngress", "{"+portRule(22)+"}")
+		w.Server.SetFaults()
+		w.Apply(webGroup(ingress(443)), "Web:update")
+		w.WantWrites("22")
+		if strings.Contains(w.Writes()[0], ":80,") {
+			t.Errorf("port 80 stays open: %s", w.Writes()[0])
+		}
+	})
+	inSandbox(t, func(w *enginetest.World) {
+		w.Apply(things("A: {Settings: [{Name: a}, {Name: b}]}"), "A:create")
+		setFault(w, "failed")
+		w.Fails(things("A: {}"), "not finished: A")
+		w.Drift("Settings", testenv.Doc(w, "[{Name: b}, {Name: a}]"))
+		w.Server.SetFaults()
+		w.Apply(things("A: {}"), "A:update")
+	})
+}
+
+func TestWhatAFailedCreateRanIntoIsNotDeleted(t *testing.T) {
+	const group = "Resources: {Logs: {Type: AWS::Logs::LogGroup, Properties: {LogGroupName: app, RetentionInDays: 7}}}"
+	stranger := sandbox.Resource{Type: "AWS::Logs::LogGroup", Properties: testenv.Doc(t, "{LogGroupName: app}")}
+	for name, faults := range map[string][]sandbox.Fault{
+		"its end was seen": {{Kind: sandbox.Failed}},
+		"it is in doubt":   {{Kind: sandbox.Failed}, {Kind: sandbox.LostReply}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inSandbox(t, func(w *enginetest.World) {
+				w.Server.SetFaults(faults...)
+				_, _ = w.Run(group, func(engine.Planned) { w.Must(w.Server.Seed(enginetest.Region, stranger)) })
+				w.WantSaid("not finished: Logs")
+				w.Server.SetFaults()
+				w.Args.AllowDelete = true
+				w.Fails(things(), "may be someone else's")
+				if len(w.Resources(stranger.Type)) != 1 {
+					t.Error("the stranger is gone")
+				}
+			})
 		})
 	}
 }

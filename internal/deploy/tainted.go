@@ -72,6 +72,6 @@ func (r *instance) mayBeAnothers(ctx context.Context) bool {
 	in.Desired = sent
 	in.Prune = false
 	in.Shared = nil
-	differs := slices.ContainsFunc(plan.Compute(in).Changes, func(c plan.Change) bool { return !c.Unknown && c.Before != nil })
+	differs := slices.ContainsFunc(plan.Compute(in).Changes, func(c plan.Change) bool { return !c.Unknown })
 	return differs || r.Entry.Failure.NameTaken
 }

@@ -1,10 +1,12 @@
 package lastapplied
 
 import (
+	"cmp"
 	"slices"
 
 	"ccctl/internal/document"
 	"ccctl/internal/plan"
+	"ccctl/internal/quirks"
 	"ccctl/internal/record"
 	"ccctl/internal/schema"
 )
@@ -113,7 +115,9 @@ func (m merger) value(p document.Path, v versions) *document.Node {
 	switch {
 	case v.sent.Is(document.Object) && (v.old.Is(document.Object) || len(p) == 0):
 		return m.object(p, v)
-	case !document.Equal(v.before, v.after):
+	case !m.certain && m.isShared(p): // others change it too, so a difference proves nothing
+		return itemsOfBoth(v.sent, v.old)
+	case !document.Equal(v.before, v.after) && !onlyReordered(v.before, v.after):
 		return v.sent
 	case !m.certain && !m.t.WriteOnly.Covers(p):
 		return v.old
@@ -135,4 +139,37 @@ func (m merger) object(p document.Path, v versions) *document.Node {
 		}
 	}
 	return out
+}
+
+func (m merger) isShared(p document.Path) bool {
+	return len(p) == 1 && slices.ContainsFunc(quirks.SharedListsOf(m.t.Name), func(shared quirks.SharedList) bool {
+		return shared.List == p[0]
+	})
+}
+
+// itemsOfBoth is sent with the items of old that it lacks. Either may be nil.
+func itemsOfBoth(sent, old *document.Node) *document.Node {
+	if !sent.Is(document.List) || !old.Is(document.List) {
+		return cmp.Or(sent, old)
+	}
+	both := document.NewList(slices.Clone(sent.Items)...)
+	for _, item := range old.Items {
+		if !slices.ContainsFunc(sent.Items, func(other *document.Node) bool { return document.Equal(item, other) }) {
+			both.Items = append(both.Items, item)
+		}
+	}
+	return both
+}
+
+// onlyReordered reports whether two lists have the same items, which two reads may give in any order.
+func onlyReordered(a, b *document.Node) bool {
+	sorted := func(list *document.Node) []string {
+		var items []string
+		for _, item := range list.Items {
+			items = append(items, item.Canonical())
+		}
+		slices.Sort(items)
+		return items
+	}
+	return a.Is(document.List) && b.Is(document.List) && slices.Equal(sorted(a), sorted(b))
 }

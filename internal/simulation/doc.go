@@ -4,5 +4,5 @@
 // All of a seed runs in one process on a fake clock. The engine's calls wait at a gate, which lets them
 // through one at a time in an order that the seed chooses, so a seed replays exactly:
 //
-//	go test ./internal/simulation -v -run TestSeeds -first 17 -seeds 1
+//	go test ./internal/simulation -v -run TestSeeds -first 17 -seeds 1 -tell
 package simulation

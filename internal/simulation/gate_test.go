@@ -127,6 +127,7 @@ func (w *world) pass(c *call) {
 		p.calls++
 		w.trace(c)
 		w.troubleBefore(p)
+		synctest.Wait() // for what that has set off
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -158,8 +159,9 @@ func (w *world) pass(c *call) {
 }
 
 func (w *world) judgeWrite(c *call) {
-	if c.process.lostLock {
-		return // it was saved, and so on its way, before the lock was taken from it
+	truth := w.truth()
+	if c.process.lostLock { // it may still send what it had saved by then
+		truth.Record = c.process.recordAtLoss
 	}
-	w.judged(w.describe(c), w.judge.CheckWrite(c.process.run, c.Write, w.truth()))
+	w.judged(w.describe(c), w.judge.CheckWrite(c.process.run, c.Write, truth))
 }

@@ -47,6 +47,7 @@ var remedies = []remedy{
 	{regexp.MustCompile(`(\S+) cannot be replaced: .* is part of`), (*world).letOldOneGo},
 	{regexp.MustCompile(`(\S+) cannot be deleted and made again`), (*world).giveUpName},
 	{regexp.MustCompile(`error: (\S+): .*cannot be assumed`), (*world).waitForRole},
+	{regexp.MustCompile(`(\S+) and (\S+) are the same resource`), (*world).tellApart},
 	{regexp.MustCompile(`(\S+) was applied with DeletionPolicy: Retain`), (*world).confirmDelete},
 	{regexp.MustCompile(`(\S+) cannot be deleted: \S+ stays, and still refers to it`), (*world).keepHeld},
 	{regexp.MustCompile(`error: (\S+): .*\[sandbox: held by (\S+) (\S+)\]`), (*world).freeHeld},
@@ -135,6 +136,17 @@ func (w *world) lookForCreated(next *command, parts []string) bool {
 func (w *world) chooseOtherName(_ *command, parts []string) bool {
 	r := w.author.Template.Named(parts[1])
 	return r != nil && w.author.GiveNewName(r)
+}
+
+// tellApart answers a name that one resource wants, and another has kept although its line was deleted.
+func (w *world) tellApart(_ *command, parts []string) bool {
+	for _, name := range parts[1:] {
+		r := w.author.Template.Named(name)
+		if p, _ := r.Kind.NameProperty(); r.Values[p.Name] != "" {
+			return w.author.GiveNewName(r)
+		}
+	}
+	return false
 }
 
 func (w *world) confirmDelete(_ *command, parts []string) bool {

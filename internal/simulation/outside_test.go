@@ -20,7 +20,7 @@ func (w *world) changeOutside() {
 	}
 	slices.SortFunc(keys, func(a, b model.Key) int { return strings.Compare(steady(a.String()), steady(b.String())) })
 	key := model.Pick(w.random, keys)
-	switch w.random.IntN(4) {
+	switch w.random.IntN(3) {
 	case 0:
 		if len(truth.Account.Holders(key)) == 0 {
 			w.deleteOutside(key)

@@ -72,7 +72,10 @@ type process struct {
 	// calls counts those that have passed the gate, and writes those of them that write.
 	calls, writes int
 
-	hasLock, lostLock, diskFull bool
+	// recordAtLoss is the record as it was when the run lost its lock.
+	recordAtLoss model.Record
+
+	lostLock, diskFull          bool
 	diesAtNextSave, dead, ended bool
 }
 

@@ -126,11 +126,25 @@ func (s *service) madeBy(clientToken string) string {
 	return ""
 }
 
+// halfMade is model.World's HalfMade.
+func (s *service) halfMade(key model.Key) bool {
+	for _, r := range slices.Backward(s.requests) {
+		if r.tookEffect && r.Operation == sandbox.OpCreate && r.isAbout(key) {
+			return r.leaves
+		}
+	}
+	return false
+}
+
+func (r *request) isAbout(key model.Key) bool {
+	return r.TypeName == key.Type && r.Identifier == key.Identifier
+}
+
 // lastSent is model.World's LastSent.
 func (s *service) lastSent(key model.Key, property string) string {
 	for _, r := range slices.Backward(s.requests) {
 		body := r.DesiredState + r.PatchDocument
-		if r.tookEffect && r.TypeName == key.Type && r.Identifier == key.Identifier && strings.Contains(body, property) {
+		if r.tookEffect && r.isAbout(key) && strings.Contains(body, property) {
 			return body
 		}
 	}

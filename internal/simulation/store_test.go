@@ -190,14 +190,7 @@ func (s watchedStore) RemoveJournal(id string) error {
 	return s.write(nil, func() error { return s.JournalStore.RemoveJournal(id) }, func() {})
 }
 
-func (s watchedStore) Lock() error {
-	err := s.JournalStore.Lock()
-	s.process.hasLock = err == nil
-	return err
-}
-
 func (s watchedStore) Unlock() {
-	s.process.hasLock = false
 	outlivesProcess := s.process.world.place.breakLock != nil
 	if !s.process.dead || !outlivesProcess {
 		s.JournalStore.Unlock()

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"testing/synctest"
 	"time"
 
 	"ccctl/internal/sandbox"
@@ -70,7 +69,7 @@ func (w *world) troubleBefore(p *process) {
 		w.startRival(p)
 	case p.meets(lockStolen) && p.writes > 0 && w.place.breakLock != nil:
 		w.place.breakLock()
-		p.lostLock = true
+		p.lostLock, p.recordAtLoss = true, w.truth().Record
 		w.startRival(p)
 	}
 }
@@ -81,7 +80,6 @@ func (w *world) startRival(p *process) {
 	rival.Teardown = p.Teardown
 	rival.AllowDelete, rival.AllowReplace, rival.AllowDataLoss = p.AllowDelete, p.AllowReplace, p.AllowDataLoss
 	w.start(rival)
-	synctest.Wait() // until it has tried the lock
 }
 
 func (p *process) troubleAfter() {

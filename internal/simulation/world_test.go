@@ -40,8 +40,8 @@ type world struct {
 	violation    error
 }
 
-// inWorld runs a story on a fake clock, fails the test with its steps if the model objects, and returns its calls.
-func inWorld(t *testing.T, seed uint64, recordIn func(*testing.T) place, story func(*world)) (calls []string) {
+// inWorld runs a story on a fake clock, and fails the test with its steps if the model objects.
+func inWorld(t *testing.T, seed uint64, recordIn func(*testing.T) place, story func(*world)) *world {
 	schemas()
 	w := &world{
 		random: rand.New(rand.NewPCG(seed, 0)), judge: model.NewJudge(),
@@ -63,7 +63,7 @@ func inWorld(t *testing.T, seed uint64, recordIn func(*testing.T) place, story f
 	case *tell:
 		t.Log(told)
 	}
-	return w.calls
+	return w
 }
 
 func (w *world) logf(format string, args ...any) {
@@ -93,6 +93,7 @@ func (w *world) truth() model.World {
 		Account:  w.service.account(),
 		Record:   must(model.ReadRecord(w.document, w.journal)),
 		MadeBy:   w.service.madeBy,
+		HalfMade: w.service.halfMade,
 		LastSent: w.service.lastSent,
 	}
 }
@@ -123,6 +124,9 @@ func (w *world) run(c command) *process {
 	}
 	if len(w.processes) > 1 && !first.lostLock && w.processes[1].calls > 0 {
 		w.judged("the second run", errors.New("it was not locked out"))
+	}
+	if first.dead {
+		w.logf("  the run was killed")
 	}
 	if first.dead && w.place.breakLock != nil {
 		w.place.breakLock()

@@ -24,6 +24,9 @@ func (j *Judge) CheckApplied(run *Run, w World) error {
 		if w.Account[key] == nil || key.Type != r.Kind.Type {
 			return fmt.Errorf("%s does not exist as a %s", name, r.Kind.Type)
 		}
+		if w.HalfMade(key) && !j.adopted[key] {
+			return fmt.Errorf("%s is what a failed create left, and nobody has vouched for it", name)
+		}
 		for _, p := range r.Kind.Properties {
 			if err := checkAsWritten(run.Template, r, p, w); err != nil {
 				return fmt.Errorf("the %s of %s %w", p.Name, name, err)

@@ -48,6 +48,9 @@ type Property struct {
 	// Target is the type that a Link refers to, by this Attribute or else by Ref.
 	Target, Attribute string
 
+	// Parent marks a Link to what the resource is a part of, and cannot outlive.
+	Parent bool
+
 	Optional, CreateOnly, WriteOnly bool
 }
 
@@ -135,12 +138,12 @@ var Kinds = []*Kind{
 	}},
 	{Type: RolePolicy, Properties: []Property{
 		{Name: "PolicyDocument", Use: Label, Format: policyFormat},
-		{Name: "RoleName", Use: Link, Target: Role, CreateOnly: true},
+		{Name: "RoleName", Use: Link, Target: Role, Parent: true, CreateOnly: true},
 		requiredName("PolicyName", `"name-%s"`),
 	}},
 	{Type: Policy, InStack: true, Properties: []Property{
 		{Name: "PolicyDocument", Use: Label, Format: policyFormat},
-		{Name: "Roles", Use: Link, Format: "[%s]", Target: Role},
+		{Name: "Roles", Use: Link, Format: "[%s]", Target: Role, Parent: true},
 		{Name: "PolicyName", Use: Name, Format: `"held-%s"`},
 	}},
 	{Type: Function, Properties: []Property{
@@ -169,7 +172,7 @@ var Kinds = []*Kind{
 	}},
 	{Type: MetricFilter, Properties: []Property{
 		{Name: "FilterPattern", Use: Label, Format: `"%s"`},
-		{Name: "LogGroupName", Use: Link, Target: LogGroup, CreateOnly: true},
+		{Name: "LogGroupName", Use: Link, Target: LogGroup, Parent: true, CreateOnly: true},
 		{Name: "MetricTransformations", Choices: []string{
 			`[{"MetricName": "errors", "MetricNamespace": "app", "MetricValue": "1"}]`,
 			`[{"MetricName": "faults", "MetricNamespace": "app", "MetricValue": "1"}]`,
@@ -190,9 +193,9 @@ var Kinds = []*Kind{
 	}},
 	{Type: Service, Properties: []Property{
 		tags, optionalName("ServiceName"),
-		{Name: "Cluster", Use: Link, Target: Cluster, CreateOnly: true},
+		{Name: "Cluster", Use: Link, Target: Cluster, Parent: true, CreateOnly: true},
 		{Name: "TaskDefinition", Use: Link, Target: TaskDefinition},
-		{Name: "DesiredCount", Choices: []string{"2", "3"}, Outside: "9", Optional: true},
+		{Name: "DesiredCount", Choices: []string{"2", "3"}, Optional: true},
 	}},
 }
 

@@ -188,7 +188,7 @@ func (j *Judge) checkReplace(run *Run, p Plan, w World) error {
 
 func (run *Run) changesCreateOnly(r *Resource, live Properties, w World) bool {
 	return slices.ContainsFunc(r.given(), func(p Property) bool {
-		if !p.CreateOnly {
+		if !p.CreateOnly && !p.Parent {
 			return false
 		}
 		if p.Use != Link {
@@ -196,7 +196,7 @@ func (run *Run) changesCreateOnly(r *Resource, live Properties, w World) bool {
 		}
 		target, _ := run.planOf(r.Values[p.Name])
 		isNew := target.Action == "create" || target.Action == "replace"
-		return isNew || !coversJSON(live[p.Name], p.JSON(w.Account.handle(p, target.key())))
+		return isNew || (p.CreateOnly && !coversJSON(live[p.Name], p.JSON(w.Account.handle(p, target.key()))))
 	})
 }
 

@@ -149,6 +149,8 @@ type World struct {
 	Record  Record
 	// MadeBy gives the identifier that the create with this client token made, or "" if it has made none so far.
 	MadeBy func(clientToken string) string
+	// HalfMade reports whether a resource is what a failed create left.
+	HalfMade func(Key) bool
 	// LastSent gives the last desired state or patch that took effect on a resource and named the property.
 	LastSent func(key Key, property string) string
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // Write is a create, an update or a delete, as it is on the wire.
@@ -106,7 +105,9 @@ func (j *Judge) checkDeleteSent(run *Run, name string, key Key, w World) error {
 		return errors.New("it is someone else's")
 	}
 	for _, holder := range w.Account.Holders(key) {
-		isPart := slices.Contains(strings.Split(holder.Identifier, "|"), key.Identifier)
+		isPart := slices.ContainsFunc(KindOf(holder.Type).Properties, func(p Property) bool {
+			return p.Parent && p.Target == key.Type
+		})
 		if j.released[holder] || (run.makesAgain(key, w) && !isPart) {
 			continue // ccctl no longer knows of the one, and the other will refer to the new resource
 		}

@@ -31,7 +31,8 @@ func newApply(e *env) *cobra.Command {
 		Short: "Create or update a resource or a whole template",
 		Long: `Bring AWS in line with CloudFormation templates or files of resources. It shows
 the plan, asks, and starts each resource as soon as those it needs are done. No
-stack is made. It is safe to run again, and after a failure that continues.
+stack is made, but for a nested one and under --allow-stacks. It is safe to run
+again, and after a failure that continues.
 
 What it made is remembered in a record beside each file, which you must keep.
 It replaces a resource only with --allow-replace, and deletes one only with

@@ -3,6 +3,9 @@
 #
 #   ccctl apply -f examples/flink-stack.yaml --sandbox
 #
+# With --param WithLogging=true it logs to CloudWatch. Cloud Control cannot make
+# the logging option, so that needs --allow-stacks too.
+#
 # AWS wants the code in the bucket before it makes the application. There, apply
 # first with --param WithApplication=false, upload the jar, and apply again without it.
 AWSTemplateFormatVersion: "2010-09-09"
@@ -26,6 +29,10 @@ Parameters:
     Type: String
     Default: "true"
     AllowedValues: ["true", "false"]
+  WithLogging:
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
 
 Mappings:
   Settings:
@@ -35,6 +42,7 @@ Mappings:
 Conditions:
   IsProd: !Equals [!Ref Environment, prod]
   HasApplication: !Equals [!Ref WithApplication, "true"]
+  HasLogging: !And [!Condition HasApplication, !Equals [!Ref WithLogging, "true"]]
 
 Resources:
   Bucket:
@@ -70,6 +78,19 @@ Resources:
               - Effect: Allow
                 Action: [s3:GetObject, s3:GetObjectVersion]
                 Resource: !Sub ${Bucket.Arn}/*
+        - !If
+          - HasLogging
+          - PolicyName: write-logs
+            PolicyDocument:
+              Version: "2012-10-17"
+              Statement:
+                - Effect: Allow
+                  Action: logs:DescribeLogGroups
+                  Resource: !Sub arn:${AWS::Partition}:logs:${AWS::Region}:${AWS::AccountId}:log-group:*
+                - Effect: Allow
+                  Action: [logs:DescribeLogStreams, logs:PutLogEvents]
+                  Resource: !GetAtt LogGroup.Arn
+          - !Ref AWS::NoValue
 
   Application:
     Type: AWS::KinesisAnalyticsV2::Application
@@ -97,6 +118,26 @@ Resources:
       Tags:
         - Key: env
           Value: !Ref Environment
+
+  LogGroup:
+    Type: AWS::Logs::LogGroup
+    Condition: HasLogging
+    Properties:
+      RetentionInDays: 30
+
+  LogStream:
+    Type: AWS::Logs::LogStream
+    Condition: HasLogging
+    Properties:
+      LogGroupName: !Ref LogGroup
+
+  LoggingOption:
+    Type: AWS::KinesisAnalyticsV2::ApplicationCloudWatchLoggingOption
+    Condition: HasLogging
+    Properties:
+      ApplicationName: !Ref Application
+      CloudWatchLoggingOption:
+        LogStreamARN: !Sub arn:${AWS::Partition}:logs:${AWS::Region}:${AWS::AccountId}:log-group:${LogGroup}:log-stream:${LogStream}
 
 Outputs:
   BucketName:

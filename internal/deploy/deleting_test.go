@@ -188,3 +188,18 @@ func TestWhatAForgottenResourceRefersToIsNotDeleted(t *testing.T) {
 		w.Apply(things(), "Key:delete")
 	})
 }
+
+func TestARetainedPartIsLostOnlyOnTheUsersWord(t *testing.T) {
+	logs := func(policy string) string {
+		return "Resources:\n  Group: {Type: AWS::Logs::LogGroup" + policy + "}\n" +
+			"  Stream: {Type: AWS::Logs::LogStream, DeletionPolicy: Retain, Properties: {LogGroupName: !Ref Group}}\n"
+	}
+	inSandbox(t, func(w *enginetest.World) {
+		w.Apply(logs(""), "Group:create Stream:create")
+		deleteFails(w, logs(", DeletionPolicy: Delete"), "--allow-data-loss")
+		w.Args.AllowDataLoss = true
+		deleteFails(w, logs(""), "Stream stays, and still refers to it")
+		w.Delete(logs(", DeletionPolicy: Delete"), "Group:delete")
+		w.WantSaid("Stream is retained, but is part of it and is lost with it")
+	})
+}

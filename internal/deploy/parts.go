@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"ccctl/internal/fail"
+	"ccctl/internal/plan"
 	"ccctl/internal/quirks"
+	"ccctl/internal/template"
 )
 
 // A resource whose identifier holds another's is a part of it, as a metric filter is of its log group. AWS deletes
@@ -55,4 +57,23 @@ func (r *instance) checkNoPartStays(refs *references) *fail.Error {
 		}
 	}
 	return nil
+}
+
+// goesWithParent reports whether a retained resource is part of one whose DeletionPolicy says Delete in as many
+// words, as the CDK writes for a log group and its streams. It is then lost, which needs --allow-data-loss.
+func (p *planner) goesWithParent(r *draft) bool {
+	for _, name := range r.recordedNeeds() {
+		parent := p.byName[name]
+		deleted := parent != nil && parent.plan != nil && parent.plan.Action == plan.ActionDelete
+		if !deleted || !r.isPartOf(parent.instance) || p.d.desired.DeletionPolicy(name) != template.Delete {
+			continue
+		}
+		why := r.String() + " is retained, but is part of it and is lost with it"
+		parent.plan.Warnings = append(parent.plan.Warnings, why)
+		if !p.d.opts.AllowDataLoss {
+			parent.refusal = refuseDataLoss(parent.instance, "deleting", why)
+		}
+		return true
+	}
+	return false
 }

@@ -147,7 +147,7 @@ func (p *planner) protectReferenced(ctx context.Context, kept, leaving []*draft)
 		madeAgain[r.old] = r.keepsIdentifier
 	}
 	for _, r := range leaving {
-		if stays(r) && r.exists() {
+		if stays(r) && r.exists() && !p.goesWithParent(r) {
 			refs.add(r.instance, nil)
 		}
 	}

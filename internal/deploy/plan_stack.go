@@ -26,6 +26,9 @@ func (r *instance) planNested(in plan.Input) (*plan.Plan, []record.Respelling) {
 		in.Previous = document.NewObject(document.Field{Key: stack.Parameters, Value: parameters.Clone()})
 	}
 	p, respellings := r.history().Plan(in)
+	if p.Action != plan.ActionNone && in.Desired.Get(stack.Body).IsSensitive() {
+		p.Warnings = append(p.Warnings, "anyone who may read its template can read the secret in it; pass that as a NoEcho parameter")
+	}
 	if p.Action != plan.ActionUpdate {
 		return p, respellings
 	}

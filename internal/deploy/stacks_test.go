@@ -55,7 +55,7 @@ func TestAHeldResourceGoesThroughItsLife(t *testing.T) {
 		w.Apply(gadget("", "Note: a, Zone: z", "A: {Parent: !Ref G}"), "A:create G:create")
 		w.WantSaid("+ create G (Test::Shop::Gadget)\n  + Note: a")
 		w.WantSaid("drift in it cannot be seen")
-		if identifierOf(w, "Parent", outputOf(w, "Ref")) == "" {
+		if identifierOf(w, "Parent", outputOf(w, stack.RefOutput)) == "" {
 			t.Error("A does not have the Ref of G")
 		}
 		w.Apply(gadget("", "Note: a, Zone: z", "A: {Parent: !Ref G}"), "A:none G:none")
@@ -250,5 +250,29 @@ func TestACustomAttributeIsAListWhereOneIsWanted(t *testing.T) {
 		const custom = "  C: {Type: Custom::Any, Properties: {ServiceToken: t}}\n"
 		w.Apply(things("A: {Note: !Select [0, !GetAtt C.Ids], Parent: !GetAtt C.One}")+custom, "A:create C:create")
 		w.WantWrites(`"Ids":{"Value":{"Fn::Join":[",",{"Fn::GetAtt":["C","Ids"]}]}},"One":{"Value":{"Fn::GetAtt"`, "Note")
+	})
+}
+
+func TestARotatedSecretReachesAStackWithTheNextUpdate(t *testing.T) {
+	withStacks(t, func(w *enginetest.World) {
+		const reference = `"{{resolve:secretsmanager:db}}"`
+		nested := "  N: {Type: " + stack.TypeName + ", Properties: {TemplateURL: 'https://a/b', Parameters: {P: " + reference + "}}}\n"
+		setSecret(w, "first-value")
+		w.Apply(gadget("", "Zone: "+reference)+nested, "G:create N:create")
+		setSecret(w, "second-value")
+		for range 2 {
+			w.Apply(gadget("", "Zone: "+reference)+nested, "G:none N:none")
+		}
+		w.Fails(gadget("", "Note: a, Zone: "+reference)+nested, "CloudFormation may replace it to change Zone")
+		w.Args.AllowReplace = true
+		w.Apply(gadget("", "Note: a, Zone: "+reference)+nested, "G:update N:none")
+		w.WantWrites("second-value")
+		for _, stored := range w.Resources(stack.TypeName) {
+			if text := stored.Properties.JSON() + w.RecordText(); strings.Contains(text, "-value") {
+				t.Errorf("a secret is in %s", text)
+			}
+		}
+		const older = `"{{resolve:secretsmanager:db:::AWSPREVIOUS}}"`
+		w.Apply(gadget("", "Note: a, Zone: "+older)+nested, "G:update N:none")
 	})
 }

@@ -9,8 +9,8 @@ import (
 	"ccctl/internal/spec"
 )
 
-// RefOutput is the output that has the held resource's Ref.
-const RefOutput = "Ref"
+// RefOutput is the output that has the held resource's Ref. One called Ref would read as the function.
+const RefOutput = "ResourceRef"
 
 // listSeparator joins a list into an output, which can only be text.
 const listSeparator = ","
@@ -39,7 +39,7 @@ func AttributesOf(t *schema.Type) []Attribute {
 
 // OutputKey names the output that has the attribute.
 func (a Attribute) OutputKey() string {
-	if a.Name == RefOutput || strings.ContainsFunc(a.Name, isNotAlphanumeric) {
+	if a.Name == RefOutput || a.Name == "Ref" || strings.ContainsFunc(a.Name, isNotAlphanumeric) {
 		return logicalID(a.Name)
 	}
 	return a.Name
@@ -111,7 +111,7 @@ func MissingOutputs(request, live *document.Node) []string {
 		case isAttribute && attribute != inLive:
 			names = append(names, attribute.Name)
 		case !isAttribute && live.Find(document.Path{Body, Outputs, output.Key}) == nil:
-			names = append(names, RefOutput)
+			names = append(names, "Ref")
 		}
 	}
 	return names

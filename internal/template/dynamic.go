@@ -19,6 +19,8 @@ const (
 	resolveNone dynamicScope = iota
 	// resolvePlain is for outputs, where a secure reference stays text, as it does in CloudFormation.
 	resolvePlain
+	// resolveForStack is for a nested stack, which may show its parameters. CloudFormation resolves the secure ones.
+	resolveForStack
 	resolveAll
 )
 
@@ -51,7 +53,7 @@ func dynamicKindsIn(text string) []QueryKind {
 
 // noteDynamic notes the kinds of reference in some parts of a property, and reports whether one is secure.
 func (e *evaluator) noteDynamic(parts ...*document.Node) (secure bool) {
-	if e.dynamic != resolveAll {
+	if e.dynamic < resolveForStack {
 		return false
 	}
 	for _, part := range parts {
@@ -124,7 +126,7 @@ func (e *evaluator) resolveDynamic(n *document.Node) SecretUse {
 	var resolved, unresolved []*document.Node
 	var versions []string
 	for _, part := range e.splitDynamic(n) {
-		staysText := part.query.IsSecure() && e.dynamic == resolvePlain
+		staysText := part.query.IsSecure() && e.dynamic != resolveAll
 		if staysText || part.query.Kind == 0 {
 			resolved = append(resolved, part.text)
 			unresolved = append(unresolved, part.text)

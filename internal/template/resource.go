@@ -6,6 +6,7 @@ import (
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/schema"
+	"ccctl/internal/stack"
 )
 
 // resource works out a resource's properties and attributes.
@@ -17,6 +18,9 @@ func (e *evaluator) resource(r *Resource) Resolved {
 	if f := r.body.Field("Properties"); f != nil {
 		out.At = f.At
 		e.dynamic = resolveAll
+		if r.Type != nil && r.Type.Name == stack.TypeName {
+			e.dynamic = resolveForStack
+		}
 		n := e.value(f.Value)
 		out.Secrets = e.resolveDynamicIn(n)
 		e.dynamic = resolveNone

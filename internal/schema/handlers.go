@@ -10,7 +10,7 @@ import (
 func (t *Type) MissingHandlers(at diag.Range, needs ...Operation) diag.List {
 	if t.Unsupported() {
 		return diag.List{diag.Errorf(at, "%s is not supported by Cloud Control: its schema has no handlers", t.Name).
-			WithHint("manage it with CloudFormation or its own service's API")}
+			WithHint("put it in a template and use apply --allow-stacks, or manage it with its own service's API")}
 	}
 	var findings diag.List
 	for _, op := range needs {

@@ -94,7 +94,7 @@ func (e *evaluator) refResource(r *Resource, at diag.Range) *document.Node {
 		return unknown(at)
 	}
 	if e.readsAsHeld(r) {
-		return e.stackOutput(r, stack.RefOutput, at)
+		return e.stackOutput(r, stack.RefOutput, nil, at)
 	}
 	ref, bound := e.refs[r.Name]
 	if !bound { // no state is known yet, so the properties cannot matter
@@ -181,7 +181,7 @@ func (e *evaluator) getAtt(name, attribute string, at diag.Range) *document.Node
 		return e.heldAttribute(r, attribute, at)
 	}
 	if key, ok := nestedOutput(r.Type, attribute); ok {
-		return e.stackOutput(r, key, at)
+		return e.stackOutput(r, key, document.Path{attribute}, at)
 	}
 	p := document.Path{attribute}
 	if r.Type.Root().Declared(attribute) == nil {

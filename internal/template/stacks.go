@@ -77,12 +77,12 @@ func (e *evaluator) heldAttribute(r *Resource, name string, at diag.Range) *docu
 	if !slices.Contains(e.attributesRead[r.Name], attribute) {
 		e.attributesRead[r.Name] = append(e.attributesRead[r.Name], attribute)
 	}
-	output := e.stackOutput(r, attribute.OutputKey(), at)
+	output := e.stackOutput(r, attribute.OutputKey(), document.Path{name}, at)
 	switch {
 	case !output.Is(document.Unknown):
 		return attribute.FromOutput(output)
 	case attribute.IsList:
-		return inheritSensitive(e.unknownOfKind(document.List), output)
+		e.unknownKinds[output] = document.List
 	}
 	return output
 }
@@ -118,8 +118,8 @@ func nestedOutput(t *schema.Type, attribute string) (key string, ok bool) {
 	return key, ok && t.Name == stack.TypeName && !document.IsInteger(strings.Split(key, ".")[0])
 }
 
-// stackOutput reads an output of the stack that is, or holds, a resource.
-func (e *evaluator) stackOutput(r *Resource, key string, at diag.Range) *document.Node {
+// stackOutput reads an output of the stack that is, or holds, a resource. attribute is nil for Ref.
+func (e *evaluator) stackOutput(r *Resource, key string, attribute document.Path, at diag.Range) *document.Node {
 	state := e.states(r.Name)
 	if state.Reread != nil {
 		state.Properties = state.Reread()
@@ -127,7 +127,7 @@ func (e *evaluator) stackOutput(r *Resource, key string, at diag.Range) *documen
 	value, p := stack.Output(state.Properties, key)
 	switch {
 	case state.Properties == nil, state.MayChange != nil && state.MayChange(p):
-		return inheritSensitive(e.unknownOfKind(document.String), value)
+		return inheritSensitive(e.await(e.unknownOfKind(document.String), r, attribute), value)
 	case value == nil:
 		problem := diag.Errorf(at, "the stack of %s has no output %q", r.Name, key)
 		return e.report(suggest(problem, key, stack.OutputKeys(state.Properties)))

@@ -205,6 +205,11 @@ func TestCheck(t *testing.T) {
 
 func FuzzTemplate(f *testing.F) {
 	f.Add(header + `!Join ["", [!Select [0, !Cidr [10.0.0.0/8, 2, 8]], !Sub ["${A}", {A: !GetAtt Bucket.Arn}], !If [Dev, !FindInMap [Sizes, dev, Count], !Base64 x]]]`)
+	f.Add(extended + `Rules: {R: {Assertions: [{Assert: !Contains [!Ref Names, b]}]}}
+Resources:
+  Fn::ForEach::L: [N, !Ref Names, {"B&{N}": {Type: A::B::C, DependsOn: [!Sub ["${N}", {}]], Properties: {
+    A: !ToJsonString [!Length {Ref: N}, !GetAZs ""], B: !Base64 "{{resolve:secretsmanager:a::b}}"}}}]
+Outputs: {O: {Value: !GetStackOutput {StackName: !ImportValue a, OutputName: b}, Export: {Name: c}}}`)
 	bucket := testenv.Type(f, "AWS::S3::Bucket")
 	lookup := func(name string, at diag.Range) (*schema.Type, diag.List) {
 		if !schema.IsTypeName(name) {

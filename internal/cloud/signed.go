@@ -13,7 +13,6 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/aws/protocol/ec2query"
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 	"github.com/aws/smithy-go"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
@@ -46,11 +45,14 @@ func (c *Client) callEC2(ctx context.Context, spec callSpec, params url.Values, 
 }
 
 func ec2Exception(answer []byte) error {
-	parts, err := ec2query.GetErrorResponseComponents(bytes.NewReader(answer))
-	if err != nil {
+	var body struct {
+		Code    string `xml:"Errors>Error>Code"`
+		Message string `xml:"Errors>Error>Message"`
+	}
+	if err := xml.Unmarshal(answer, &body); err != nil {
 		return err
 	}
-	return &smithy.GenericAPIError{Code: parts.Code, Message: parts.Message}
+	return &smithy.GenericAPIError{Code: body.Code, Message: body.Message}
 }
 
 // callJSON calls the operation that spec names, in the AWS JSON 1.1 protocol.

@@ -76,9 +76,6 @@ func (r *run) stackOutput(ctx context.Context, q template.Query) (template.Answe
 		return r.fromRecords(q, holders), nil
 	}
 	s := stack{q.Name, cmp.Or(q.Region, r.Place.Region), q.RoleARN}
-	if err := cloud.CheckRegion(s.region); err != nil {
-		return template.Answer{Fault: err.Error()}, nil
-	}
 	outputs, err := r.stacks.do(s, func() (map[string]string, error) {
 		return r.Cloud.InRegion(s.region).StackOutputs(ctx, s.name, s.roleARN)
 	})

@@ -95,6 +95,9 @@ func (f *Fetcher) Fetch(ctx context.Context, queries ...template.Query) (fetched
 }
 
 func (f *Fetcher) answer(ctx context.Context, q template.Query) (template.Answer, error) {
+	if fault := regionFault(q); fault != "" {
+		return template.Answer{Fault: fault}, nil
+	}
 	switch q.Kind {
 	case template.Zones:
 		return f.zonesOf(ctx, q.Name)
@@ -108,12 +111,21 @@ func (f *Fetcher) answer(ctx context.Context, q template.Query) (template.Answer
 	return f.parameter(ctx, q)
 }
 
-func (r *run) zonesOf(ctx context.Context, region string) (template.Answer, error) {
-	if kept := r.Sources.Zones[region]; len(kept) > 0 {
-		return template.Answer{Items: kept}, nil
+// regionFault is "" unless the query names a region that cannot be one.
+func regionFault(q template.Query) string {
+	region := q.Region
+	if q.Kind == template.Zones {
+		region = q.Name
 	}
-	if err := cloud.CheckRegion(region); err != nil {
-		return template.Answer{Fault: err.Error()}, nil
+	if err := cloud.CheckRegion(region); err != nil && region != "" {
+		return err.Error()
+	}
+	return ""
+}
+
+func (r *run) zonesOf(ctx context.Context, region string) (template.Answer, error) {
+	if kept := r.Zones[region]; len(kept) > 0 {
+		return template.Answer{Items: kept}, nil
 	}
 	zones, err := r.Cloud.InRegion(region).Zones(ctx)
 	if err != nil {

@@ -61,6 +61,7 @@ func TestEachValueIsFetchedOnce(t *testing.T) {
 			{Kind: template.SSMParameter, Name: "/aws/service/a"}:                "ami-",
 			{Kind: template.SSMParameter, Name: "/aws/service/a", Dynamic: true}: "ami-",
 			{Kind: template.Export, Name: "a"}:                                   "no imported record",
+			{Kind: template.Zones, Name: "no.where"}:                             `"no.where" is not a region`,
 			{Kind: template.Export, Name: "b"}:                                   "no imported record",
 		})
 	}

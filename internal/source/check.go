@@ -5,6 +5,7 @@ import (
 	"ccctl/internal/document"
 	"ccctl/internal/event"
 	"ccctl/internal/plan"
+	"ccctl/internal/quirks"
 	"ccctl/internal/validate"
 )
 
@@ -106,6 +107,14 @@ func sensitiveIdentifier(r Resource) diag.List {
 		if n := r.Properties.Find(p); n.IsSensitive() {
 			findings = append(findings, diag.Errorf(n.At, message, p).WithPath(p.Pointer()).
 				WithHint("take NoEcho off the parameter, or write the value itself"))
+		}
+	}
+	for _, use := range r.Secrets {
+		isName := len(use.Path) == 1 && quirks.IsOwnName(r.Type, use.Path[0])
+		if isName && len(findings) == 0 {
+			const message = "%s cannot hold a secret, as AWS shows a resource's name in its identifier or its ARN"
+			findings = append(findings, diag.Errorf(r.Properties.Find(use.Path).At, message, use.Path).
+				WithPath(use.Path.Pointer()).WithHint("keep the name in a plain SSM parameter"))
 		}
 	}
 	return findings

@@ -60,7 +60,7 @@ func (t *Template) expandFor(in Inputs) (*Template, []Query, diag.List) {
 		in.IgnoreDefaults = false
 	}
 	b := &Bound{Template: new(*t.looped.head), values: pseudoValues(in), answers: in.Answers, inputsFinal: in.final()}
-	b.bindParameters(in, &budget{}) // Bind reports the findings
+	_ = b.bindParameters(in, &budget{}) // Bind reports the findings
 	expanded, queries, problems := t.looped.expand(b)
 	if in.Partial {
 		return expanded, queries, nil

@@ -128,9 +128,9 @@ func approve(e *env, planned deploy.Set, flags writeFlags) error {
 	default:
 		e.out.PlanWarnings(plans)
 	}
+	e.out.Refusals(changes.Refusals)
 	var kinds []fail.Kind
 	for _, refusal := range changes.Refusals {
-		e.out.Report(refusal)
 		kinds = append(kinds, refusal.Kind)
 	}
 	if len(kinds) > 0 {

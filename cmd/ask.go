@@ -20,7 +20,7 @@ import (
 	"ccctl/internal/sandbox"
 )
 
-var errNoTerminal = errors.New("there is no terminal to ask at")
+var errNoTerminal = errors.New("not a terminal")
 
 // confirm asks before an action such as "delete 2 resources", naming the
 // account and the regions, by default the client's. It returns nil on a yes, or under --yes.
@@ -36,7 +36,7 @@ func (e *env) confirm(action string, regions ...string) error {
 	answer, err := e.ask(e.out.Err.Bold(strings.ToUpper(action[:1])+action[1:]+"?") + " [y/N] ")
 	switch {
 	case errors.Is(err, errNoTerminal):
-		return fail.Invalidf("will not %s without asking, and %w", action, err).WithHint("add --yes to go ahead")
+		return fail.Invalidf("cannot ask for confirmation to %s: %w", action, err).WithHint("add --yes to go ahead")
 	case err != nil:
 		return err
 	case !strings.EqualFold(answer, "y") && !strings.EqualFold(answer, "yes"):

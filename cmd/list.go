@@ -29,7 +29,7 @@ func newList(e *env) *cobra.Command {
 than identifiers; --details reads each resource. A type that is listed under a
 parent is listed under every parent, unless --model names one.
 
-If part of the listing cannot be read, the rest is printed and the exit code is 8.`,
+If part of a listing cannot be read, the rest is printed and the exit code is 8.`,
 		Example: `  ccctl list logs/loggroup
   ccctl list logs/loggroup --details --columns Identifier,RetentionInDays,Tags.env
   ccctl list apigateway/stage --model RestApiId=a1b2c3d4e5

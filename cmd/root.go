@@ -37,6 +37,7 @@ each request to its end. Add --sandbox to try it with no AWS account.`
 		}
 		return err
 	})
+	wrapFlagHelp(root, func() int { return e.out.Width() })
 	root.SetIn(e.stdin)
 	root.SetOut(e.stdout)
 	root.SetErr(e.stderr)

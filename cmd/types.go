@@ -16,7 +16,7 @@ func newTypes(e *env) *cobra.Command {
 		Use:   "types [PATTERN]",
 		Short: "Find resource types and their operations",
 		Long: `List resource types with the operations that Cloud Control supports. PATTERN is
-a part of the name or a glob, in any letter case. A word that no name holds is
+a part of the name or a glob, in any letter case. A word that is in no name is
 looked for in the descriptions. A narrow terminal shows create, read, update,
 delete and list as CRUDL. No network is used.`,
 		Example: `  ccctl types kinesis
@@ -41,7 +41,7 @@ func runTypes(e *env, pattern string) error {
 	if len(types) == 0 && !catalog.IsGlob(pattern) {
 		types = c.Mentioning(pattern)
 		if len(types) > 0 {
-			e.out.Notef("no type's name holds %q; these mention it in their descriptions", pattern)
+			e.out.Notef("no type's name contains %q; these mention it in their descriptions", pattern)
 		}
 	}
 	if len(types) == 0 {

@@ -118,7 +118,7 @@ func (c *Catalog) warnNotRefreshed(t *schema.Type, cause error) {
 		c.opts.Events.Warnf("could not ask the registry about the type\n%v", cause)
 		return
 	}
-	using := "the copy at hand"
+	using := "the cached schema"
 	if t.Origin == schema.Snapshot {
 		using = "the embedded snapshot"
 	}

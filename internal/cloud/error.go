@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 
 	"ccctl/internal/fail"
 )
@@ -52,7 +54,15 @@ type Error struct {
 	cause          error
 }
 
+var stockMessage = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^Resource of type '(.+)' with identifier '(.+)' (was not found|already exists)\.$`)
+})
+
 func (e *Error) Error() string {
+	// The service's own text for these two only repeats the type and the identifier.
+	if stock := stockMessage().FindStringSubmatch(e.Message); stock != nil && strings.HasSuffix(e.Action, stock[1]+" "+stock[2]) {
+		return e.Action + ": it " + stock[3] + " (" + e.Code + ")"
+	}
 	var parts []string
 	if e.Action != "" {
 		parts = append(parts, e.Action)

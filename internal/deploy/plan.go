@@ -147,7 +147,7 @@ func (p *planner) checkAllowed(ctx context.Context, r *draft) error {
 		r.refusal = r.checkHolds(r.name)
 	case r.Status() == Tainted:
 		r.plan = r.plan.AsReplacement()
-		r.note(r.recallFailure())
+		r.note("a failed create left it")
 		r.refusal = r.refuseTainted()
 	case r.plan.Action == plan.ActionReplace && r.editForces(ctx):
 		return p.planReplacement(ctx, r, resource.WhyReplace(r.schema, r.plan))

@@ -53,9 +53,8 @@ func (r *draft) refuseTainted() *fail.Error {
 	target := r.d.client.Target
 	hints := []string{
 		"look at it with: " + target.Command("get", r.schema.Name, r.Identifier),
-		"if it is yours and sound, keep it with --adopt " + r.name,
-		"if it is someone else's, leave it with --forget " + r.recordedName() + ", and give the resource another name",
-		"to make it again, add --replace " + r.name,
+		"keep it with --adopt " + r.name + ", or make it again with --replace " + r.name +
+			"; if it is someone else's, leave it with --forget " + r.recordedName() + " and choose another name",
 	}
 	return fail.Errorf(fail.NotAllowed, "%s: %s %s may be half made, or someone else's, as %s",
 		r, r.schema.Name, r.Identifier, r.recallFailure()).WithHint("%s", strings.Join(hints, "\n"))

@@ -141,8 +141,11 @@ func (end *Ending) Report() error {
 		return end.only
 	case end.empty > 0 && end.empty == end.sources:
 		end.events.Notef("no resources found")
-	case end.empty > 0 && !isAll(end.regions): // where most regions are expected to be
-		end.events.Notef("empty: %d of %d listings", end.empty, end.sources)
+	case end.empty == 0, isAll(end.regions): // most regions are expected to be empty
+	case len(end.regions) > 1:
+		end.events.Notef("%d of %d listings have no resources", end.empty, end.sources)
+	default:
+		end.events.Notef("%d of %d types have no resources", end.empty, end.sources)
 	}
 	if end.kept == 0 && end.filtered {
 		end.events.Notef("no resource matches")

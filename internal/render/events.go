@@ -22,7 +22,8 @@ func (p *Printer) Handle(e event.Event) {
 		p.Warnf("%s", e)
 	case event.Preface:
 		if p.ShowsPlans() {
-			p.Message(Escape(string(e)) + "\n")
+			width, _ := p.stderr.size()
+			p.Message(fitLine(Escape(string(e)), "", width))
 		}
 	case event.Findings:
 		p.Findings(diag.List(e))

@@ -31,16 +31,17 @@ func (p *Printer) findings(findings diag.List, palette Palette, width int) strin
 		if f.Severity == diag.Warning {
 			paint = palette.Warning
 		}
+		line := paint(string(f.Severity)+":") + " " + Escape(f.Message)
 		if at := f.At.String(); at != "" {
-			b.WriteString(palette.Bold(Escape(at)+":") + " ")
+			line = palette.Bold(Escape(at)+":") + " " + line
 		}
-		b.WriteString(paint(string(f.Severity)+":") + " " + Escape(f.Message) + "\n")
+		b.WriteString(fitLine(line, "  ", width))
 		b.WriteString(p.excerpt(f.At, palette, paint, width))
 		if hintShown[f.SharedHint] {
 			f.SharedHint = ""
 		}
 		hintShown[f.SharedHint] = f.Severity == diag.Error
-		b.WriteString(hintLines(palette, f.Hints()))
+		b.WriteString(hintLines(palette, f.Hints(), width))
 	}
 	return b.String()
 }

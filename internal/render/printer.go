@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -165,42 +164,4 @@ func (p *Printer) Message(text string) {
 	p.changeLines(func() {
 		_, _ = io.WriteString(p.stderr, text) // there is nowhere left to report a failure
 	})
-}
-
-// Notef tells the user something that --quiet silences.
-func (p *Printer) Notef(format string, args ...any) {
-	if !p.opts.Quiet {
-		p.labelled(p.Err.Faint, "note", fmt.Sprintf(format, args...))
-	}
-}
-
-// Warnf prints a warning.
-func (p *Printer) Warnf(format string, args ...any) {
-	p.labelled(p.Err.Warning, "warning", fmt.Sprintf(format, args...))
-}
-
-// Error prints a failure with secrets masked, and each line of hint as a next step.
-func (p *Printer) Error(message, hint string) {
-	p.Message(p.Err.Error("error:") + " " + indentRest(p.redact(message)) + "\n" + hintLines(p.Err, hint))
-}
-
-// Debug prints a line of --debug output with secrets masked.
-func (p *Printer) Debug(line string) {
-	if p.opts.Debug {
-		p.labelled(p.Err.Faint, "debug", line)
-	}
-}
-
-func (p *Printer) labelled(paint Paint, label, text string) {
-	p.Message(paint(label+":") + " " + indentRest(p.redact(text)) + "\n")
-}
-
-func indentRest(text string) string { return strings.ReplaceAll(EscapeLines(text), "\n", "\n  ") }
-
-func hintLines(palette Palette, hint string) string {
-	var b strings.Builder
-	for line := range strings.Lines(hint) {
-		b.WriteString("  " + palette.Hint("hint:") + " " + Escape(strings.TrimSuffix(line, "\n")) + "\n")
-	}
-	return b.String()
 }

@@ -140,10 +140,9 @@ func (c *Client) Explain(err error) error {
 		lines = append(lines, "request "+r.RequestToken+" is still running")
 		hints = append(hints, "resume with: "+c.Target.Command("wait", r.RequestToken))
 	case r.ErrorCode == cloud.CodeAlreadyExists && r.Identifier != "":
-		lines = append(lines, r.Identifier+" was already there; this request did not make it")
 		hints = append(hints, "choose another name, or look at it with: "+get)
 	case service.Leftover == cloud.Left:
-		lines = append(lines, "the resource "+r.Identifier+" exists, and may be half made")
+		lines = append(lines, "the resource exists, and may be half made")
 		hints = append(hints, "look at it with: "+get,
 			"if this create made it, remove it with: "+c.Target.Command("delete", r.Type, r.Identifier))
 	case service.Leftover == cloud.MaybeLeft:

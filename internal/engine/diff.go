@@ -45,6 +45,11 @@ type comparison struct {
 func (e Engine) Diff(ctx context.Context, args Diff) ([]*plan.Plan, error) {
 	args.Preview = true
 	args.AllowDelete = true
+	if args.Out != "" {
+		if err := checkPlanTarget(args.Out); err != nil {
+			return nil, err
+		}
+	}
 	files, err := e.loadIdentified(ctx, args.Paths)
 	if err != nil {
 		return nil, err

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/natefinch/atomic"
 
@@ -12,15 +14,34 @@ import (
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/fail"
+	"ccctl/internal/source"
 )
 
-// savePlan writes over an earlier plan, but never over another file, such as the template or its record.
-func savePlan(planned Planned, path string) error {
-	if old, err := os.ReadFile(path); err == nil && len(old) > 0 {
-		if doc, _ := document.ParseJSON(string(old)); doc.Get("Plans") == nil {
-			return fail.Invalidf("--out %s: the file exists, and is not a saved plan", path).WithHint("name another file")
-		}
+// checkPlanTarget lets a plan take the place of an earlier one, and of nothing else: not the template or
+// its record, nor a device or a link, which the rename that saves it would replace.
+func checkPlanTarget(path string) error {
+	info, err := os.Lstat(path)
+	if path == source.Stdin || (err == nil && !info.Mode().IsRegular()) {
+		return fail.Invalidf("--out %s: a plan is saved only in a regular file", path).
+			WithHint("name a file; to print the plan, use -o json")
 	}
+	if errors.Is(err, fs.ErrNotExist) {
+		_, err = os.Stat(filepath.Dir(path))
+	}
+	if err != nil {
+		return fail.Invalidf("--out %s: %w", path, err)
+	}
+	if info == nil || info.Size() == 0 {
+		return nil
+	}
+	old, _ := os.ReadFile(path) // what cannot be read is not known to be a plan
+	if doc, _ := document.ParseJSON(string(old)); doc.Get("Plans") == nil {
+		return fail.Invalidf("--out %s: the file exists, and is not a saved plan", path).WithHint("name another file")
+	}
+	return nil
+}
+
+func savePlan(planned Planned, path string) error {
 	data, err := planned.Save(planned.Changes)
 	if err != nil {
 		return err

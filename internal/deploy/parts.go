@@ -33,9 +33,31 @@ func (r *instance) isPartOf(parent *instance) bool {
 		value := held.Live.Get(property)
 		return value.Scalar() == parent.Identifier || slices.Contains(value.Texts(), parent.Identifier)
 	}
+	return r.isIdentifiedBy(parent) || slices.ContainsFunc(quirks.PartOf(held.schema.Name), namesParent)
+}
+
+// isIdentifiedBy reports whether the resource's identifier holds the parent's identifier or ARN.
+func (r *instance) isIdentifiedBy(parent *instance) bool {
 	parts := strings.Split(r.Identifier, "|")
-	inIdentifier := len(parts) > 1 && slices.Contains(parts, parent.Identifier)
-	return inIdentifier || slices.ContainsFunc(quirks.PartOf(held.schema.Name), namesParent)
+	if slices.Contains(parts, parent.Identifier) && len(parts) > 1 {
+		return true
+	}
+	if r.schema.Name == parent.schema.Name {
+		return false
+	}
+	// A bucket policy's identifier is its Bucket, but a log group may only be named after a bucket.
+	stem := strings.TrimSuffix(strings.TrimSuffix(r.schema.Identifier[0].String(), "Name"), "Id")
+	if r.Identifier == parent.Identifier && stem == parent.schema.Noun() {
+		return true
+	}
+	return slices.ContainsFunc(parent.handles(), func(h handle) bool {
+		return slices.ContainsFunc(parts, func(part string) bool { return isWithinARN(part, h.text) })
+	})
+}
+
+// isWithinARN reports whether text is that ARN or one below it, as a subscription's is below its topic's.
+func isWithinARN(text, arn string) bool {
+	return strings.HasPrefix(arn, "arn:") && (text == arn || strings.HasPrefix(text, arn+":"))
 }
 
 // checkOutlives refuses to retain a part of a parent that is deleted. parent may be nil.

@@ -52,3 +52,34 @@ func TestAPartThatMovesAwayIsDeletedBeforeItsOldParent(t *testing.T) {
 		w.WantWrites(`"RoleName":"other"`, "DeleteResource read|app", "DeleteResource app", "/two/")
 	})
 }
+
+func TestAPartIsKnownByItsParentsIdentifierOrARN(t *testing.T) {
+	for name, c := range map[string]struct{ parent, part, want string }{
+		"bucket policy": {
+			"{Type: AWS::S3::Bucket, Properties: {BucketName: data}}",
+			"{Type: AWS::S3::BucketPolicy, Properties: {Bucket: !Ref Parent, PolicyDocument: {}}}", "replace",
+		},
+		"queue policy": {
+			"{Type: AWS::SQS::Queue, Properties: {QueueName: jobs}}",
+			"{Type: AWS::SQS::QueueInlinePolicy, Properties: {Queue: !Ref Parent, PolicyDocument: {}}}", "replace",
+		},
+		"subscription": {
+			"{Type: AWS::SNS::Topic, Properties: {TopicName: news}}",
+			"{Type: AWS::SNS::Subscription, Properties: {TopicArn: !Ref Parent, Protocol: sms, Endpoint: x}}", "replace",
+		},
+		"namesake": {
+			"{Type: AWS::S3::Bucket, Properties: {BucketName: data}}",
+			"{Type: AWS::Logs::LogGroup, Properties: {LogGroupName: !Ref Parent}}", "none",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inSandbox(t, func(w *enginetest.World) {
+				text := "Resources:\n  Parent: " + c.parent + "\n  Part: " + c.part
+				w.Apply(text, "Parent:create Part:create")
+				w.Args.Replace = []string{"Parent"}
+				w.Args.AllowReplace, w.Args.AllowDataLoss = true, true
+				w.Apply(text, "Parent:replace Part:"+c.want)
+			})
+		})
+	}
+}

@@ -95,6 +95,10 @@ func Open(
 			return nil, err
 		}
 		opts.Parameters.Kept = last.LastApply().Parameters
+		if lacksLastApply(last) {
+			loader.Events.Warnf("--keep-params keeps nothing: the record %s is from before ccctl kept parameters, "+
+				"so give each one this time", last.Location())
+		}
 	}
 	loader.AllowStacks = opts.AllowStacks
 	draft, err := loader.Draft(ctx, file, opts.Parameters, opts.Goal)

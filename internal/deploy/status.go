@@ -21,6 +21,8 @@ type Deployed struct {
 	Unfinished []Unfinished `json:",omitempty"`
 	// Incomplete means that the last run did not get to its end, so Outputs may be older than Resources.
 	Incomplete bool `json:",omitempty"`
+	// OutputsUnknown means that the record is from before ccctl kept them.
+	OutputsUnknown bool `json:"-"`
 }
 
 // Unfinished is one resource whose last operation has not been seen to succeed.
@@ -39,6 +41,7 @@ func ReadDeployed(at record.Location) (Deployed, error) {
 	}
 	last := rec.LastApply()
 	deployed := Deployed{Outputs: cmp.Or(last.Outputs, document.NewObject()), Incomplete: last.Unfinished}
+	deployed.OutputsUnknown = lacksLastApply(rec)
 	for _, name := range diag.Distinct(slices.Concat(last.Order, rec.Names())) {
 		entry := rec.Entry(name)
 		label := name
@@ -63,9 +66,19 @@ func ReadDeployed(at record.Location) (Deployed, error) {
 	return deployed, nil
 }
 
+// lacksLastApply reports whether a record is a template's of version 1, which kept no parameters and no outputs.
+func lacksLastApply(rec *record.Record) bool {
+	return rec.StoredVersion() == 1 && slices.ContainsFunc(rec.Names(), func(name string) bool {
+		return name != source.SingleName
+	})
+}
+
 func findRecord(at record.Location) (*record.Record, error) {
 	if at.File == "" && at.State == "" {
 		return at.FindByName()
+	}
+	if source.IsFolder(at.File) {
+		return nil, fail.Invalidf("%s is a folder, and each file has its own record", at.File).WithHint("give -f one file")
 	}
 	rec, err := readRecord(at)
 	switch {

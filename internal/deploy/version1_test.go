@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"ccctl/internal/deploy"
 	"ccctl/internal/engine/enginetest"
 	"ccctl/internal/record"
 	"ccctl/internal/sandbox"
@@ -84,4 +85,24 @@ func TestRecordsOfTheFirstRelease(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestWhatTheFirstReleaseDidNotKeepIsTold(t *testing.T) {
+	enginetest.OnFakeClock(t, sandbox.Options{Dir: version1State(t)}, func(w *enginetest.World) {
+		w.Args.Location.State = w.File("record.json", testenv.File(t, version1+"settled.record.json"))
+		w.Args.Parameters.Values = []string{"Password=correct-horse"}
+		w.Args.KeepParameters = true
+		outputsUnknown := func() bool {
+			deployed, err := deploy.ReadDeployed(w.Args.Location)
+			return err != nil || deployed.OutputsUnknown
+		}
+		if !outputsUnknown() {
+			t.Error("a record of version 1 is taken to have no outputs")
+		}
+		w.Apply(testenv.File(t, version1+"stack.yaml"), "Secret:none Queue:none")
+		w.WantSaid("--keep-params keeps nothing")
+		if outputsUnknown() {
+			t.Error("an apply did not add the outputs")
+		}
+	})
 }

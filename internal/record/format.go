@@ -123,6 +123,8 @@ type header struct {
 type contents struct {
 	header
 	Resources map[string]Entry
+
+	storedVersion int
 }
 
 func newContents() contents {
@@ -146,6 +148,7 @@ func decode(data []byte) (contents, error) {
 	if err := decodeStrictly(data, &c); err != nil {
 		return c, err
 	}
+	c.storedVersion = c.Version
 	c.Version = Version
 	return c, c.check()
 }

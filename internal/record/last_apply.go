@@ -34,6 +34,9 @@ func (r *Record) LastApply() LastApply {
 	return r.contents.LastApply
 }
 
+// StoredVersion is the format that the record was read in, or 0 for a new one.
+func (r *Record) StoredVersion() int { return r.contents.storedVersion }
+
 // SetLastApply changes the record in memory.
 func (r *Record) SetLastApply(last LastApply) {
 	r.mu.Lock()

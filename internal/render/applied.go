@@ -37,6 +37,9 @@ func (p *Printer) Status(deployed deploy.Deployed) error {
 		meaning := cmp.Or(meanings[u.State], "was still "+u.State+" when it was last seen")
 		p.Warnf("%s: %s %s", u.Name, strings.TrimSpace(u.Type+" "+u.Identifier), meaning)
 	}
+	if deployed.OutputsUnknown {
+		p.Warnf("the record is from before ccctl kept outputs; the next apply adds them")
+	}
 	if deployed.Incomplete {
 		p.Warnf("the last run did not finish, so the outputs may be out of date; run it again to continue")
 	}

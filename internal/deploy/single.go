@@ -12,6 +12,7 @@ import (
 
 // UsesRecord reports whether diff and delete -f go by a record: always for a
 // template, and for a single resource if apply has kept one or a flag needs one.
+// For several, an emptied record counts too, so that delete -f can be run again.
 func UsesRecord(file source.File, opts Options) (bool, error) {
 	namesEntries := len(opts.Adopt)+len(opts.Forget)+len(opts.Replace) > 0
 	if file.Template != nil || namesEntries || len(opts.Tags) > 0 || opts.Drift || opts.Parameters.Given() {
@@ -21,7 +22,8 @@ func UsesRecord(file source.File, opts Options) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return len(rec.Names()) > 0, nil
+	several := opts.OneOfSeveral || len(file.Resources) > 1
+	return len(rec.Names()) > 0 || (rec.Found && several), nil
 }
 
 // CheckNamesRecorded refuses to delete by a file of one resource that now names another than its record has.

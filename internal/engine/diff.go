@@ -90,7 +90,7 @@ func (args Diff) split(files []source.File) ([]comparison, error) {
 			}
 		}
 		for _, r := range file.Resources {
-			comparisons = append(comparisons, comparison{resource: &r})
+			comparisons = append(comparisons, comparison{file: file, resource: &r})
 		}
 	}
 	if args.Identifier != "" && len(comparisons) > 1 {
@@ -150,7 +150,7 @@ func (e Engine) compareResource(ctx context.Context, c *comparison, args Diff) e
 	if c.findings.Err() != nil {
 		return nil
 	}
-	args.Ignore = slices.Concat(args.Ignore, args.IgnoreByName[source.SingleName])
+	args.Ignore = slices.Concat(args.Ignore, args.IgnoreByName[c.file.NameOf(r)])
 	p := plan.Compute(client.Input(ctx, r.Type, live, checked.Request, args.PlanOptions))
 	if err := p.Err(); err != nil {
 		p.Warnings = append(p.Warnings, "update would refuse this plan: "+err.Error())

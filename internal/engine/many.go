@@ -42,6 +42,9 @@ func optionsForEach(files []source.File, opts deploy.Options) []deploy.Options {
 	hasTemplate := slices.ContainsFunc(files, func(f source.File) bool { return f.Template != nil })
 	opts.OneOfSeveral = len(files) > 1
 	opts.Location.Folders = &record.Folders{}
+	for _, file := range files {
+		opts.Parameters.Shared = append(opts.Parameters.Shared, file.Template.Get("Parameters").Keys()...)
+	}
 	each := make([]deploy.Options, len(files))
 	for i, file := range files {
 		each[i] = opts

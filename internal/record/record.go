@@ -160,3 +160,15 @@ func (r *Record) headerChanged() {
 
 // Remove takes a resource out of the record in memory.
 func (r *Record) Remove(name string) { r.Put(name, Entry{}) }
+
+// Rename moves an entry to a name that has none, in memory. What it is replacing stays its own.
+func (r *Record) Rename(from, to string) {
+	r.Put(to, r.Entry(from))
+	r.Remove(from)
+	for _, name := range r.Names() {
+		if e := r.Entry(name); e.Replaced != nil && e.Replaced.Name == from {
+			e.Replaced = &Replaced{Name: to, Retain: e.Replaced.Retain}
+			r.Put(name, e)
+		}
+	}
+}

@@ -15,7 +15,7 @@ import (
 
 // Ignored is what --ignore names.
 type Ignored struct {
-	// Everywhere applies to each resource, and ByName to the one of that name in a template.
+	// Everywhere applies to each resource, and ByName to the one of that name.
 	Everywhere []document.Selector
 	ByName     map[string][]document.Selector
 }
@@ -55,6 +55,14 @@ func cutResourceName(arg string) (name, path string) {
 	return name, path
 }
 
+// NameOf is what --ignore calls a resource of a file that is no template. It is "" for one of several with no Name.
+func (f File) NameOf(r Resource) string {
+	if len(f.Resources) == 1 {
+		return SingleName
+	}
+	return r.Name
+}
+
 // typesNamed lists the types of the resources of that name, or of them all for "".
 // An unknown type is left out, and is told when its template is checked.
 func (l Loader) typesNamed(ctx context.Context, name string, files []File) ([]*schema.Type, error) {
@@ -73,12 +81,15 @@ func (l Loader) typesNamed(ctx context.Context, name string, files []File) ([]*s
 			}
 			names = append(names, f.Key)
 		}
-		if file.Template == nil {
-			names = append(names, SingleName)
+		for _, r := range file.Resources {
+			own := file.NameOf(r)
+			if own == name {
+				declaredAs = append(declaredAs, r.Type.Name)
+			}
+			names = append(names, own)
 		}
 		for _, t := range found {
-			inTemplate := slices.Contains(declaredAs, t.Name)
-			if name == "" || inTemplate || (file.Template == nil && name == SingleName) {
+			if name == "" || slices.Contains(declaredAs, t.Name) {
 				types = append(types, t)
 			}
 		}

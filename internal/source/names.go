@@ -12,6 +12,7 @@ import (
 
 // NamedBy gives each resource of a file that is no template its name in the record. A
 // resource keeps its entry wherever it moves in the file, so position plays no part.
+// An entry whose resource has been given a new Name takes that name in rec.
 func (d Desired) NamedBy(rec *record.Record) (Desired, error) {
 	if d.IsTemplate() {
 		return d, nil
@@ -43,20 +44,30 @@ type candidate struct {
 func nameResources(resources []Resource, rec *record.Record) diag.List {
 	var findings diag.List
 	taken := map[string]bool{}
-	unnamed := map[string][]candidate{} // by type
+	// Both are by type. newlyNamed have a Name that the record does not.
+	unnamed, newlyNamed := map[string][]candidate{}, map[string][]candidate{}
 	var types []*schema.Type
 	for i, r := range resources {
-		if r.Name == "" {
-			typed, _ := r.Type.Root().Conform(r.Properties, nil)
-			unnamed[r.Type.Name] = append(unnamed[r.Type.Name], candidate{&resources[i].Name, r.NamedIdentifier(), typed, r.TypeAt})
-			types = append(types, r.Type)
-		} else if taken[r.Name] {
+		typed, _ := r.Type.Root().Conform(r.Properties, nil)
+		c := candidate{&resources[i].Name, r.NamedIdentifier(), typed, r.TypeAt}
+		switch {
+		case r.Name == "":
+			unnamed[r.Type.Name] = append(unnamed[r.Type.Name], c)
+		case taken[r.Name]:
 			findings = append(findings, diag.Errorf(r.TypeAt, "two resources have the Name %s", r.Name))
+		case rec.Entry(r.Name).Type == "":
+			newlyNamed[r.Type.Name] = append(newlyNamed[r.Type.Name], c)
 		}
+		types = append(types, r.Type)
 		taken[r.Name] = true
 	}
+	keepName := func(r, entry candidate) { *r.name = *entry.name }
+	giveName := func(r, entry candidate) { rec.Rename(*entry.name, *r.name) }
 	for _, t := range diag.DistinctBy(types, func(t *schema.Type) string { return t.Name }) {
-		findings = append(findings, matchEntries(t, unnamed[t.Name], entriesOf(t, rec, taken))...)
+		left, entries := matchByValues(t, unnamed[t.Name], entriesOf(t, rec, taken), keepName)
+		_, entries = matchByValues(t, newlyNamed[t.Name], entries, giveName)
+		left, entries = pair(left, entries, func(candidate) string { return t.Name }, interchangeable, keepName)
+		findings = append(findings, checkClear(t, left, entries)...)
 	}
 	for _, name := range rec.Names() {
 		taken[name] = true
@@ -87,17 +98,27 @@ func entriesOf(t *schema.Type, rec *record.Record, taken map[string]bool) []cand
 	return entries
 }
 
-// matchEntries names the resources of one type after their entries, by the strongest evidence first.
-func matchEntries(t *schema.Type, resources, entries []candidate) diag.List {
-	resources, entries = pair(resources, entries, func(c candidate) string { return c.identifier }, anyCount)
+// link is told of each resource that is matched with an entry.
+type link func(resource, entry candidate)
+
+// matchByValues matches the resources of one type with entries, by the strongest evidence first.
+// It returns those that may yet be matched.
+func matchByValues(t *schema.Type, resources, entries []candidate, found link) (_, _ []candidate) {
+	identifier := func(c candidate) string { return c.identifier }
+	properties := func(c candidate) string { return t.Masked(c.properties, nil).Canonical() }
+	nameTag := func(c candidate) string { return TagsIn(t, c.properties)["Name"] }
+	createOnly := func(c candidate) string { return createOnlyValues(t, c.properties) }
+
+	resources, entries = pair(resources, entries, identifier, anyCount, found)
 	// One that says which resource it is can be no other.
 	resources = slices.DeleteFunc(resources, func(c candidate) bool { return c.identifier != "" })
-	resources, entries = pair(resources, entries, func(c candidate) string {
-		return t.Masked(c.properties, nil).Canonical()
-	}, anyCount)
-	resources, entries = pair(resources, entries, func(c candidate) string { return TagsIn(t, c.properties)["Name"] }, interchangeable)
-	resources, entries = pair(resources, entries, func(c candidate) string { return createOnlyValues(t, c.properties) }, interchangeable)
-	resources, entries = pair(resources, entries, func(candidate) string { return t.Name }, interchangeable)
+	resources, entries = pair(resources, entries, properties, anyCount, found)
+	resources, entries = pair(resources, entries, nameTag, interchangeable, found)
+	return pair(resources, entries, createOnly, interchangeable, found)
+}
+
+// checkClear refuses to guess, when both resources and entries of a type are left over.
+func checkClear(t *schema.Type, resources, entries []candidate) diag.List {
 	if len(resources) == 0 || len(entries) == 0 {
 		return nil
 	}
@@ -118,8 +139,10 @@ func interchangeable(resources, entries []candidate) bool {
 	return len(resources) == len(entries) && !slices.ContainsFunc(resources, differs)
 }
 
-// pair names each resource after an entry with the same key, where sure allows it, and returns those that are left.
-func pair(resources, entries []candidate, key func(candidate) string, sure func(_, _ []candidate) bool) (_, _ []candidate) {
+// pair matches each resource with an entry of the same key, where sure allows it, and returns those that are left.
+func pair(
+	resources, entries []candidate, key func(candidate) string, sure func(_, _ []candidate) bool, found link,
+) (_, _ []candidate) {
 	entriesByKey := groupBy(entries, key)
 	matched := map[*string]bool{}
 	for k, same := range groupBy(resources, key) {
@@ -128,7 +151,7 @@ func pair(resources, entries []candidate, key func(candidate) string, sure func(
 		}
 		for i := range min(len(same), len(entriesByKey[k])) {
 			r, entry := same[i], entriesByKey[k][i]
-			*r.name = *entry.name
+			found(r, entry)
 			matched[r.name], matched[entry.name] = true, true
 		}
 	}

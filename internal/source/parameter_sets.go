@@ -19,7 +19,9 @@ import (
 // resolve gives each parameter its value: from --param or --param-file, else from --params, else from the last apply.
 func (p Parameters) resolve(ctx context.Context, files *Files, t *template.Template) (map[string]string, error) {
 	values := map[string]string{}
+	declares := map[string]bool{}
 	for _, declared := range t.Parameters() {
+		declares[declared.Name] = true
 		if kept, ok := p.Kept[declared.Name]; ok && !declared.NoEcho {
 			values[declared.Name] = kept
 		}
@@ -33,6 +35,11 @@ func (p Parameters) resolve(ctx context.Context, files *Files, t *template.Templ
 	}
 	given, err := p.read(ctx, files)
 	maps.Copy(values, given)
+	for _, name := range p.Shared {
+		if !declares[name] {
+			delete(values, name)
+		}
+	}
 	return values, err
 }
 

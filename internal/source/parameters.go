@@ -14,6 +14,8 @@ type Parameters struct {
 	Values, Files, Sets []string
 	// Kept are the values of the last apply, under --keep-params.
 	Kept map[string]string
+	// Shared names the parameters of all the command's templates. Each template takes those that it declares.
+	Shared []string
 }
 
 // Given reports whether there are any.

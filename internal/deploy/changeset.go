@@ -62,6 +62,8 @@ type ChangeSet struct {
 	Operations []Operation
 	// Forget names the entries that leave the record with no write.
 	Forget []string
+	// Retained has, by name, the resources that leave the record and stay in AWS.
+	Retained map[string]State
 	// Refusals are the reasons why it must not be run.
 	Refusals []*fail.Error
 }

@@ -203,3 +203,65 @@ func TestARetainedPartIsLostOnlyOnTheUsersWord(t *testing.T) {
 		w.WantSaid("Stream is retained, but is part of it and is lost with it")
 	})
 }
+
+func TestANameInsideALongerTextIsAReference(t *testing.T) {
+	const bucket = "Resources:\n  Data: {Type: AWS::S3::Bucket, Properties: {BucketName: data}}\n"
+	retained := func(properties string) string {
+		return "  Note: {Type: AWS::SSM::Parameter, DeletionPolicy: Retain, Properties: {Type: String, " + properties + "}}\n"
+	}
+	for properties, refers := range map[string]bool{
+		`Value: !Sub '{"bucket": "${Data}"}'`:        true,
+		`Value: !GetAtt Data.RegionalDomainName`:     true,
+		`Value: "s3://data/logs"`:                    true,
+		`Value: "https://data.s3.amazonaws.com/a"`:   true,
+		`Value: "s3://data.old/logs"`:                false,
+		`Value: /var/data/logs`:                      false,
+		`Value: !Sub "${Data}-old"`:                  false,
+		`Value: x, Name: !Sub "/about/${Data}"`:      false,
+		`Value: x, Tags: {about: !Sub "in ${Data}"}`: false,
+	} {
+		t.Run(properties, func(t *testing.T) {
+			inSandbox(t, func(w *enginetest.World) {
+				text := bucket + retained(properties)
+				w.Apply(text, "Data:create Note:create")
+				if refers {
+					deleteFails(w, text, "Data cannot be deleted: Note stays")
+				} else {
+					w.Delete(text, "Data:delete")
+				}
+			})
+		})
+	}
+}
+
+func TestAnIDAtTheStartOfAHostNameIsAReference(t *testing.T) {
+	const text = `Resources:
+  Api: {Type: AWS::ApiGateway::RestApi, Properties: {Name: shop}}
+  Host:
+    Type: AWS::SSM::Parameter
+    DeletionPolicy: Retain
+    Properties: {Type: String, Value: !Sub "${Api}.execute-api.us-east-1.amazonaws.com"}
+`
+	inSandbox(t, func(w *enginetest.World) {
+		w.Apply(text, "Api:create Host:create")
+		deleteFails(w, text, "Api cannot be deleted: Host stays")
+	})
+}
+
+func TestWhatADynamicReferenceReadsIsNotDeleted(t *testing.T) {
+	for reference, source := range map[string]string{
+		"secretsmanager:db": "{Type: AWS::SecretsManager::Secret, Properties: {Name: db, SecretString: hunter22}}",
+		"ssm:/app/db:1":     "{Type: AWS::SSM::Parameter, Properties: {Name: /app/db, Type: String, Value: host}}",
+	} {
+		inSandbox(t, func(w *enginetest.World) {
+			w.Args.AllowDelete = true
+			reader := "  App: {Type: AWS::SNS::Topic, Properties: {DisplayName: '{{resolve:" + reference + "}}'}}\n"
+			namesake := "  Logs: {Type: AWS::Logs::LogGroup, Properties: {LogGroupName: db}}\n"
+			source := "Resources:\n  Db: " + source + "\n"
+			w.Apply(source+namesake, "Db:create Logs:create")
+			w.Apply(source+reader, "Db:none App:create Logs:delete")
+			w.Fails("Resources:\n"+reader, "Db cannot be deleted: App stays, and still refers to it in a dynamic reference")
+			w.Delete(source+reader, "Db:delete App:delete")
+		})
+	}
+}

@@ -3,12 +3,10 @@ package deploy
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"ccctl/internal/document"
 	"ccctl/internal/plan"
 	"ccctl/internal/resource"
-	"ccctl/internal/schema"
 )
 
 // orderByMentions orders the operations that no template relates, by the names and ARNs
@@ -50,11 +48,7 @@ func orderByMentions(ops []Operation, resources []*instance) {
 func (refs *references) mentioning(target *instance) []*instance {
 	var holders []*instance
 	for _, handle := range target.handles() {
-		words := wordsOf(handle.text)
-		if len(words) == 0 {
-			continue
-		}
-		for _, value := range refs.byWord[words[len(words)-1]] {
+		for _, value := range refs.mayHold(handle) {
 			sameTemplate := target.d != nil && value.holder.d == target.d && target.d.IsTemplate()
 			named := value.refersTo(target, handle) || isARNOf(value.text, target.schema, handle.text)
 			if named && !sameTemplate && !slices.Contains(holders, value.holder) {
@@ -63,13 +57,6 @@ func (refs *references) mentioning(target *instance) []*instance {
 		}
 	}
 	return holders
-}
-
-// isARNOf recognises the ARN that a resource of that name will have, once it exists.
-func isARNOf(text string, t *schema.Type, name string) bool {
-	parts := strings.SplitN(text, ":", 6)
-	service := strings.ToLower(strings.Split(t.Name, "::")[1])
-	return len(parts) == 6 && parts[0] == "arn" && parts[2] == service && containsWhole(parts[5], name)
 }
 
 // OrderDeletions sets After in deletions that belong to no deployment, so that those which refer to others go first.

@@ -212,7 +212,7 @@ func (p *planner) changeSet(ctx context.Context) *ChangeSet {
 			r.claim.holder.State = State{}
 		}
 	}
-	changes := &ChangeSet{Forget: slices.Concat(p.d.opts.Forget, p.setAside)}
+	changes := &ChangeSet{Forget: slices.Concat(p.d.opts.Forget, p.setAside), Retained: map[string]State{}}
 	for _, r := range leaving {
 		p.planDelete(ctx, r)
 		if r.plan == nil {
@@ -226,6 +226,11 @@ func (p *planner) changeSet(ctx context.Context) *ChangeSet {
 		}
 	}
 	p.protectReferenced(ctx, kept, leaving)
+	for _, r := range leaving {
+		if r.stays() && r.exists() {
+			changes.Retained[r.name] = r.State
+		}
+	}
 	for _, r := range slices.Concat(kept, leaving) {
 		if r.plan != nil {
 			r.explainStack()

@@ -132,10 +132,14 @@ func (r *instance) checkDeleteAllowed() *fail.Error {
 			r.name, shell.Quote("NEWNAME="+cmp.Or(r.Identifier, "ID")))
 }
 
+// stays reports whether a resource that leaves the deployment is left in AWS.
+func (r *draft) stays() bool {
+	return r.plan == nil || (r.replacement != nil && r.Entry.Replaced.Retain)
+}
+
 // protectReferenced refuses each delete of something that a resource which stays in AWS still has or refers to.
 func (p *planner) protectReferenced(ctx context.Context, kept, leaving []*draft) {
-	stays := func(r *draft) bool { return r.plan == nil || (r.replacement != nil && r.Entry.Replaced.Retain) }
-	deleted := slices.DeleteFunc(slices.Clone(leaving), func(r *draft) bool { return stays(r) || !r.exists() })
+	deleted := slices.DeleteFunc(slices.Clone(leaving), func(r *draft) bool { return r.stays() || !r.exists() })
 	if len(deleted) == 0 {
 		return
 	}
@@ -143,11 +147,12 @@ func (p *planner) protectReferenced(ctx context.Context, kept, leaving []*draft)
 	madeAgain := map[*draft]bool{}
 	for _, r := range kept {
 		refs.add(r.instance, r.plan.Changes)
+		refs.addReader(r.instance, r.desired.Queries)
 		madeAgain[r.waitsFor] = true
 		madeAgain[r.old] = r.keepsIdentifier
 	}
 	for _, r := range leaving {
-		if stays(r) && r.exists() && !p.goesWithParent(r) {
+		if r.stays() && r.exists() && !p.goesWithParent(r) {
 			refs.add(r.instance, nil)
 		}
 	}
@@ -171,14 +176,19 @@ func (r *instance) checkUnreferenced(refs *references) *fail.Error {
 		return fail.Errorf(fail.NotAllowed, "%s cannot be deleted: %s is the same resource, %s %s", r, other, r.schema.Name, r.Identifier).
 			WithHint("drop the old name from the record with --forget %s", r.name)
 	}
-	value, found := refs.to(r)
-	if !found {
+	var holder *instance
+	var place string
+	if value, found := refs.to(r); found {
+		holder, place = value.holder, value.path.String()
+	} else if reader := refs.readerOf(r); reader != nil {
+		holder, place = reader, "a dynamic reference"
+	} else {
 		return nil
 	}
 	way := "leave it in AWS with --forget " + r.name
 	if r.d.record.Entry(r.name).Type == "" && r.Entry.Replaced != nil {
 		way = "keep the old one with UpdateReplacePolicy: Retain"
 	}
-	return fail.Errorf(fail.NotAllowed, "%s cannot be deleted: %s stays, and still refers to it in %s", r, value.holder, value.path).
+	return fail.Errorf(fail.NotAllowed, "%s cannot be deleted: %s stays, and still refers to it in %s", r, holder, place).
 		WithHint("change or remove that value first, or %s", way)
 }

@@ -4,11 +4,10 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"unicode"
 
 	"ccctl/internal/document"
 	"ccctl/internal/plan"
-	"ccctl/internal/quirks"
+	"ccctl/internal/template"
 )
 
 // heldValue is a text that a resource which stays has, or will have, in AWS.
@@ -26,20 +25,17 @@ type references struct {
 	byWord map[string][]heldValue
 	// hidden are the holders with a create-only value that no read shows and the file no longer gives.
 	hidden []*instance
+	// readers has, for each parameter or secret, a resource whose dynamic reference names it.
+	readers map[serviceName]*instance
 }
+
+type serviceName struct{ service, name string }
 
 func newReferences() *references {
 	return &references{
 		byIdentifier: map[resourceKey]*instance{}, byName: map[string]*instance{}, byWord: map[string][]heldValue{},
+		readers: map[serviceName]*instance{},
 	}
-}
-
-func isNameChar(c rune) bool {
-	return unicode.IsLetter(c) || unicode.IsDigit(c) || strings.ContainsRune("-_.", c)
-}
-
-func wordsOf(text string) []string {
-	return strings.FieldsFunc(text, func(c rune) bool { return !isNameChar(c) })
 }
 
 // add notes what r holds once changes, which may be nil, are made.
@@ -53,6 +49,18 @@ func (refs *references) add(r *instance, changes []plan.Change) {
 	refs.addLive(r, changes)
 	if r.exists() && len(r.history().Unreadable(r.schema, r.request)) > 0 {
 		refs.hidden = append(refs.hidden, r)
+	}
+}
+
+// addReader notes the parameters and secrets that the file has r read on every run.
+func (refs *references) addReader(r *instance, queries []template.Query) {
+	for _, q := range queries {
+		if q.Dynamic {
+			refs.readers[serviceName{q.Service(), q.Name}] = r
+		}
+		if q.Dynamic && !strings.HasPrefix(q.Name, "arn:") { // an ARN may be another account's
+			refs.readers[serviceName{q.Service(), q.ShortName()}] = r
+		}
 	}
 }
 
@@ -104,17 +112,37 @@ func (refs *references) to(target *instance) (heldValue, bool) {
 func (refs *references) readableTo(target *instance) iter.Seq[heldValue] {
 	return func(yield func(heldValue) bool) {
 		for _, handle := range target.handles() {
-			words := wordsOf(handle.text)
-			if len(words) == 0 || refs.passesOn(target, handle) {
+			if refs.passesOn(target, handle) {
 				continue
 			}
-			for _, value := range refs.byWord[words[len(words)-1]] {
+			for _, value := range refs.mayHold(handle) {
 				if value.refersTo(target, handle) && !yield(value) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// mayHold lists the values that have the handle's rarest word.
+func (refs *references) mayHold(h handle) []heldValue {
+	var fewest []heldValue
+	for i, word := range wordsOf(h.text) {
+		if values := refs.byWord[word]; i == 0 || len(values) < len(fewest) {
+			fewest = values
+		}
+	}
+	return fewest
+}
+
+// readerOf returns a resource whose dynamic reference names target, or nil.
+func (refs *references) readerOf(target *instance) *instance {
+	for _, h := range target.handles() {
+		if reader := refs.readers[serviceName{serviceOf(target.schema), h.text}]; reader != nil {
+			return reader
+		}
+	}
+	return nil
 }
 
 // passesOn reports whether the resource that replaces target goes by the same name, under another parent.
@@ -132,77 +160,4 @@ func (r *instance) sentUnreadably(text string) (document.Path, bool) {
 		}
 	}
 	return nil, false
-}
-
-// handle is a text by which other resources refer to one.
-type handle struct {
-	text string
-	// generated means that AWS made it up, so it cannot be in a value by chance.
-	generated bool
-}
-
-// handles lists the resource's identifier, its name, and its own ARN, id and URL.
-func (r *instance) handles() []handle {
-	t := r.schema
-	generated := slices.ContainsFunc(t.Identifier, t.ReadOnly.Has) || strings.HasPrefix(r.Identifier, "arn:")
-	handles := []handle{{r.Identifier, generated}}
-	for _, f := range r.Live.Members() {
-		switch {
-		case !f.Value.Is(document.String):
-		case quirks.IsOwnName(t, f.Key):
-			handles = append(handles, handle{text: f.Value.Text})
-		case t.ReadOnly.Has(document.Path{f.Key}) && isOwnAttribute(t.Noun(), f.Key):
-			handles = append(handles, handle{f.Value.Text, true})
-		}
-	}
-	return handles
-}
-
-// isOwnAttribute tells a role's Arn or RoleId from an attribute such as a subnet's OwnerId.
-func isOwnAttribute(noun, attribute string) bool {
-	for _, suffix := range []string{"arn", "id", "url"} {
-		if stem, ok := strings.CutSuffix(strings.ToLower(attribute), suffix); ok {
-			return strings.HasSuffix(strings.ToLower(noun), stem)
-		}
-	}
-	return false
-}
-
-func (v heldValue) refersTo(target *instance, h handle) bool {
-	if h.generated {
-		return containsWhole(v.text, h.text)
-	}
-	// A name such as "app" may be anything, so the place must speak for it too.
-	if v.text != h.text || v.holder.schema.IsTags(v.path[:1]) {
-		return false
-	}
-	property := ""
-	for _, step := range v.path {
-		if !document.IsInteger(step) {
-			property = step
-		}
-	}
-	if len(v.path) == 1 && quirks.IsOwnName(v.holder.schema, property) {
-		return false
-	}
-	namesType := strings.Contains(strings.ToLower(property), strings.ToLower(target.schema.Noun()))
-	return namesType || slices.Contains(v.holder.Entry.Needs, target.templateName())
-}
-
-// containsWhole reports whether part is in text, and not as the start or the end of a longer name.
-func containsWhole(text, part string) bool {
-	for from := 0; ; {
-		i := strings.Index(text[from:], part)
-		if i < 0 {
-			return false
-		}
-		start := from + i
-		end := start + len(part)
-		startsWord := start == 0 || !isNameChar(rune(text[start-1]))
-		endsWord := end == len(text) || !isNameChar(rune(text[end]))
-		if startsWord && endsWord {
-			return true
-		}
-		from = start + 1
-	}
 }

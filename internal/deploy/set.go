@@ -49,6 +49,7 @@ func Join(members ...Planned) Set {
 	s.refuseDuplicates(resources)
 	s.refuseUnrecordable(resources)
 	s.protectOthersReferences(resources)
+	s.refuseMoves(resources)
 	return s
 }
 
@@ -105,34 +106,6 @@ func (s Set) refuseUnrecordable(resources []*instance) {
 	}
 }
 
-// protectOthersReferences refuses to delete what a resource of another file still has or refers to.
-func (s Set) protectOthersReferences(resources []*instance) {
-	others := map[*Deployment]*references{}
-	for i, r := range resources {
-		op := s.Changes.Operations[i]
-		madeAgain := op.Replacement != nil && op.Replacement.DeleteFirst
-		if op.Plan.Action != plan.ActionDelete || !r.exists() || madeAgain || r.d.tearsDown() {
-			continue
-		}
-		if others[r.d] == nil {
-			others[r.d] = s.referencesOutside(r.d, resources)
-		}
-		if refusal := r.checkUnreferenced(others[r.d]); refusal != nil {
-			s.refuse(refusal)
-		}
-	}
-}
-
-func (s Set) referencesOutside(d *Deployment, resources []*instance) *references {
-	refs := newReferences()
-	for i, r := range resources {
-		if p := s.Changes.Operations[i].Plan; r.d != d && p.Action != plan.ActionDelete {
-			refs.add(r, p.Changes)
-		}
-	}
-	return refs
-}
-
 // CheckOnlyCreates is the rule of create: what an earlier run made may stay, and nothing else is touched.
 func (s Set) CheckOnlyCreates() error {
 	var findings diag.List
@@ -150,7 +123,7 @@ func (s Set) CheckOnlyCreates() error {
 
 func (d *Deployment) whyNotCreate(op Operation) string {
 	switch {
-	case !op.Prior.exists():
+	case !op.Prior.exists() || op.Prior.Status() == Tainted: // the plan refuses that, and recalls the failure
 		return ""
 	case d.record.Entry(op.Name).Type == "" && op.Replacement == nil:
 		return "already exists"

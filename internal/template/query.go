@@ -59,6 +59,14 @@ func (q Query) ShortName() string {
 	return name
 }
 
+// Service is the one that keeps the value of a dynamic reference.
+func (q Query) Service() string {
+	if q.Kind == Secret {
+		return "secretsmanager"
+	}
+	return "ssm"
+}
+
 // IsSecure reports whether the value is a secret.
 func (q Query) IsSecure() bool { return q.Kind.IsSecure() }
 

@@ -36,6 +36,11 @@ Outputs: {Zone: {Value: !Select [0, !GetAZs ""]}, Image: {Value: !Ref Image}}`,
 Outputs:
   A: {Value: !ImportValue a}
   B: {Value: !GetStackOutput {StackName: b, OutputName: B, RoleArn: "arn:aws:iam::123456789012:role/r"}}`,
+	"group.yaml": `Resources:
+  Group: {Type: AWS::EC2::SecurityGroup, Properties: {GroupDescription: web}}
+  Self:
+    Type: AWS::EC2::SecurityGroupIngress
+    Properties: {GroupId: !GetAtt Group.GroupId, SourceSecurityGroupId: !GetAtt Group.GroupId, IpProtocol: "-1"}`,
 	"code/main.py": "pass",
 }
 
@@ -54,6 +59,9 @@ var policySteps = []struct{ policy, command, makes string }{
 	{"logs/loggroup --ops read", "get logs/loggroup app", "cloudformation:GetResource"},
 	{"logs/logstream --ops list", "list logs/logstream --details", "logs:DescribeLogGroups"},
 	{"logs/loggroup --ops list", "list logs/loggroup --regions all", "ec2:DescribeRegions"},
+	{"logs/loggroup --ops list", "export logs/loggroup", "cloudformation:DescribeStackResources"},
+	{"--ops create -f group.yaml", "apply -y -f group.yaml", "ec2:AuthorizeSecurityGroupIngress"},
+	{"ec2/securitygroup --ops list", "export ec2/securitygroup", "ec2:DescribeSecurityGroupRules"},
 	{"logs/loggroup --ops read", "wait logs/loggroup app --for LogGroupName=app", "cloudformation:GetResource"},
 	{"logs/loggroup --ops update", "update logs/loggroup app --set RetentionInDays=7 -y", "logs:PutRetentionPolicy"},
 	{"logs/loggroup --ops update", "update logs/loggroup - --set RetentionInDays=5 -y", "cloudformation:UpdateResource"},
@@ -150,7 +158,8 @@ func TestThePolicyAllowsEveryCallThatIsThenMade(t *testing.T) {
 		t.Fatal(err)
 	}
 	calls := &callLog{types: types}
-	account := httptest.NewServer(sandbox.New(sandbox.Options{OnCall: calls.onCall}))
+	siblings := []sandbox.Fault{{Kind: sandbox.Realistic, Type: "AWS::EC2::SecurityGroup*"}}
+	account := httptest.NewServer(sandbox.New(sandbox.Options{OnCall: calls.onCall, Faults: siblings}))
 	defer account.Close()
 	s3 := s3test.New(t)
 	s3.Intercept(calls.onS3)

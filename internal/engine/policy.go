@@ -6,6 +6,7 @@ import (
 
 	"ccctl/internal/artifact"
 	"ccctl/internal/catalog"
+	"ccctl/internal/export"
 	"ccctl/internal/fail"
 	"ccctl/internal/iampolicy"
 	"ccctl/internal/inventory"
@@ -48,7 +49,22 @@ func (e Engine) Policy(ctx context.Context, p Policy) (iampolicy.Document, error
 	if slices.ContainsFunc(types, fromSnapshot) {
 		e.Loader.Events.Notef("handlers may need more than the snapshot says; ccctl schema update brings today's permissions")
 	}
-	return iampolicy.For(iampolicy.Needs{Types: types, Operations: p.Operations, Parents: e.parents(), Other: other}), nil
+	return iampolicy.For(iampolicy.Needs{
+		Types: types, Operations: p.Operations, Parents: e.parents(), Spares: e.spareTypes(ctx, types), Other: other,
+	}), nil
+}
+
+// spareTypes leaves out a type that it cannot load, as export does.
+func (e Engine) spareTypes(ctx context.Context, types []*schema.Type) []*schema.Type {
+	var spares []*schema.Type
+	for _, t := range types {
+		for _, name := range export.SpareTypes(t.Name) {
+			if spare, err := e.Loader.Types.Get(ctx, name, catalog.Cached); err == nil {
+				spares = append(spares, spare)
+			}
+		}
+	}
+	return spares
 }
 
 // otherCalls allows the calls that go to services other than Cloud Control.

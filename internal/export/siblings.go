@@ -63,11 +63,29 @@ func sharedItemsInCycles(items []*item, visit func(*item, quirks.SharedList, *do
 func siblingTypesForCycles(items []*item) []string {
 	var types []string
 	sharedItemsInCycles(items, func(_ *item, shared quirks.SharedList, _ *document.Node) {
-		for _, rule := range shared.Siblings {
-			types = append(types, rule.From)
-		}
+		types = append(types, spareTypesOf(shared)...)
 	})
 	return diag.Distinct(types)
+}
+
+// SpareTypes are all that Result.Wanted may name for resources of a type.
+func SpareTypes(typeName string) []string {
+	var types []string
+	for _, shared := range quirks.SharedListsOf(typeName) {
+		types = append(types, spareTypesOf(shared)...)
+	}
+	return diag.Distinct(types)
+}
+
+// spareTypesOf leaves out a sibling that the list only names, as that is the other end of the cycle.
+func spareTypesOf(shared quirks.SharedList) []string {
+	var types []string
+	for _, rule := range shared.Siblings {
+		if len(rule.Key) > 0 {
+			types = append(types, rule.From)
+		}
+	}
+	return types
 }
 
 // sparesForCycles picks the spares that are such items, as is the rule by which a group lets in its own members.

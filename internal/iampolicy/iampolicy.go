@@ -31,6 +31,8 @@ type Needs struct {
 	Operations []schema.Operation
 	// Parents gives the types that a type is listed under.
 	Parents func(*schema.Type) []*schema.Type
+	// Spares are the other types that an export of Types may list.
+	Spares []*schema.Type
 	// Other are the calls to other services.
 	Other []Statement
 }
@@ -41,7 +43,8 @@ func For(needs Needs) Document {
 	doc := Document{Version: "2012-10-17"}
 	doc.add(Allow(cloudControl, "cloudformation:DescribeType"))
 	if slices.Contains(needs.Operations, schema.List) {
-		doc.add(Allow(cloudControl, "ec2:DescribeRegions")) // for --regions all
+		doc.add(Allow(cloudControl, "ec2:DescribeRegions"))                   // for --regions all
+		doc.add(Allow(cloudControl, "cloudformation:DescribeStackResources")) // for export
 	}
 	for _, t := range needs.Types {
 		called := handlersCalled(t, needs.Operations)
@@ -53,7 +56,12 @@ func For(needs Needs) Document {
 			continue
 		}
 		for _, parent := range needs.Parents(t) {
-			doc.addHandlers(parent, handlersCalled(parent, []schema.Operation{schema.List}))
+			doc.addListing(parent)
+		}
+	}
+	if slices.Contains(needs.Operations, schema.List) {
+		for _, spare := range needs.Spares {
+			doc.addListing(spare)
 		}
 	}
 	for _, s := range slices.Concat(stackCalls(needs.Types, needs.Operations), needs.Other) {
@@ -85,6 +93,10 @@ func (d *Document) addHandlers(t *schema.Type, handlers []schema.Operation) {
 		d.add(Allow(cloudControl, cloudControlActions(op)...))
 		d.add(Allow(sid(t), t.Handlers[op].Permissions...))
 	}
+}
+
+func (d *Document) addListing(t *schema.Type) {
+	d.addHandlers(t, handlersCalled(t, []schema.Operation{schema.List}))
 }
 
 func sid(t *schema.Type) string { return strings.ReplaceAll(t.Name, "::", "") }

@@ -26,6 +26,8 @@ func (it *item) conform() {
 	it.properties.Walk(func(p document.Path, n *document.Node) bool {
 		if n.Is(document.Unknown) {
 			it.parameters = append(it.parameters, slices.Clone(p))
+		} else if it.Type.WriteOnly.Covers(p) && !schema.PathSet(it.partial).Covers(p) {
+			it.partial = append(it.partial, slices.Clone(p))
 		}
 		return true
 	})

@@ -37,6 +37,8 @@ func (result *Result) explain(items []*item, opts Options) {
 		result.warnf("required values that cannot be exported are NoEcho parameters, which diff and apply need: %s",
 			strings.Join(names, ", "))
 	}
+	list(result.warnf, "no read shows what these hold, so complete them before an update or a copy",
+		func(it *item) []document.Path { return it.partial })
 	list(result.warnf, "left out, as they look like credentials (--show-secrets keeps those that AWS shows)",
 		func(it *item) []document.Path { return it.credentials })
 	list(result.warnf, "left out, as AWS returns them but its schema refuses them",
@@ -48,6 +50,7 @@ func (result *Result) explain(items []*item, opts Options) {
 	list(result.warnf, "these do not read back as they are written, so diff will show them", (*item).unsettled)
 	list(result.notef, "these name resources that are not in the template", (*item).outsideIDs)
 	result.noteWriteOnly(items)
+	result.warnOfUnread(items)
 	for _, it := range items {
 		for _, fault := range it.faults() {
 			result.warnf("%s needs an edit before it can be applied: %s", it.name, fault.Message)
@@ -108,4 +111,29 @@ func (result *Result) noteWriteOnly(items []*item) {
 		note += "\n" + name + ": " + strings.Join(diag.Distinct(byType[name]), ", ")
 	}
 	result.notef("%s", note)
+}
+
+func (result *Result) warnOfUnread(items []*item) {
+	var names []string
+	for _, it := range items {
+		if it.holdsOnlyIdentifier() {
+			names = append(names, it.name)
+		}
+	}
+	if len(names) > 0 {
+		result.warnf("only the identifier of these is known, as from a listing without --details: %s",
+			diag.Some(names, mostNamed))
+	}
+}
+
+// holdsOnlyIdentifier reports whether there is nothing else in a read that should have had more.
+func (r Resource) holdsOnlyIdentifier() bool {
+	isOther := func(name string) bool {
+		p := document.Path{name}
+		return !schema.PathSet(r.Type.Identifier).Overlaps(p) && !r.Type.WriteOnly.Covers(p)
+	}
+	isExpected := func(name string) bool {
+		return isOther(name) && (r.Type.Root().Requires(name) || r.Type.ReadOnly.Has(document.Path{name}))
+	}
+	return !slices.ContainsFunc(r.Read.Keys(), isOther) && slices.ContainsFunc(r.Type.Root().Names(), isExpected)
 }

@@ -53,7 +53,7 @@ type Exported struct {
 	Resource
 	Name  string
 	Needs []string
-	// Properties are the template's with their functions worked out. They are nil if that takes a parameter.
+	// Properties are the template's with their functions worked out. They are nil if some could not be read.
 	Properties *document.Node
 }
 
@@ -63,6 +63,8 @@ type item struct {
 	// properties hold no function. An Unknown stands for each of parameters.
 	properties *document.Node
 	parameters []document.Path
+	// partial are the required objects and lists that no read shows, of which parameters give only a part.
+	partial []document.Path
 	// refused and credentials are values that were left out, and writeOnly those that no read shows.
 	refused, credentials, writeOnly []document.Path
 
@@ -128,7 +130,7 @@ func (it *item) exported() Exported {
 	for _, need := range it.needs {
 		e.Needs = append(e.Needs, need.name)
 	}
-	if len(it.parameters) == 0 {
+	if len(it.parameters)+len(it.partial) == 0 {
 		e.Properties = it.properties
 	}
 	return e

@@ -204,3 +204,28 @@ func TestLogicalNamesDifferAndHoldOnlyLettersAndDigits(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAnObjectThatNoReadShowsIsNamedAndNotRecordedAsSent(t *testing.T) {
+	result := Build([]Resource{
+		live(t, "EC2::LaunchTemplate", "lt-1", "LaunchTemplateId: lt-1, LaunchTemplateName: web"),
+		live(t, "PCAConnectorAD::TemplateGroupAccessControlEntry", "S-1-5|t", "GroupDisplayName: ops"),
+	}, here)
+	wantAt(t, result, "WebLaunchTemplate.Properties.LaunchTemplateData",
+		"{ImageId: !Ref WebLaunchTemplateLaunchTemplateDataImageId}")
+	wantSaid(t, result, "or a copy: WebLaunchTemplate.LaunchTemplateData, ")
+	wantSaid(t, result, "Entry.AccessRights\n")
+	for _, r := range result.Resources {
+		if r.Properties != nil {
+			t.Errorf("%s would be recorded as sent with %s", r.Name, r.Properties.JSON())
+		}
+	}
+}
+
+func TestAListingWithoutDetailsIsWarnedOf(t *testing.T) {
+	result := Build([]Resource{
+		live(t, "S3::Bucket", "listed", "BucketName: listed"),
+		live(t, "S3::Bucket", "read", "BucketName: read, Arn: 'arn:aws:s3:::read'"),
+		live(t, "EC2::InternetGateway", "igw-1", "InternetGatewayId: igw-1"),
+	}, here)
+	wantSaid(t, result, "without --details: ListedBucket\n")
+}

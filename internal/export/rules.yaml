@@ -124,6 +124,14 @@ supplied:
     types: Lambda::Function
     at: Code
     members: S3Bucket S3Key
+  - why: A read shows none of a template's data, and nearly every one has an image.
+    types: EC2::LaunchTemplate
+    at: LaunchTemplateData
+    members: ImageId
+  - why: A read does not show the subject, and nearly every one has a common name.
+    types: ACMPCA::CertificateAuthority
+    at: Subject
+    members: CommonName
 
 # Types that must wait for others of the types `after` that refer to something which they refer to.
 dependsOn:

@@ -1,7 +1,9 @@
 #!/usr/bin/env bash
 # Times whole processes side by side, on loopback, and prints their ratios.
 # Needs hyperfine, jq, GNU time, aws and cfn-lint on PATH, and CCCTL_CORPUS.
+# An argument names an earlier ccctl binary, to be timed beside this one.
 set -euo pipefail
+earlier=${1:+$(realpath "$1")}
 cd "$(dirname "$0")/.."
 corpus=$(cd "${CCCTL_CORPUS:?name the folder that holds corpus/valid.jsonl}" && pwd)
 . scripts/offline.sh
@@ -35,6 +37,11 @@ median() {
   hyperfine -N --style none --warmup "$(($1 > 3 ? 2 : 0))" --runs "$1" --export-json times.json "${@:3}" "$2" 2>/dev/null
   jq -e '.results[0].median' times.json
 }
+# cpu RUNS COMMAND [HYPERFINE FLAGS] prints the mean of user and system seconds.
+cpu() {
+  median "$@" >/dev/null
+  jq -e '.results[0] | .user + .system' times.json
+}
 # row WORK OURS PEER THEIRS
 row() {
   awk -v work="$1" -v ours="$2" -v peer="$3" -v theirs="$4" 'BEGIN {
@@ -60,6 +67,32 @@ row "validate, 10,000 files" "$ours" "ccctl, 1,000 files" "$thousand"
 ours=$(median 300 "ccctl __complete get AWS::Kinesis")
 theirs=$(median 300 empty)
 row "complete a type name" "$ours" "an empty Go program" "$theirs"
+
+for rules in 50 500; do
+  jq -n --argjson rules $rules '{SampledRequestsEnabled: true, CloudWatchMetricsEnabled: true, MetricName: "m"} as $seen
+    | {Scope: "REGIONAL", DefaultAction: {Allow: {}}, VisibilityConfig: $seen, Rules: [range($rules)
+    | {Name: "r\(.)", Priority: ., Action: {Block: {}}, VisibilityConfig: $seen, Statement: {ByteMatchStatement:
+      {SerchString: "x", PositionalConstraint: "CONTAINS", FieldToMatch: {UriPath: {}},
+       TextTransformations: [{Priority: 0, Type: "NONE"}]}}}]}' >acl$rules.json
+done
+ours=$(cpu 10 "ccctl validate AWS::WAFv2::WebACL -f acl500.json" --ignore-failure)
+theirs=$(cpu 10 "ccctl validate AWS::WAFv2::WebACL -f acl50.json" --ignore-failure)
+row "validate, 500 wrong rules" "$ours" "50 wrong rules, CPU" "$theirs"
+
+# diff_cpu BINARY NAME applies 500 resources to a sandbox of their own, and times a diff of them.
+diff_cpu() {
+  export CCCTL_SANDBOX=1 CCCTL_SANDBOX_DIR=$scratch/$2 CCCTL_SANDBOX_DELAY=0s
+  "$1" apply -f large.json --name "$2" --yes -q >/dev/null 2>&1
+  cpu 10 "$1 diff -f large.json --name $2"
+}
+if [ -n "$earlier" ]; then
+  jq -n '{Resources: [range(250) | {"G\(.)": {Type: "AWS::Logs::LogGroup", Properties: {RetentionInDays: 7}},
+    "Q\(.)": {Type: "AWS::SQS::Queue", Properties: {Tags: [{Key: "logs", Value: {Ref: "G\(.)"}}]}}}] | add}' >large.json
+  row "diff, 500 resources, CPU" "$(diff_cpu ccctl now)" "the earlier ccctl" "$(diff_cpu "$earlier" earlier)"
+  for work in "get $type clickstream" "validate -f one.yaml" "__complete get AWS::Kinesis"; do
+    row "${work%% *}" "$(median 200 "ccctl $work")" "the earlier ccctl" "$(median 200 "$earlier $work")"
+  done
+fi
 
 cat >aws-create.sh <<'SCRIPT'
 token=$(aws cloudcontrol create-resource --type-name AWS::Logs::LogGroup --desired-state '{}' --query ProgressEvent.RequestToken --output text) &&

@@ -49,8 +49,16 @@ func schedule(ctx context.Context, n int, order Order, work func(int) error, end
 		err  error
 	}
 	results := make(chan result)
+	// Workers are reused, since growing a new goroutine's stack for each item costs a tenth of a plan.
+	items := make(chan int)
+	defer close(items)
+	worker := func() {
+		for i := range items {
+			results <- result{i, guard.Run(func() error { return work(i) })}
+		}
+	}
 	q := newQueue(n, order)
-	running, stopped := 0, false
+	running, workers, stopped := 0, 0, false
 	for {
 		for !stopped && ctx.Err() == nil && running < max(order.Limit, 1) {
 			if running == 0 {
@@ -61,7 +69,11 @@ func schedule(ctx context.Context, n int, order Order, work func(int) error, end
 				break
 			}
 			running++
-			go func() { results <- result{i, guard.Run(func() error { return work(i) })} }()
+			if running > workers {
+				workers++
+				go worker()
+			}
+			items <- i
 		}
 		if running == 0 {
 			return

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"sync"
 
 	"ccctl/internal/document"
 	"ccctl/internal/quirks"
@@ -10,11 +11,16 @@ import (
 
 // typeInfo is a type's schema with the entries of the data file that cover it.
 type typeInfo struct {
-	typ        *schema.Type
+	typ       *schema.Type
+	updatable bool // it has an update handler, or may have
+	typeRules
+}
+
+// typeRules is what the data file says of one type.
+type typeRules struct {
 	typeQuirks quirks.Entries
 	names      map[quirks.Rule]quirks.Patterns // the arguments of the naming rules
 	ownedTags  quirks.Patterns
-	updatable  bool // it has an update handler, or may have
 }
 
 // property is what the schema and the data file say about one path in a type.
@@ -48,24 +54,31 @@ type property struct {
 	items   *property
 }
 
-func rootOf(t *schema.Type) *property { return rootWith(t, quirks.All()) }
+// rulesByType spares each resource of a template the search through the data file.
+var rulesByType sync.Map
 
-func rootWith(t *schema.Type, entries quirks.Entries) *property {
-	entries = entries.For(t.Name)
-	info := &typeInfo{
-		typ:        t,
-		typeQuirks: entries,
-		names:      map[quirks.Rule]quirks.Patterns{},
-		ownedTags:  entries.Words(quirks.OwnedTags),
-		updatable:  !t.Lacks(schema.Update),
+func rootOf(t *schema.Type) *property {
+	rules, found := rulesByType.Load(t.Name)
+	if !found {
+		rules, _ = rulesByType.LoadOrStore(t.Name, rulesFor(t.Name, quirks.All()))
 	}
+	return rootWith(t, rules.(typeRules))
+}
+
+func rulesFor(typeName string, entries quirks.Entries) typeRules {
+	entries = entries.For(typeName)
+	rules := typeRules{entries, map[quirks.Rule]quirks.Patterns{}, entries.Words(quirks.OwnedTags)}
 	for _, e := range filter(entries, quirks.Entry.IsNaming) {
-		info.names[e.Rule] = append(info.names[e.Rule], e.Words()...)
+		rules.names[e.Rule] = append(rules.names[e.Rule], e.Words()...)
 	}
+	return rules
+}
+
+func rootWith(t *schema.Type, rules typeRules) *property {
 	return &property{
-		typeInfo:        info,
+		typeInfo:        &typeInfo{typ: t, updatable: !t.Lacks(schema.Update), typeRules: rules},
 		shape:           t.Root(),
-		quirks:          entries.At(nil),
+		quirks:          rules.typeQuirks.At(nil),
 		createOnlyBelow: len(t.CreateOnly) > 0,
 		writeOnlyBelow:  len(t.WriteOnly) > 0,
 	}

@@ -50,7 +50,7 @@ func TestFalseDifferences(t *testing.T) {
 			var differing []string
 			for _, r := range all {
 				in := r.input(load(r.TypeName))
-				if p := newPlanner(in, rootWith(in.Type, part.entries)).plan(); p.Action != ActionNone {
+				if p := newPlanner(in, rootWith(in.Type, rulesFor(in.Type.Name, part.entries))).plan(); p.Action != ActionNone {
 					differing = append(differing, fmt.Sprintf("\n  %s %.150s", r.TypeName, changesOf(p)))
 				}
 			}

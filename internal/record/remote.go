@@ -2,6 +2,7 @@ package record
 
 import (
 	"regexp"
+	"sync"
 
 	"ccctl/internal/fail"
 )
@@ -9,10 +10,12 @@ import (
 // Remote returns the store at a URL, and makes no call.
 type Remote func(url string) (Store, error)
 
-var urlScheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]+://|^[Ss]3:`)
+var urlScheme = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]+://|^[Ss]3:`)
+})
 
 // IsURL tells the address of a remote record from a path.
-func IsURL(pathOrURL string) bool { return urlScheme.MatchString(pathOrURL) }
+func IsURL(pathOrURL string) bool { return urlScheme().MatchString(pathOrURL) }
 
 // storeAt returns the store at a path or a URL. remote may be nil where only files are to be used.
 func storeAt(pathOrURL string, remote Remote) (Store, error) {

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"regexp"
 	"strings"
+	"sync"
 
 	"ccctl/internal/cloud"
 	"ccctl/internal/fail"
@@ -45,11 +46,13 @@ var (
 	_ record.RemoteStore  = (*Store)(nil)
 )
 
-var urlPattern = regexp.MustCompile(`^[Ss]3://([A-Za-z0-9][A-Za-z0-9._-]{1,254})/([^\pC]+)$`)
+var urlPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[Ss]3://([A-Za-z0-9][A-Za-z0-9._-]{1,254})/([^\pC]+)$`)
+})
 
 // ParseURL reads s3://BUCKET/KEY. As in the AWS CLI, the key is taken as it is written.
 func ParseURL(url string) (bucket, key string, err error) {
-	parts := urlPattern.FindStringSubmatch(url)
+	parts := urlPattern().FindStringSubmatch(url)
 	if parts == nil || strings.HasSuffix(url, "/") {
 		return "", "", fail.Invalidf("%q is not the address of a record in S3", url).
 			WithHint("write it as s3://BUCKET/KEY, such as s3://my-bucket/web/prod.json")

@@ -32,6 +32,8 @@ type Options struct {
 	Goal       source.Goal
 	// OneOfSeveral means that the command has other files too, so messages must say which is meant.
 	OneOfSeveral bool
+	// SetItems is shared by those files, and is otherwise nil.
+	SetItems *SetItems
 
 	// Adopt maps names to identifiers, or to "" for the one that the file determines.
 	Adopt  map[string]string
@@ -100,6 +102,7 @@ func Open(
 				"so give each one this time", last.Location())
 		}
 	}
+	opts.SetItems.load()
 	loader.AllowStacks = opts.AllowStacks
 	draft, err := loader.Draft(ctx, file, opts.Parameters, opts.Goal)
 	if err != nil {

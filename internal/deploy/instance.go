@@ -107,6 +107,7 @@ func (r *instance) markLive() {
 	if r.Entry.Pending != nil {
 		sent = append(sent, lastapplied.Unmask(r.Entry.Pending.Sent.Properties))
 	}
+	sent = append(sent, r.secretsOfOtherFiles()...)
 	r.Live = secret.MarkLive(r.schema, r.Live, sent, r.d.secrets())
 	r.d.events(event.Secrets(r.Live.Secrets()))
 }

@@ -34,24 +34,20 @@ func findSiblings(recorded []*instance, refreshed Refreshed) siblings {
 }
 
 func addsToOthers(typeName string) bool {
-	return slices.ContainsFunc(quirks.SharedLists(), func(shared quirks.SharedList) bool {
-		return slices.ContainsFunc(shared.Siblings, func(s quirks.Sibling) bool { return s.From == typeName })
-	})
+	for range quirks.SiblingRules(typeName) {
+		return true
+	}
+	return false
 }
 
 // add notes each item that r has put in another resource's list, or that the file wants it to.
 func (s siblings) add(r *instance) {
 	r = r.held()
-	for _, shared := range quirks.SharedLists() {
-		for _, rule := range shared.Siblings {
-			if rule.From != r.schema.Name {
-				continue
-			}
-			for _, properties := range r.versions(rule) {
-				wanted := properties == r.desired.Properties
-				for _, item := range rule.Items(properties, r.Live) {
-					s.put(shared, rule.Parents(properties), plan.Sibling{Name: r.name, Item: item, Wanted: wanted})
-				}
+	for shared, rule := range quirks.SiblingRules(r.schema.Name) {
+		for _, properties := range r.versions(rule) {
+			wanted := properties == r.desired.Properties
+			for _, item := range rule.Items(properties, r.Live) {
+				s.put(shared, rule.Parents(properties), plan.Sibling{Name: r.name, Item: item, Wanted: wanted})
 			}
 		}
 	}
@@ -86,17 +82,29 @@ func (r *instance) sharedLists() plan.SharedLists {
 	for _, shared := range quirks.SharedListsOf(r.schema.Name) {
 		lists[shared.List] = r.d.siblings.of(r, shared.List)
 	}
+	for _, item := range r.itemsOfOtherFiles() {
+		lists[item.list] = append(lists[item.list], item.siblings...)
+	}
 	return lists
 }
 
-// of gives the siblings in one list of r. They name it by its identifier or by its Ref, which may differ.
+// of gives the siblings in one list of r.
 func (s siblings) of(r *instance, list string) []plan.Sibling {
-	found := s[resourceKey{r.schema.Name, r.Identifier}][list]
-	ref, known := quirks.RefOf(r.schema, r.desired.Properties).Value(r.Identifier, r.Live)
-	if known && ref != r.Identifier {
-		found = slices.Concat(found, s[resourceKey{r.schema.Name, ref}][list])
+	var found []plan.Sibling
+	for _, key := range r.parentKeys() {
+		found = append(found, s[key][list]...)
 	}
 	return found
+}
+
+// parentKeys are those by which siblings name r: its identifier and its Ref, which may differ.
+func (r *instance) parentKeys() []resourceKey {
+	keys := []resourceKey{{r.schema.Name, r.Identifier}}
+	ref, known := quirks.RefOf(r.schema, r.desired.Properties).Value(r.Identifier, r.Live)
+	if known && ref != r.Identifier {
+		keys = append(keys, resourceKey{r.schema.Name, ref})
+	}
+	return keys
 }
 
 // addedBySiblings picks the items of a read that the deployment's other resources put there.

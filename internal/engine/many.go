@@ -42,6 +42,7 @@ func optionsForEach(files []source.File, opts deploy.Options) []deploy.Options {
 	hasTemplate := slices.ContainsFunc(files, func(f source.File) bool { return f.Template != nil })
 	opts.OneOfSeveral = len(files) > 1
 	opts.Location.Folders = &record.Folders{}
+	opts.SetItems = deploy.NewSetItems(files, opts.Location)
 	for _, file := range files {
 		opts.Parameters.Shared = append(opts.Parameters.Shared, file.Template.Get("Parameters").Keys()...)
 	}

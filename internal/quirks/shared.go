@@ -3,6 +3,7 @@ package quirks
 import (
 	"cmp"
 	_ "embed"
+	"iter"
 	"slices"
 	"sync"
 
@@ -46,6 +47,19 @@ func SharedListsOf(typeName string) []SharedList {
 		}
 	}
 	return lists
+}
+
+// SiblingRules yields each way in which a type adds to a shared list.
+func SiblingRules(typeName string) iter.Seq2[SharedList, Sibling] {
+	return func(yield func(SharedList, Sibling) bool) {
+		for _, list := range SharedLists() {
+			for _, rule := range list.Siblings {
+				if rule.From == typeName && !yield(list, rule) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Parents lists the identifiers of the resources that one with those properties adds to.

@@ -37,7 +37,8 @@ func (c *Client) StackFailures(ctx context.Context, stackID string) ([]StackFail
 			}
 			failed := strings.HasSuffix(status, "_FAILED") || strings.HasSuffix(status, "ROLLBACK_IN_PROGRESS")
 			if failed && reason != "" && !strings.HasSuffix(reason, " cancelled") {
-				failures = slices.Insert(failures, 0, StackFailure{aws.ToString(event.LogicalResourceId), status, reason})
+				failure := StackFailure{aws.ToString(event.LogicalResourceId), status, reason}
+				failures = slices.Insert(failures, 0, failure)
 			}
 		}
 	}

@@ -27,7 +27,7 @@ func (r *instance) planNested(in plan.Input) (*plan.Plan, []record.Respelling) {
 	}
 	p, respellings := r.history().Plan(in)
 	if p.Action != plan.ActionNone && in.Desired.Get(stack.Body).IsSensitive() {
-		p.Warnings = append(p.Warnings, "anyone who may read its template can read the secret in it; pass that as a NoEcho parameter")
+		p.Warnings = append(p.Warnings, "a secret in its template can be read there; pass it as a NoEcho parameter")
 	}
 	if p.Action != plan.ActionUpdate {
 		return p, respellings
@@ -83,7 +83,8 @@ func (r *instance) planHeld(in plan.Input) *plan.Plan {
 	if len(missing) > 0 {
 		p.Notes = append(p.Notes, "its stack gains an output for "+diag.Join(missing, "and"))
 	}
-	if slices.ContainsFunc(in.Ignore, func(s document.Selector) bool { return assign.Find(shown.Type, shown.Desired, s) != nil }) {
+	selects := func(s document.Selector) bool { return assign.Find(shown.Type, shown.Desired, s) != nil }
+	if slices.ContainsFunc(in.Ignore, selects) {
 		p.Warnings = append(p.Warnings, "--ignore does not reach it, as its stack is sent whole")
 	}
 	return p
@@ -135,7 +136,7 @@ func (r *draft) heldEditForces() bool {
 	})
 }
 
-// checkStackUpdate refuses an update in which CloudFormation may itself replace the held resource, unless that is allowed.
+// checkStackUpdate refuses an update in which CloudFormation may replace the resource, unless that is allowed.
 func (r *draft) checkStackUpdate() *fail.Error {
 	var labels []string
 	for _, c := range r.plan.Changes {
@@ -169,7 +170,7 @@ func (r *instance) checkHolds(name string) *fail.Error {
 	}
 	return fail.Errorf(fail.NotAllowed, "%s: the stack %s does not hold one %s and nothing else",
 		name, r.Identifier, r.schema.Holds.Name).
-		WithHint("only a stack that ccctl made can be adopted; leave one that was changed by hand with --forget %s", name)
+		WithHint("adopt only a stack that ccctl made; leave one that was changed by hand with --forget %s", name)
 }
 
 // oldStackGoesFirst is true unless an edit shows that the new resource is another than the old.
@@ -197,7 +198,8 @@ func (r *draft) explainStack() {
 	shown.Notes = append(shown.Notes, "a CloudFormation stack holds it, so drift in it cannot be seen")
 	for _, a := range r.desired.Held.Attributes {
 		if r.writes() && quirks.Credentials(r.schema.Holds.Name).Match(a.Name) {
-			shown.Warnings = append(shown.Warnings, a.Name+" is an output of its stack, which anyone who may describe that can read")
+			warning := a.Name + " is an output of its stack, which anyone who may describe that can read"
+			shown.Warnings = append(shown.Warnings, warning)
 		}
 	}
 }

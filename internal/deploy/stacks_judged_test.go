@@ -26,7 +26,8 @@ func generatedStacks(t *testing.T, zone, role string) map[string]*document.Node 
 	w := enginetest.New(t, sandbox.Options{})
 	w.Args.AllowStacks = true
 	w.Args.Parameters.Values = []string{"Zone=" + zone, "Role=" + role, "Long=" + strings.Repeat("x", 3000)}
-	w.Apply(testenv.File(t, "testdata/held.yaml"), "Policy:create Record:create Project:create Logging:create Custom:create")
+	w.Apply(testenv.File(t, "testdata/held.yaml"),
+		"Policy:create Record:create Project:create Logging:create Custom:create")
 	stacks := map[string]*document.Node{}
 	for _, write := range w.Writes() {
 		sent := testenv.Doc(t, strings.TrimPrefix(write, "CreateResource "))
@@ -62,7 +63,8 @@ func TestCfnLintAcceptsTheGeneratedStacks(t *testing.T) {
 func deployToMoto(t *testing.T, url string, properties *document.Node) map[string]string {
 	t.Helper()
 	api := cloudformation.New(cloudformation.Options{
-		Region: enginetest.Region, BaseEndpoint: &url, Credentials: credentials.NewStaticCredentialsProvider("a", "b", ""),
+		Region: enginetest.Region, BaseEndpoint: &url,
+		Credentials: credentials.NewStaticCredentialsProvider("a", "b", ""),
 	})
 	in := &cloudformation.CreateStackInput{
 		StackName: &properties.Get(stack.Name).Text, TemplateBody: aws.String(properties.Get(stack.Body).JSON()),
@@ -102,7 +104,8 @@ TemplateBody:
 		t.Errorf("the policy's outputs are %v", got)
 	}
 	// A record's Ref is its name, which here went in as a NoEcho parameter.
-	if got := deployToMoto(t, url, stacks["Record"]); strings.TrimSuffix(got[stack.RefOutput], ".") != "hidden.example.com" {
+	got := deployToMoto(t, url, stacks["Record"])
+	if strings.TrimSuffix(got[stack.RefOutput], ".") != "hidden.example.com" {
 		t.Errorf("the record's outputs are %v", got)
 	}
 }

@@ -15,7 +15,8 @@ const gadgetSchema = `{
   "typeName": "Test::Shop::Gadget",
   "properties": {
     "Id": {"type": "string"}, "Arn": {"type": "string"}, "Ports": {"type": "array", "items": {"type": "string"}},
-    "Note": {"type": "string"}, "Zone": {"type": "string"}, "Size": {"type": "integer"}, "GadgetName": {"type": "string"}
+    "Note": {"type": "string"}, "Zone": {"type": "string"}, "Size": {"type": "integer"},
+    "GadgetName": {"type": "string"}
   },
   "additionalProperties": false,
   "primaryIdentifier": ["/properties/Id"],
@@ -85,7 +86,8 @@ func TestASecretGoesIntoAStackAsAParameter(t *testing.T) {
 		w.Args.AllowReplace = true
 		w.Apply(gadget("", "Note: !Ref Secret, Size: 1"), "G:update")
 		w.WantWrites("second-secret") // the read has only asterisks
-		if stored := w.Resources(stack.TypeName)[0].Properties.JSON() + w.RecordText(); strings.Contains(stored, "-secret") {
+		stored := w.Resources(stack.TypeName)[0].Properties.JSON() + w.RecordText()
+		if strings.Contains(stored, "-secret") {
 			t.Errorf("a secret is in %s", stored)
 		}
 	})
@@ -249,14 +251,16 @@ func TestACustomAttributeIsAListWhereOneIsWanted(t *testing.T) {
 	withStacks(t, func(w *enginetest.World) {
 		const custom = "  C: {Type: Custom::Any, Properties: {ServiceToken: t}}\n"
 		w.Apply(things("A: {Note: !Select [0, !GetAtt C.Ids], Parent: !GetAtt C.One}")+custom, "A:create C:create")
-		w.WantWrites(`"Ids":{"Value":{"Fn::Join":[",",{"Fn::GetAtt":["C","Ids"]}]}},"One":{"Value":{"Fn::GetAtt"`, "Note")
+		w.WantWrites(`"Ids":{"Value":{"Fn::Join":[",",{"Fn::GetAtt":["C","Ids"]}]}},"One":{"Value":{"Fn::GetAtt"`,
+			"Note")
 	})
 }
 
 func TestARotatedSecretReachesAStackWithTheNextUpdate(t *testing.T) {
 	withStacks(t, func(w *enginetest.World) {
 		const reference = `"{{resolve:secretsmanager:db}}"`
-		nested := "  N: {Type: " + stack.TypeName + ", Properties: {TemplateURL: 'https://a/b', Parameters: {P: " + reference + "}}}\n"
+		nested := "  N: {Type: " + stack.TypeName +
+			", Properties: {TemplateURL: 'https://a/b', Parameters: {P: " + reference + "}}}\n"
 		setSecret(w, "first-value")
 		w.Apply(gadget("", "Zone: "+reference)+nested, "G:create N:create")
 		setSecret(w, "second-value")

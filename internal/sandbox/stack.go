@@ -112,9 +112,9 @@ func (w *submission) rollsBackOn(f *Fault) bool {
 
 // rollBack fails the request as the handler does, with the reason only in the stack's events.
 func (w *submission) rollBack(resource, reason string) {
+	typeName := w.properties().Find(document.Path{"TemplateBody", "Resources", resource, "Type"}).Scalar()
 	failure := stackEvent{
-		LogicalID: resource, Status: w.Operation + "_FAILED", Reason: reason,
-		Type: cmp.Or(w.properties().Find(document.Path{"TemplateBody", "Resources", resource, "Type"}).Scalar(), stackType),
+		LogicalID: resource, Type: cmp.Or(typeName, stackType), Status: w.Operation + "_FAILED", Reason: reason,
 	}
 	status := map[string]string{OpCreate: rollbackComplete, OpUpdate: updateRollbackComplete, OpDelete: deleteFailed}
 	if w.current == nil {
@@ -124,7 +124,8 @@ func (w *submission) rollBack(resource, reason string) {
 		w.Result = &storedResource{Properties: w.current.Properties.Clone()}
 	}
 	w.settleStack(status[w.call.Operation], failure)
-	w.fail(notStabilized, fmt.Sprintf("Resource of type '%s' with identifier '%s' did not stabilize.", w.Type, w.Identifier))
+	const message = "Resource of type '%s' with identifier '%s' did not stabilize."
+	w.fail(notStabilized, fmt.Sprintf(message, w.Type, w.Identifier))
 }
 
 // settleStack gives the stack its last status, and the events that led there.
@@ -138,9 +139,9 @@ func (w *submission) settleStack(status string, between ...stackEvent) {
 		stack.Set("LastUpdateTime", document.NewString(w.Started.Format(time.RFC3339)))
 		w.Result.Events = w.current.Events
 	}
-	own := func(status, reason string) []stackEvent {
-		name := stack.Get("StackName").Scalar()
-		return []stackEvent{{LogicalID: name, PhysicalID: w.Identifier, Type: stackType, Status: status, Reason: reason}}
-	}
-	w.Result.addEvents(w.Started, slices.Concat(own(w.Operation+"_IN_PROGRESS", "User Initiated"), between, own(status, "")))
+	first := stackEvent{LogicalID: stack.Get("StackName").Scalar(), PhysicalID: w.Identifier, Type: stackType}
+	last := first
+	first.Status, first.Reason = w.Operation+"_IN_PROGRESS", "User Initiated"
+	last.Status = status
+	w.Result.addEvents(w.Started, slices.Concat([]stackEvent{first}, between, []stackEvent{last}))
 }

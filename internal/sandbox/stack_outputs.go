@@ -56,7 +56,8 @@ func (v stackValues) value(n *document.Node, name string) *document.Node {
 	case function == "Fn::GetAtt":
 		return v.named(cmp.Or(arg.Scalar(), strings.Join(arg.Texts(), ".")))
 	case function == "Fn::Sub" && arg.IsScalar():
-		return document.NewString(regexp.MustCompile(`\$\{[^!}]+\}`).ReplaceAllStringFunc(arg.Text, func(variable string) string {
+		variables := regexp.MustCompile(`\$\{[^!}]+\}`)
+		return document.NewString(variables.ReplaceAllStringFunc(arg.Text, func(variable string) string {
 			return v.text(v.named(strings.Trim(variable, "${}")), name)
 		}))
 	case function == "Fn::Join" && len(arg.Items) == 2:
@@ -131,7 +132,8 @@ func (v stackValues) madeUp(logicalID, attribute string) *document.Node {
 	doc := document.NewObject()
 	doc.Set("typeName", document.NewString("AWS::CloudFormation::CustomResource"))
 	doc.SetAt(document.Path{"properties", attribute, "type"}, document.NewString("string"))
-	doc.Set("readOnlyProperties", document.NewList(document.NewString("/properties"+document.Path{attribute}.Pointer())))
+	pointer := document.Path{"properties", attribute}.Pointer()
+	doc.Set("readOnlyProperties", document.NewList(document.NewString(pointer)))
 	t, _ := schema.Parse(doc.JSON(), schema.Snapshot) // it has all that Parse asks for
 	properties := document.NewObject()
 	invent.New(t).Complete(properties, v.options(logicalID+attribute))

@@ -34,7 +34,8 @@ func TestSecretsStayOutOfTheTemplateAndComeBackWhole(t *testing.T) {
 	}
 	properties.Delete("Gone")
 	contents, _ := stack.Unwrap(wrapped)
-	if !document.Equal(contents.Properties, properties) || !document.Equal(contents.Properties.Masked(), properties.Masked()) {
+	sameMarks := document.Equal(contents.Properties.Masked(), properties.Masked())
+	if !document.Equal(contents.Properties, properties) || !sameMarks {
 		t.Errorf("it comes back as %s", contents.Properties.Masked().JSON())
 	}
 }

@@ -30,10 +30,22 @@ func (e *env) connect() (*cloud.Client, error) {
 		opts.Transport = server.Transport()
 	}
 	client, err := cloud.Connect(e.ctx, opts)
-	if err == nil && e.flags.sandbox {
-		err = sandbox.CheckRegion(client.Region())
+	if err != nil {
+		return nil, err
 	}
-	return client, err
+	return client, e.checkRegion(client.Region())
+}
+
+// checkRegion refuses a name that cannot be a region's, or that the sandbox does not have.
+func (e *env) checkRegion(name string) error {
+	if !e.flags.sandbox {
+		return cloud.CheckRegion(name)
+	}
+	dir, err := sandboxDir()
+	if err != nil {
+		return err
+	}
+	return sandbox.New(sandbox.Options{Dir: dir}).CheckRegion(name)
 }
 
 func (e *env) resourceClient() (*resource.Client, error) {

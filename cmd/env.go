@@ -79,7 +79,7 @@ func (e *env) engine(typeArg string) (engine.Engine, error) {
 	if e.flags.noValidate {
 		loader.Freshness = catalog.CurrentOrBlank
 	}
-	eng := engine.Engine{Loader: loader, Connect: e.resources, Sandbox: e.flags.sandbox}
+	eng := engine.Engine{Loader: loader, Connect: e.resources, Sandbox: e.flags.sandbox, CheckRegion: e.checkRegion}
 	if err != nil || e.flags.s3Bucket == "" {
 		return eng, err
 	}

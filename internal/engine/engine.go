@@ -18,6 +18,8 @@ type Engine struct {
 	// Connect is called only when AWS is needed, so that faults in the input come first.
 	Connect resource.Connector
 	Sandbox bool
+	// CheckRegion judges a region's name. Nil stands for cloud.CheckRegion.
+	CheckRegion func(name string) error
 }
 
 // Apply is the arguments of apply.

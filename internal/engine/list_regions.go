@@ -10,7 +10,6 @@ import (
 	"ccctl/internal/fail"
 	"ccctl/internal/inventory"
 	"ccctl/internal/locate"
-	"ccctl/internal/sandbox"
 )
 
 // AllRegions is the word of --regions for the account's enabled regions.
@@ -19,8 +18,8 @@ const AllRegions = "all"
 // checkRegions reads the words of --regions.
 func (e Engine) checkRegions(words []string) ([]string, error) {
 	check := cloud.CheckRegion
-	if e.Sandbox {
-		check = sandbox.CheckRegion
+	if e.CheckRegion != nil {
+		check = e.CheckRegion
 	}
 	var regions []string
 	for _, word := range words {

@@ -49,7 +49,7 @@ func lookups() map[string]lookup {
 		OpParameter:  {ssmService, getParameter},
 		OpSecret:     {secretsService, getSecretValue},
 		OpZones:      {ec2Service, describeZones},
-		OpRegions:    {ec2Service, describeRegions},
+		OpRegions:    {service: ec2Service}, // answered outside any one region's transaction
 		OpSubnets:    {ec2Service, describeSubnets},
 		OpExports:    {cloudFormationService, listExports},
 		OpStacks:     {cloudFormationService, describeStacks},

@@ -17,12 +17,32 @@ func Regions() []string {
 		mx-central-1 sa-east-1 us-east-1 us-east-2 us-gov-east-1 us-gov-west-1 us-west-1 us-west-2`)
 }
 
-// isRegion also keeps a region safe to use as a file name.
-func isRegion(name string) bool { return slices.Contains(Regions(), name) }
+// hasRegion also keeps a region safe to use as a file name. Earlier releases took any name,
+// so one that is not AWS's works for as long as the state holds something in it.
+func (s *Server) hasRegion(name string) bool {
+	return slices.Contains(Regions(), name) || slices.Contains(s.store.Regions(), name) && s.holdsAnything(name)
+}
+
+// holdsAnything looks inside a region's state, since a mere read under a misspelt name left a file too.
+func (s *Server) holdsAnything(region string) bool {
+	found := false
+	err := s.transact(region, func(st *state) error {
+		for _, table := range st.tx.Tables() {
+			if table == requestsTable || strings.HasPrefix(table, resourcesPrefix) {
+				st.tx.Scan(table, "", func(string, []byte) bool {
+					found = true
+					return false
+				})
+			}
+		}
+		return nil
+	})
+	return found || err != nil // the call itself will say that the state is damaged
+}
 
 // CheckRegion refuses a region that the sandbox does not have, where a slip would look like an empty account.
-func CheckRegion(name string) error {
-	if isRegion(name) {
+func (s *Server) CheckRegion(name string) error {
+	if s.hasRegion(name) {
 		return nil
 	}
 	err := fail.Invalidf("%q is not a region", name)
@@ -33,7 +53,7 @@ func CheckRegion(name string) error {
 }
 
 // describeRegions has every region of the caller's partition enabled.
-func describeRegions(_ *state, c *Call) (any, error) {
+func (s *Server) describeRegions(c *Call) any {
 	type region struct {
 		Name     string `xml:"regionName"`
 		Endpoint string `xml:"regionEndpoint"`
@@ -41,10 +61,10 @@ func describeRegions(_ *state, c *Call) (any, error) {
 	var out struct {
 		Regions []region `xml:"regionInfo>item"`
 	}
-	for _, name := range Regions() {
-		if partition(name) == partition(c.Region) {
+	for _, name := range diag.Distinct(append(Regions(), s.store.Regions()...)) {
+		if partition(name) == partition(c.Region) && s.hasRegion(name) {
 			out.Regions = append(out.Regions, region{name, "ec2." + name + ".amazonaws.com"})
 		}
 	}
-	return out, nil
+	return out
 }

@@ -20,7 +20,7 @@ type Resource struct {
 // exists is replaced. A resource with an Identifier is stored as given, less its
 // write-only values. One without gets generated values as in a create.
 func (s *Server) Seed(region string, resources ...Resource) error {
-	if err := CheckRegion(region); err != nil {
+	if err := s.CheckRegion(region); err != nil {
 		return err
 	}
 	return s.transact(region, func(st *state) error {
@@ -60,7 +60,7 @@ func (s *Server) Seed(region string, resources ...Resource) error {
 // Resources returns what a region holds of one type, by identifier. It is not a
 // call: it is not counted, and no fault or hook applies.
 func (s *Server) Resources(region, typeName string) (all []Resource, err error) {
-	if err := CheckRegion(region); err != nil {
+	if err := s.CheckRegion(region); err != nil {
 		return nil, err
 	}
 	err = s.transact(region, func(st *state) error {

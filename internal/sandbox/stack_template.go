@@ -18,7 +18,7 @@ const (
 // keepTemplate remembers an uploaded object if it is a template, for a stack whose TemplateURL ends in its name.
 func (s *Server) keepTemplate(region, key string, data []byte) error {
 	docs, _ := document.Parse("", data) // most uploads are archives
-	if len(docs) != 1 || docs[0].Get("Resources") == nil || !isRegion(region) {
+	if len(docs) != 1 || docs[0].Get("Resources") == nil || !s.hasRegion(region) {
 		return nil
 	}
 	return s.transact(region, func(st *state) error {

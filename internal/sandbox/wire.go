@@ -81,7 +81,7 @@ func (s *Server) handle(r *http.Request) (out reply, err error) {
 	if isUpload(r) {
 		return s.acceptUpload(r)
 	}
-	c, err := readCall(r)
+	c, err := s.readCall(r)
 	if err == nil {
 		err = guard.Run(func() (err error) {
 			out, err = s.serve(r.Context(), c)
@@ -152,6 +152,8 @@ func (s *Server) dispatch(c *Call) (any, error) {
 		return s.describeType(c)
 	case OpIdentity:
 		return callerIdentity(c), nil
+	case OpRegions:
+		return s.describeRegions(c), nil
 	}
 	return s.answerLookup(c)
 }
@@ -182,7 +184,7 @@ func encode(c *Call, result any, err error) reply {
 }
 
 // readCall returns a Call even with an error, so that the error can be encoded.
-func readCall(r *http.Request) (*Call, error) {
+func (s *Server) readCall(r *http.Request) (*Call, error) {
 	target := r.Header.Get("X-Amz-Target")
 	c := &Call{Region: signedRegion(r), query: target == ""}
 	var body []byte
@@ -199,7 +201,7 @@ func readCall(r *http.Request) (*Call, error) {
 		return c, &apiError{
 			"RequestEntityTooLargeException", "The request body is too large", http.StatusRequestEntityTooLarge,
 		}
-	case !isRegion(c.Region):
+	case !s.hasRegion(c.Region):
 		return c, exception("InvalidSignatureException",
 			"Credential should be scoped to a valid region, not %q.", c.Region)
 	case c.query:

@@ -59,6 +59,22 @@ func (d *disk) Update(region string, change func(Tx) error) error {
 	})
 }
 
+func (d *disk) Regions() []string {
+	regions, _ := regionsIn(d.dir) // Update says what is wrong with the folder
+	return regions
+}
+
+func regionsIn(dir string) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	var regions []string
+	for _, entry := range entries {
+		if region, isState := strings.CutSuffix(entry.Name(), suffix); isState && !entry.IsDir() {
+			regions = append(regions, region)
+		}
+	}
+	return regions, err
+}
+
 // withLock waits for the folder's lock. bbolt has its own, but polls for it.
 func withLock(dir string, run func() error) error {
 	lock := flock.New(filepath.Join(dir, lockName))
@@ -144,17 +160,15 @@ func Reset(dir string, regions ...string) (removed []string, err error) {
 		return nil, nil
 	}
 	err = withLock(dir, func() error {
-		entries, err := os.ReadDir(dir)
+		stored, err := regionsIn(dir)
 		if err != nil {
 			return err
 		}
-		for _, entry := range entries {
-			region, isState := strings.CutSuffix(entry.Name(), suffix)
-			wanted := len(regions) == 0 || slices.Contains(regions, region)
-			if !isState || entry.IsDir() || !wanted {
+		for _, region := range stored {
+			if len(regions) > 0 && !slices.Contains(regions, region) {
 				continue
 			}
-			if err := os.Remove(filepath.Join(dir, entry.Name())); err != nil {
+			if err := os.Remove(filepath.Join(dir, region+suffix)); err != nil {
 				return err
 			}
 			removed = append(removed, region)

@@ -13,6 +13,8 @@ type Store interface {
 	// Update runs change on a region's tables. An error from change is returned,
 	// and what it had written is then undefined in memory and dropped on disk.
 	Update(region string, change func(Tx) error) error
+	// Regions lists, in order, the regions that have had a transaction.
+	Regions() []string
 }
 
 // Tx is a region's tables for the length of one transaction.
@@ -43,6 +45,12 @@ func (m *memory) Update(region string, change func(Tx) error) error {
 		m.regions[region] = tables{}
 	}
 	return change(m.regions[region])
+}
+
+func (m *memory) Regions() []string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Sorted(maps.Keys(m.regions))
 }
 
 type tables map[string]*table

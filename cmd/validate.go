@@ -3,13 +3,11 @@ package cmd
 import (
 	"errors"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"ccctl/internal/catalog"
-	"ccctl/internal/diag"
 	"ccctl/internal/fail"
 	"ccctl/internal/render"
 	"ccctl/internal/source"
@@ -61,19 +59,15 @@ func runValidate(e *env, args []string, opts validateOptions) error {
 	if err != nil {
 		return err
 	}
-	files, err := loader.ExpandFolders(e.ctx, paths)
+	byFile, err := loader.Validate(e.ctx, paths)
 	if err != nil {
 		return err
 	}
-	files = diag.DistinctBy(files, filepath.Clean)
-	findings, err := loader.Validate(e.ctx, files)
-	if err != nil {
-		return err
-	}
+	findings := slices.Concat(byFile...)
 	if err := e.out.PrintFindings(findings, currentVersion()); err != nil {
 		return err
 	}
-	e.out.FindingsSummary(findings, len(files))
+	e.out.FindingsSummary(findings, len(byFile))
 	warningsFail := opts.strict && len(findings) > 0
 	if findings.Err() != nil || warningsFail {
 		return fail.Reported(fail.Invalid)

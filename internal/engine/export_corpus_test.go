@@ -3,6 +3,7 @@ package engine_test
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
@@ -32,7 +33,8 @@ func TestRecordedReadsExportToTemplatesWithNoDifference(t *testing.T) {
 			w := exportRecorded(t, types[recorded.TypeName], recorded)
 			eng, _ := w.Command("")
 			eng.Loader.Freshness = catalog.Cached
-			findings, err := eng.Loader.Validate(t.Context(), []string{w.Args.Location.File})
+			byFile, err := eng.Loader.Validate(t.Context(), []string{w.Args.Location.File})
+			findings := slices.Concat(byFile...)
 			w.Must(err)
 			if findings.Err() != nil {
 				t.Logf("does not validate: %v", findings)

@@ -19,14 +19,14 @@ func (e Engine) loadAll(ctx context.Context, paths []string) ([]source.File, err
 	if slices.Contains(paths, "") { // as an unset variable gives
 		return nil, fail.Invalidf("the value of -f is empty")
 	}
-	paths, err := e.Loader.ExpandFolders(ctx, paths)
+	parsed, err := e.Loader.ParseAll(ctx, paths)
 	if err != nil {
 		return nil, err
 	}
 	var files []source.File
 	var faults diag.List
-	for _, path := range source.DistinctFiles(paths) {
-		file, err := e.Loader.Load(ctx, path)
+	for _, p := range parsed {
+		file, err := e.Loader.LoadParsed(ctx, p)
 		findings, invalid := errors.AsType[diag.List](err)
 		if err != nil && !invalid {
 			return nil, err

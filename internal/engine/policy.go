@@ -128,7 +128,7 @@ func (e Engine) usage(ctx context.Context, p Policy) (source.Usage, error) {
 		bare = types[0]
 		folders.TypeName = bare.Name
 	}
-	files, err := folders.ExpandFolders(ctx, p.Paths)
+	files, err := folders.ParseAll(ctx, p.Paths)
 	if err != nil {
 		return source.Usage{}, err
 	}

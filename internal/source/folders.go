@@ -1,20 +1,14 @@
 package source
 
 import (
-	"context"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
-	"ccctl/internal/batch"
-	"ccctl/internal/diag"
-	"ccctl/internal/document"
 	"ccctl/internal/event"
 	"ccctl/internal/fail"
-	"ccctl/internal/manifest"
 	"ccctl/internal/record"
 )
 
@@ -26,33 +20,15 @@ func HasExtension(path string) bool {
 	return slices.Contains(Extensions(), strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
 }
 
-// ExpandFolders replaces each folder among paths by the input files under it, in
-// name order. Hidden files and folders, and records, are passed over, and so,
-// with a note, is a file that is about something else.
-func (l Loader) ExpandFolders(ctx context.Context, paths []string) ([]string, error) {
-	var files []string
-	for _, path := range paths {
-		path = LocalPath(path)
-		if !IsFolder(path) {
-			files = append(files, path)
-			continue
-		}
-		found, err := l.inputUnder(ctx, path)
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, found...)
-	}
-	return files, nil
-}
-
 // IsFolder reports whether an argument of -f names a folder.
 func IsFolder(path string) bool {
 	info, err := os.Stat(LocalPath(path))
 	return path != Stdin && err == nil && info.IsDir()
 }
 
-func (l Loader) inputUnder(ctx context.Context, folder string) ([]string, error) {
+// filesUnder lists the files under a folder that end as input does, in name order.
+// Hidden files and folders, and records, are passed over.
+func (l Loader) filesUnder(folder string) ([]string, error) {
 	w := walker{events: l.Events, visited: map[string]bool{}}
 	if err := w.walk(folder); err != nil {
 		return nil, err
@@ -60,36 +36,7 @@ func (l Loader) inputUnder(ctx context.Context, folder string) ([]string, error)
 	if len(w.files) == 0 {
 		return nil, fail.Invalidf("the folder %s holds no .%s file", folder, strings.Join(Extensions(), " or ."))
 	}
-	files, err := l.withoutUnrelated(ctx, w.files)
-	if err == nil && len(files) == 0 {
-		return nil, fail.Invalidf("the folder %s holds no resource and no template", folder).
-			WithHint("if its files hold bare properties, give TYPE on the command line")
-	}
-	return files, err
-}
-
-// withoutUnrelated keeps a file that cannot be read or parsed, since it may be a broken template.
-func (l Loader) withoutUnrelated(ctx context.Context, paths []string) ([]string, error) {
-	given, err := l.givenType(ctx)
-	if err != nil {
-		return nil, err
-	}
-	isInput := func(doc *document.Node) bool { return !manifest.Unrelated(doc, given) }
-	unrelated := make([]bool, len(paths))
-	err = batch.Each(ctx, len(paths), batch.Order{Limit: runtime.GOMAXPROCS(0)}, func(i int) error {
-		docs, err := l.Files.Documents(ctx, paths[i])
-		unrelated[i] = err == nil && !slices.ContainsFunc(docs, isInput)
-		return nil
-	})
-	var kept []string
-	for i, path := range paths {
-		if unrelated[i] {
-			l.Events.Notef("skipped %s: it is not a template, and names no resource type", path)
-		} else {
-			kept = append(kept, path)
-		}
-	}
-	return kept, err
+	return w.files, nil
 }
 
 // walker gathers the files under a folder. It follows links, and enters each folder once.
@@ -156,11 +103,4 @@ func realPath(path string) string {
 func contains(folder, path string) bool {
 	relative, err := filepath.Rel(folder, path)
 	return err == nil && filepath.IsLocal(relative)
-}
-
-// DistinctFiles leaves out each path that names an earlier one's file again.
-func DistinctFiles(paths []string) []string {
-	return diag.DistinctBy(paths, func(path string) string {
-		return filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path)) // a link has a record of its own
-	})
 }

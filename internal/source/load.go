@@ -8,7 +8,6 @@ import (
 	"errors"
 
 	"ccctl/internal/artifact"
-	"ccctl/internal/batch"
 	"ccctl/internal/catalog"
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
@@ -16,7 +15,6 @@ import (
 	"ccctl/internal/manifest"
 	"ccctl/internal/schema"
 	"ccctl/internal/secret"
-	"ccctl/internal/template"
 )
 
 // Loader reads and checks input under one command's flags.
@@ -54,17 +52,21 @@ type File struct {
 
 // Load parses a file, and finds the schema of each resource in it. The types of a template are left to Draft.
 func (l Loader) Load(ctx context.Context, path string) (File, error) {
-	docs, err := l.Documents(ctx, path)
-	if err != nil {
-		return File{}, err
+	return l.LoadParsed(ctx, l.Parse(ctx, path))
+}
+
+// LoadParsed is Load for a file that has been parsed.
+func (l Loader) LoadParsed(ctx context.Context, parsed Parsed) (File, error) {
+	if parsed.Err != nil {
+		return File{}, parsed.Err
 	}
 	given, err := l.givenType(ctx)
 	if err != nil {
 		return File{}, err
 	}
-	file := File{Path: path}
+	file := File{Path: parsed.Path}
 	var findings diag.List
-	for _, doc := range docs {
+	for _, doc := range parsed.Docs {
 		part, found, err := l.readDocument(ctx, doc, given)
 		if err != nil {
 			return File{}, err
@@ -75,7 +77,7 @@ func (l Loader) Load(ctx context.Context, path string) (File, error) {
 			continue
 		}
 		file.Template = doc
-		if len(docs) > 1 {
+		if len(parsed.Docs) > 1 {
 			findings = append(findings, diag.Errorf(doc.At, "a template must be the only document in its file").
 				WithHint("move it to a file of its own"))
 		}
@@ -183,66 +185,6 @@ func (l Loader) readDocument(ctx context.Context, doc *document.Node, given *sch
 		})
 	}
 	return file, findings, nil
-}
-
-// isFinding reports whether the failure to find a type belongs to the line that names it.
-func (l Loader) isFinding(err error) bool {
-	_, unknown := errors.AsType[*catalog.UnknownError](err)
-	return unknown || l.Freshness == catalog.Cached
-}
-
-func typeFinding(err error, at diag.Range) diag.Finding {
-	if unknown, ok := errors.AsType[*catalog.UnknownError](err); ok {
-		return unknown.Finding(at)
-	}
-	return diag.Errorf(at, "%v", err)
-}
-
-// templateTypes finds a template's schemas, a few at a time since the registry throttles bursts.
-func (l Loader) templateTypes(ctx context.Context, doc *document.Node) (template.Lookup, error) {
-	const mostAtOnce = 4
-	uses := template.Types(doc)
-	err := batch.Each(ctx, len(uses), batch.Order{Limit: min(mostAtOnce, l.Concurrency)}, func(i int) error {
-		if _, err := l.Types.Get(ctx, uses[i].Name, l.Freshness); err != nil && !l.isFinding(err) {
-			return err
-		}
-		return nil
-	})
-	return l.lookup(ctx), err
-}
-
-func (l Loader) lookup(ctx context.Context) template.Lookup {
-	return func(name string, at diag.Range) (*schema.Type, diag.List) {
-		t, err := l.Types.Get(ctx, name, l.Freshness)
-		if err != nil {
-			return nil, diag.List{typeFinding(err, at)}
-		}
-		return t, nil
-	}
-}
-
-// TypesIn lists the schemas of a file's resources, and a finding for each type that is not known.
-func (l Loader) TypesIn(ctx context.Context, file File) ([]*schema.Type, diag.List, error) {
-	var types []*schema.Type
-	for _, r := range file.Resources {
-		types = append(types, r.Type)
-	}
-	if file.Template == nil {
-		return types, nil, nil
-	}
-	lookup, err := l.templateTypes(ctx, file.Template)
-	if err != nil {
-		return nil, nil, err
-	}
-	var findings diag.List
-	for _, use := range template.Types(file.Template) {
-		t, found := lookup(use.Name, use.At)
-		findings = append(findings, found...)
-		if t != nil {
-			types = append(types, t)
-		}
-	}
-	return types, findings, nil
 }
 
 // hideByName masks what may be write-only in the source lines of findings that

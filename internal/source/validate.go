@@ -3,11 +3,9 @@ package source
 import (
 	"context"
 	"errors"
-	"runtime"
 	"slices"
 	"strings"
 
-	"ccctl/internal/batch"
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/manifest"
@@ -16,31 +14,25 @@ import (
 	"ccctl/internal/validate"
 )
 
-// Validate finds all that is wrong with some files, whatever their parameters
-// are. The findings are in the order of the paths.
-func (l Loader) Validate(ctx context.Context, paths []string) (diag.List, error) {
+// Validate finds all that is wrong with some files and folders, whatever their
+// parameters are. It gives the findings of each file, in the order of the paths.
+func (l Loader) Validate(ctx context.Context, paths []string) ([]diag.List, error) {
 	l.checkOnly = true
 	given, err := l.givenType(ctx)
 	if err != nil {
 		return nil, err
 	}
-	results := make([]diag.List, len(paths))
-	err = batch.Each(ctx, len(paths), batch.Order{Limit: runtime.GOMAXPROCS(0) + 1}, func(i int) error {
-		results[i] = l.validateFile(ctx, paths[i], given)
-		return nil
-	})
-	return slices.Concat(results...), err
+	return mapParsed(ctx, l, paths, func(file Parsed) diag.List { return l.validateFile(ctx, file, given) })
 }
 
-func (l Loader) validateFile(ctx context.Context, path string, given *schema.Type) diag.List {
-	docs, err := l.Documents(ctx, path)
-	findings, parsed := errors.AsType[diag.List](err)
-	if err != nil && !parsed {
-		return diag.List{diag.Errorf(diag.Range{Source: &diag.Source{Name: nameOf(path)}}, "%v", err)}
+func (l Loader) validateFile(ctx context.Context, parsed Parsed, given *schema.Type) diag.List {
+	findings, wasRead := errors.AsType[diag.List](parsed.Err)
+	if parsed.Err != nil && !wasRead {
+		return diag.List{diag.Errorf(diag.Range{Source: &diag.Source{Name: nameOf(parsed.Path)}}, "%v", parsed.Err)}
 	}
-	for _, doc := range docs {
+	for _, doc := range parsed.Docs {
 		file, found, _ := l.readDocument(ctx, doc, given) // with cached schemas, every failure is a finding
-		findings = slices.Concat(findings, found, l.acceptLocalPaths(ctx, path, file))
+		findings = slices.Concat(findings, found, l.acceptLocalPaths(ctx, parsed.Path, file))
 		if file.Template != nil {
 			findings = append(findings, l.validateTemplate(ctx, doc)...)
 		}
@@ -82,15 +74,14 @@ type Usage struct {
 }
 
 // UsageOf finds the types and the look-ups that some files use. bare, if not nil, is the type of bare properties.
-func (l Loader) UsageOf(ctx context.Context, paths []string, bare *schema.Type) (Usage, error) {
+func (l Loader) UsageOf(ctx context.Context, files []Parsed, bare *schema.Type) (Usage, error) {
 	var usage Usage
 	var findings diag.List
-	for _, path := range paths {
-		docs, err := l.Documents(ctx, path)
-		if err != nil {
-			return Usage{}, err
+	for _, parsed := range files {
+		if parsed.Err != nil {
+			return Usage{}, parsed.Err
 		}
-		for _, doc := range docs {
+		for _, doc := range parsed.Docs {
 			given := bare
 			if _, faults := manifest.Read(doc, nil); faults.Err() == nil {
 				given = nil

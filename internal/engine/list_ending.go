@@ -123,7 +123,7 @@ func needsModel(err error) bool {
 
 func explainListing(err error) error {
 	if needs, ok := errors.AsType[*inventory.NeedsModelError](err); ok {
-		return fail.Invalidf("%w", err).WithHint("give %s", needs.Flags())
+		return fail.Invalidf("%w", err).WithHint("for example, add %s", needs.Flags())
 	}
 	return err
 }

@@ -7,6 +7,7 @@ import (
 
 	"ccctl/internal/document"
 	"ccctl/internal/schema"
+	"ccctl/internal/shell"
 )
 
 // Siblings returns the types of the named type's service.
@@ -33,34 +34,45 @@ type NeedsModelError struct {
 }
 
 func (e *NeedsModelError) Error() string {
-	keys := e.join(" and ", " or ", func(key string) string { return key })
-	return fmt.Sprintf("%s cannot be listed without %s", e.Type.Name, keys)
-}
-
-// Flags shows the --model flags to give, with the values that the schema allows.
-func (e *NeedsModelError) Flags() string {
-	return e.join(" ", ", or ", func(key string) string {
-		var values []string
-		for _, v := range e.Type.ListModel().Member(key).Enum() {
-			values = append(values, v.Scalar())
-		}
-		if len(values) == 0 || len(values) > 8 {
-			values = []string{"VALUE"}
-		}
-		return "--model " + key + "=" + strings.Join(values, "|")
-	})
-}
-
-func (e *NeedsModelError) join(and, or string, show func(string) string) string {
 	var choices []string
 	for _, keys := range e.Choices {
 		var shown []string
 		for _, key := range keys {
-			shown = append(shown, show(key))
+			if values := e.valuesOf(key); len(values) > 0 {
+				key += " (" + strings.Join(values, " or ") + ")"
+			}
+			shown = append(shown, key)
 		}
-		choices = append(choices, strings.Join(shown, and))
+		choices = append(choices, strings.Join(shown, " and "))
 	}
-	return strings.Join(choices, or)
+	return fmt.Sprintf("%s cannot be listed without %s", e.Type.Name, strings.Join(choices, " or "))
+}
+
+// Flags are the --model flags of the first choice, ready to be pasted. A key whose
+// values the schema lists has the first of them.
+func (e *NeedsModelError) Flags() string {
+	var flags []string
+	for _, key := range e.Choices[0] {
+		value := "VALUE"
+		if values := e.valuesOf(key); len(values) > 0 {
+			value = values[0]
+		}
+		flags = append(flags, "--model "+shell.Quote(key+"="+value))
+	}
+	return strings.Join(flags, " ")
+}
+
+// valuesOf lists the values that the schema allows for a key, if they are few.
+func (e *NeedsModelError) valuesOf(key string) []string {
+	const most = 8
+	var values []string
+	for _, v := range e.Type.ListModel().Member(key).Enum() {
+		values = append(values, v.Scalar())
+	}
+	if len(values) > most {
+		return nil
+	}
+	return values
 }
 
 // FindParent works out how to list t when the user gave the model keys in

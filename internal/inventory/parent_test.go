@@ -82,7 +82,7 @@ func TestParentsOfAWSTypes(t *testing.T) {
 		}
 	}
 	_, err := FindParent(types["AWS::WAFv2::WebACL"], nil, siblings)
-	if needs, ok := errors.AsType[*NeedsModelError](err); !ok || needs.Flags() != "--model Scope=CLOUDFRONT|REGIONAL" {
+	if needs, ok := errors.AsType[*NeedsModelError](err); !ok || needs.Flags() != "--model Scope=CLOUDFRONT" {
 		t.Errorf("WebACL: %v", err)
 	}
 

@@ -25,7 +25,8 @@ func (f Finder) ReadNames(ctx context.Context, t *schema.Type) (Names, error) {
 	all, err := f.listAll(ctx, inventory.Query{Sources: []inventory.Source{{API: api, Type: t}}, Details: true})
 	if needs, ok := errors.AsType[*inventory.NeedsModelError](err); ok {
 		return Names{}, fail.Invalidf("cannot search by name: %w", err).
-			WithHint("find the identifier by adding %s to: %s", needs.Flags(), f.Client.Target.Command("list", t.Name))
+			WithHint("find the identifier with a listing such as: %s %s",
+				f.Client.Target.Command("list", t.Name), needs.Flags())
 	}
 	if err != nil {
 		return Names{}, fmt.Errorf("cannot search by name: %w", err)

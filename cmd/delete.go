@@ -12,6 +12,7 @@ import (
 	"ccctl/internal/diag"
 	"ccctl/internal/engine"
 	"ccctl/internal/fail"
+	"ccctl/internal/locate"
 	"ccctl/internal/render"
 	"ccctl/internal/resource"
 )
@@ -67,7 +68,7 @@ func (o deleteOptions) settings() resource.DeleteOptions {
 }
 
 func runDelete(e *env, opts deleteOptions, args []string) error {
-	targets, err := e.find(args)
+	targets, err := e.find(args, locate.ToWrite)
 	if err != nil {
 		return err
 	}

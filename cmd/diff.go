@@ -8,6 +8,7 @@ import (
 
 	"ccctl/internal/engine"
 	"ccctl/internal/fail"
+	"ccctl/internal/locate"
 	"ccctl/internal/render"
 	"ccctl/internal/resource"
 )
@@ -45,7 +46,7 @@ The exit code is 0 when nothing differs and 3 when something does.`,
 				return fail.Invalidf("diff needs -f with a file or a folder").
 					WithHint("to preview --set, use ccctl update --dry-run")
 			}
-			opts.typeArg, opts.id, err = e.findOne(args)
+			opts.typeArg, opts.id, err = e.findOne(args, locate.ToRead)
 			if err != nil {
 				return err
 			}

@@ -9,6 +9,7 @@ import (
 	"ccctl/internal/document"
 	"ccctl/internal/engine"
 	"ccctl/internal/fail"
+	"ccctl/internal/locate"
 	"ccctl/internal/render"
 	"ccctl/internal/resource"
 	"ccctl/internal/shell"
@@ -42,7 +43,7 @@ func runEdit(e *env, opts writeFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	typeArg, id, err := e.findOne(args)
+	typeArg, id, err := e.findOne(args, locate.ToWrite)
 	if err != nil {
 		return err
 	}

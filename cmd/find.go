@@ -9,6 +9,7 @@ import (
 	"ccctl/internal/cloud"
 	"ccctl/internal/engine"
 	"ccctl/internal/fail"
+	"ccctl/internal/locate"
 	"ccctl/internal/source"
 )
 
@@ -32,7 +33,7 @@ func takesNamed(more int) cobra.PositionalArgs {
 }
 
 // find gives the resources that TYPE ID... or ARN... stand for.
-func (e *env) find(args []string) ([]engine.Target, error) {
+func (e *env) find(args []string, purpose locate.Purpose) ([]engine.Target, error) {
 	if len(args) > 0 && args[0] == "" {
 		return nil, fail.Invalidf("TYPE is empty")
 	}
@@ -41,6 +42,7 @@ func (e *env) find(args []string) ([]engine.Target, error) {
 		return nil, err
 	}
 	e.named = engine.SplitNamed(args)
+	e.named.Purpose = purpose
 	e.named.ByName = e.flags.byName
 	e.named.FixedRegion = e.flags.region != ""
 	e.named.IDs, err = eng.Identifiers(e.ctx, e.named.IDs)
@@ -52,7 +54,7 @@ func (e *env) find(args []string) ([]engine.Target, error) {
 }
 
 // findOne is find for [TYPE [ID]] or an ARN. The command then works in the resource's region.
-func (e *env) findOne(args []string) (typeArg, id string, err error) {
+func (e *env) findOne(args []string, purpose locate.Purpose) (typeArg, id string, err error) {
 	named := engine.SplitNamed(args)
 	switch {
 	case slices.Contains(args, ""): // an unset variable must not let a file pick the resource
@@ -62,7 +64,7 @@ func (e *env) findOne(args []string) (typeArg, id string, err error) {
 	case len(named.IDs) == 0:
 		return named.Type, "", nil
 	}
-	targets, err := e.find(args)
+	targets, err := e.find(args, purpose)
 	if err != nil {
 		return "", "", err
 	}

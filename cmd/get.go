@@ -9,6 +9,7 @@ import (
 
 	"ccctl/internal/engine"
 	"ccctl/internal/fail"
+	"ccctl/internal/locate"
 	"ccctl/internal/render"
 	"ccctl/internal/resource"
 )
@@ -60,7 +61,7 @@ them from standard input. With no ID, get lists the type.`,
 }
 
 func runGet(e *env, opts getOptions, args []string) error {
-	targets, err := e.find(args)
+	targets, err := e.find(args, locate.ToRead)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 
 	"ccctl/internal/engine"
 	"ccctl/internal/fail"
+	"ccctl/internal/locate"
 	"ccctl/internal/resource"
 )
 
@@ -86,7 +87,7 @@ func (o *updateOptions) update(e *env) (engine.Update, error) {
 }
 
 func runUpdate(e *env, opts updateOptions, args []string) error {
-	typeArg, id, err := e.findOne(args)
+	typeArg, id, err := e.findOne(args, locate.ToWrite)
 	if err != nil {
 		return err
 	}
@@ -112,7 +113,7 @@ func runUpdateMany(e *env, opts updateOptions, args []string) error {
 	if err != nil {
 		return err
 	}
-	targets, err := e.find(args)
+	targets, err := e.find(args, locate.ToWrite)
 	if err != nil {
 		return err
 	}

@@ -74,7 +74,7 @@ func runWaitFor(e *env, opts waitOptions, args []string) error {
 	if err != nil {
 		return err
 	}
-	targets, err := e.find(args)
+	targets, err := e.find(args, locate.ToRead)
 	if err != nil {
 		return err
 	}

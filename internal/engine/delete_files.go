@@ -7,6 +7,7 @@ import (
 	"ccctl/internal/deploy"
 	"ccctl/internal/diag"
 	"ccctl/internal/fail"
+	"ccctl/internal/locate"
 	"ccctl/internal/resource"
 	"ccctl/internal/schema"
 	"ccctl/internal/source"
@@ -35,7 +36,7 @@ func (e Engine) PlanDeleteFiles(ctx context.Context, args DeleteFiles) (Teardown
 	if fromPipe && e.Loader.Files.StdinIsEmpty(ctx) {
 		return Teardown{}, nil // a listing that found nothing
 	}
-	files, err := e.loadIdentified(ctx, args.Paths)
+	files, err := e.loadIdentified(ctx, args.Paths, locate.ToWrite)
 	if err != nil {
 		return Teardown{}, err
 	}

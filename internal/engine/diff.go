@@ -13,6 +13,7 @@ import (
 	"ccctl/internal/document"
 	"ccctl/internal/event"
 	"ccctl/internal/fail"
+	"ccctl/internal/locate"
 	"ccctl/internal/plan"
 	"ccctl/internal/schema"
 	"ccctl/internal/source"
@@ -50,7 +51,7 @@ func (e Engine) Diff(ctx context.Context, args Diff) ([]*plan.Plan, error) {
 			return nil, err
 		}
 	}
-	files, err := e.loadIdentified(ctx, args.Paths)
+	files, err := e.loadIdentified(ctx, args.Paths, locate.ToRead)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"ccctl/internal/deploy"
 	"ccctl/internal/event"
+	"ccctl/internal/locate"
 	"ccctl/internal/resource"
 	"ccctl/internal/shell"
 	"ccctl/internal/source"
@@ -40,7 +41,7 @@ type Planned = deploy.Planned
 
 // PlanApplyAll plans files and folders, each file with its own record.
 func (e Engine) PlanApplyAll(ctx context.Context, paths []string, args Apply) (deploy.Set, error) {
-	files, err := e.loadIdentified(ctx, paths)
+	files, err := e.loadIdentified(ctx, paths, locate.ToWrite)
 	if err != nil {
 		return deploy.Set{}, err
 	}

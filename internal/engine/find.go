@@ -25,6 +25,7 @@ type Named struct {
 	ByName bool
 	// FixedRegion means that --region was given.
 	FixedRegion bool
+	Purpose     locate.Purpose
 }
 
 // SplitNamed reads TYPE ID..., where TYPE may be left out before ARNs, or before "-" for ARNs on standard input.
@@ -130,7 +131,9 @@ func (e Engine) searchFor(
 	if err != nil {
 		return nil, nil, err
 	}
-	finder := locate.Finder{Client: client, Types: e.Loader.Types, Siblings: e.siblings(), FixedRegion: n.FixedRegion}
+	finder := locate.Finder{
+		Client: client, Types: e.Loader.Types, Siblings: e.siblings(), FixedRegion: n.FixedRegion, Purpose: n.Purpose,
+	}
 	if n.Type == "" {
 		return client, func(id string) (locate.Found, error) {
 			a, _ := locate.ParseARN(id) // it has been checked

@@ -13,9 +13,11 @@ import (
 
 // identifierFor gives the identifier that an ARN in a file or a flag stands for. Such an ARN cannot
 // change the region, which is "" for the client's. Any other text, and an ARN that nothing has, stay as they are.
-func (e Engine) identifierFor(ctx context.Context, t *schema.Type, text, region string) (string, error) {
+func (e Engine) identifierFor(
+	ctx context.Context, t *schema.Type, text, region string, purpose locate.Purpose,
+) (string, error) {
 	a, isARN := locate.AsARN(text)
-	if !isARN || locate.TakesARN(t) {
+	if !isARN {
 		return text, nil
 	}
 	client, err := e.Connect()
@@ -24,6 +26,7 @@ func (e Engine) identifierFor(ctx context.Context, t *schema.Type, text, region 
 	}
 	finder := locate.Finder{
 		Client: client.InRegion(region), Types: e.Loader.Types, Siblings: e.siblings(), FixedRegion: true,
+		Purpose: purpose,
 	}
 	found, err := finder.ByTypeAndARN(ctx, t, a)
 	if fail.KindOf(err) == fail.NotFound {
@@ -33,14 +36,14 @@ func (e Engine) identifierFor(ctx context.Context, t *schema.Type, text, region 
 }
 
 // loadIdentified is loadAll for a command that heeds each resource's Identifier, which may be an ARN.
-func (e Engine) loadIdentified(ctx context.Context, paths []string) ([]source.File, error) {
+func (e Engine) loadIdentified(ctx context.Context, paths []string, purpose locate.Purpose) ([]source.File, error) {
 	files, err := e.loadAll(ctx, paths)
 	if err != nil {
 		return nil, err
 	}
 	for _, file := range files {
 		for i, r := range file.Resources {
-			file.Resources[i].Identifier, err = e.identifierFor(ctx, r.Type, r.Identifier, r.Region)
+			file.Resources[i].Identifier, err = e.identifierFor(ctx, r.Type, r.Identifier, r.Region, purpose)
 			if err != nil {
 				return nil, err
 			}
@@ -61,7 +64,7 @@ func (e Engine) open(ctx context.Context, file source.File, opts deploy.Options)
 		if err != nil {
 			continue // opening the deployment says what is wrong with the name or the type
 		}
-		opts.Adopt[name], err = e.identifierFor(ctx, t, id, "")
+		opts.Adopt[name], err = e.identifierFor(ctx, t, id, "", locate.ToWrite)
 		if err != nil {
 			return nil, err
 		}

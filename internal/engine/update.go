@@ -11,6 +11,7 @@ import (
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/fail"
+	"ccctl/internal/locate"
 	"ccctl/internal/plan"
 	"ccctl/internal/record"
 	"ccctl/internal/resource"
@@ -122,7 +123,7 @@ func (e Engine) identify(ctx context.Context, u Update, r source.Resource) (stri
 	if err != nil || recorded != "" {
 		return recorded, err
 	}
-	return e.identifierFor(ctx, r.Type, r.NamedIdentifier(), r.Region)
+	return e.identifierFor(ctx, r.Type, r.NamedIdentifier(), r.Region, locate.ToWrite)
 }
 
 // loadExisting loads the one resource of a command that starts by reading it.

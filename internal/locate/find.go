@@ -11,6 +11,7 @@ import (
 	"ccctl/internal/cloud"
 	"ccctl/internal/fail"
 	"ccctl/internal/inventory"
+	"ccctl/internal/quirks"
 	"ccctl/internal/resource"
 	"ccctl/internal/schema"
 	"ccctl/internal/spec"
@@ -23,7 +24,18 @@ type Finder struct {
 	Siblings inventory.Siblings
 	// FixedRegion means that the user chose the client's region, so no ARN may name another.
 	FixedRegion bool
+	Purpose     Purpose
 }
+
+// Purpose is what a resource is wanted for.
+type Purpose int
+
+const (
+	// ToWrite refuses every ARN of another account.
+	ToWrite Purpose = iota
+	// ToRead takes another account's ARN as an identifier if it can be read, as a shared resource's can.
+	ToRead
+)
 
 // Found is where a resource is.
 type Found struct{ Type, Identifier, Region string }
@@ -87,13 +99,19 @@ func endsEverySearch(ctx context.Context, err error) bool {
 }
 
 // ByTypeAndARN finds the resource of a type that an ARN stands for. The ARN may
-// itself be the identifier, and is then given back as it is, whoever's it is.
+// itself be the identifier, and is then given back as it is.
 func (f Finder) ByTypeAndARN(ctx context.Context, t *schema.Type, a ARN) (Found, error) {
 	here := f.Client.Cloud.Region()
 	asGiven := Found{Type: t.Name, Identifier: a.String(), Region: here}
-	staysHere := a.Region == "" || a.Region == here || f.FixedRegion
-	isWhole := len(t.Identifier) > 1 && strings.Contains(a.Resource, "|")
-	if TakesARN(t) && staysHere || isWhole || len(t.Identifier) == 0 || t.Lacks(schema.Read) {
+	if len(t.Identifier) > 1 && strings.Contains(a.Resource, "|") { // the ARN is only the first part
+		return asGiven, nil
+	}
+	foreign := f.checkAccount(ctx, a)
+	if foreign != nil && f.Purpose == ToWrite && !quirks.MayNameAnotherAccount(t.Name) {
+		return Found{}, foreign
+	}
+	isLocal := foreign == nil && (a.Region == "" || a.Region == here)
+	if TakesARN(t) && isLocal || len(t.Identifier) == 0 || t.Lacks(schema.Read) {
 		return asGiven, nil
 	}
 	if len(t.Identifier) == 1 {
@@ -154,22 +172,31 @@ func (f Finder) newSearch(ctx context.Context, a ARN) (*search, error) {
 		return nil, fail.Invalidf("%s is in %s, and this command works in %s", a, a.Region, here).
 			WithHint("give --region %s", a.Region)
 	}
-	s := &search{Finder: f, arn: a, api: f.Client.Cloud.InRegion(cmp.Or(a.Region, here)), needs: byForm}
-	caller, err := f.Client.Cloud.Identity(ctx)
-	const awsItself = "aws" // which owns the managed policies
-	switch {
-	case cloud.IsFatal(err):
+	if err := f.checkAccount(ctx, a); err != nil {
 		return nil, err
-	case err != nil:
-		s.noAccount = err
-	case a.Partition != caller.Partition:
-		return nil, fail.Invalidf("%s is in the partition %s, and the credentials are for %s",
-			a, a.Partition, caller.Partition)
-	case a.Account != "" && a.Account != awsItself && a.Account != caller.Account:
-		return nil, fail.Invalidf("%s is in account %s, and the credentials are for account %s",
-			a, a.Account, caller.Account).WithHint("choose that account's credentials with --profile")
+	}
+	s := &search{Finder: f, arn: a, api: f.Client.Cloud.InRegion(cmp.Or(a.Region, here)), needs: byForm}
+	_, s.noAccount = f.Client.Cloud.Identity(ctx)
+	if cloud.IsFatal(s.noAccount) {
+		return nil, s.noAccount
 	}
 	return s, nil
+}
+
+// checkAccount refuses an ARN that is known not to be of the caller's account.
+func (f Finder) checkAccount(ctx context.Context, a ARN) error {
+	const awsItself = "aws" // which owns the managed policies
+	caller, err := f.Client.Cloud.Identity(ctx)
+	known := err == nil
+	switch {
+	case known && a.Partition != caller.Partition:
+		return fail.Invalidf("%s is in the partition %s, and the credentials are for %s",
+			a, a.Partition, caller.Partition)
+	case known && a.Account != "" && a.Account != awsItself && a.Account != caller.Account:
+		return fail.Invalidf("%s is in account %s, and the credentials are for account %s",
+			a, a.Account, caller.Account).WithHint("choose that account's credentials with --profile")
+	}
+	return nil
 }
 
 func (s *search) notFound(what string) error {

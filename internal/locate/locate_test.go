@@ -117,12 +117,13 @@ func TestAMissingARNDoesNotReadEveryResource(t *testing.T) {
 	}
 }
 
-func TestAnIdentifierThatIsAnARNCostsNoCall(t *testing.T) {
+func TestAnIdentifierThatIsAnARNIsNotSearchedFor(t *testing.T) {
 	w := enginetest.New(t, sandbox.Options{})
-	const arn = "arn:sns:us-east-1:999999999999:alerts"
+	const arn = "arn:sns:@:alerts"
 	got, _ := find(w, "topic "+arn)
-	if calls := sandboxtest.TotalCalls(w.Server); got != "SNS::Topic "+expand(arn) || calls > 0 {
-		t.Errorf("got %q after %d calls", got, calls)
+	calls := w.Server.Calls()
+	if got != "SNS::Topic "+expand(arn) || calls[sandbox.OpGet]+calls[sandbox.OpList] > 0 {
+		t.Errorf("got %q after the calls %v", got, calls)
 	}
 }
 

@@ -13,6 +13,7 @@ var arnData []byte
 type arnFile struct {
 	Services    []struct{ Why, Service, Types string }
 	Identifiers []struct{ Why, Types, Form string }
+	Borrowed    []struct{ Why, Types string }
 	Scopes      []struct {
 		Why, Types string
 		Global     bool
@@ -56,4 +57,14 @@ func IsGlobal(typeName string) (global, known bool) {
 		}
 	}
 	return false, false
+}
+
+// MayNameAnotherAccount reports whether the ARN that identifies one's own resource of a type may be another account's.
+func MayNameAnotherAccount(typeName string) bool {
+	for _, entry := range arnFacts().Borrowed {
+		if listsType(entry.Types, typeName) {
+			return true
+		}
+	}
+	return false
 }

@@ -25,6 +25,11 @@ identifiers:
     types: SQS::Queue
     form: https://sqs.{region}.amazonaws.com/{account}/{resource}
 
+# Types whose identifier is an ARN that may name another account than the resource's owner.
+borrowed:
+  - why: A subscription's ARN starts with its topic's, and the topic may be another account's.
+    types: SNS::Subscription
+
 # A type is taken to be global if its ARN has no region. These are the exceptions.
 scopes:
   - why: Its template has no region, but two regions may each hold an unrelated table of one name.

@@ -2,6 +2,7 @@ package deploy
 
 import (
 	"ccctl/internal/record"
+	"ccctl/internal/shell"
 	"ccctl/internal/template"
 )
 
@@ -91,4 +92,15 @@ func (rec recorder) reclaim(id string) (ok bool) {
 		return true
 	}
 	return false
+}
+
+// noteWayBack is for an edit that is taken back half way, whose new resource needs the name that the first still has.
+func (r *draft) noteWayBack() {
+	first := r.waitsFor
+	if first.templateName() != r.name || !first.exists() {
+		return
+	}
+	shown := r.replacement.Plan
+	shown.Warnings = append(shown.Warnings, first.name+" still has this name, and is deleted to make way; "+
+		"to go back to it instead, add --forget "+r.name+" --adopt "+shell.Quote(r.name+"="+first.Identifier))
 }

@@ -51,3 +51,23 @@ func TestARetainThatComesWithAFailedReplacementIsRemembered(t *testing.T) {
 		wantThings(w, 1)
 	})
 }
+
+func TestAnEditTakenBackHalfWayShowsTheWayToTheFirstResource(t *testing.T) {
+	group := func(name string) string {
+		return "Resources: {Logs: {Type: AWS::Logs::LogGroup, Properties: {LogGroupName: " + name + "}}}"
+	}
+	inSandbox(t, func(w *enginetest.World) {
+		w.Args.AllowReplace, w.Args.AllowDataLoss = true, true
+		w.Apply(group("first"), "Logs:create")
+		setFault(w, "error,op=delete,code=AccessDenied")
+		w.Fails(group("second"), "AccessDenied")
+		w.Args.Preview = true
+		w.Apply(group("first"), "Logs:replace Logs.old:delete")
+		w.WantSaid("--forget Logs --adopt Logs=first")
+
+		w.Args.Preview = false
+		w.Args.Forget, w.Args.Adopt = []string{"Logs"}, map[string]string{"Logs": "first"}
+		w.Apply(group("first"), "Logs:none")
+		w.WantWrites()
+	})
+}

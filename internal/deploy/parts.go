@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccctl/internal/diag"
 	"ccctl/internal/fail"
 	"ccctl/internal/plan"
 	"ccctl/internal/quirks"
@@ -98,4 +99,25 @@ func (p *planner) goesWithParent(r *draft) bool {
 		return true
 	}
 	return false
+}
+
+// noteUsers names the resources that go on referring to one while it is deleted and made again.
+func (r *draft) noteUsers(refs *references) {
+	var users []string
+	for value := range refs.readableTo(r.held()) {
+		if value.holder.exists() {
+			users = append(users, value.holder.String())
+		}
+	}
+	if len(users) == 0 {
+		return
+	}
+	slices.Sort(users)
+	shown := r.plan
+	if r.replacement != nil {
+		shown = r.replacement.Plan
+	}
+	const most = 10
+	shown.Notes = append(shown.Notes, "it is in use by "+diag.Some(slices.Compact(users), most)+
+		", so AWS may refuse the delete, or drop the link; a new name avoids both")
 }

@@ -83,3 +83,13 @@ func TestAPartIsKnownByItsParentsIdentifierOrARN(t *testing.T) {
 		})
 	}
 }
+
+func TestThePlanNamesWhatUsesAResourceThatIsMadeAgain(t *testing.T) {
+	const text = roleWithPolicy + "\n  Profile: {Type: AWS::IAM::InstanceProfile, Properties: {Roles: [!Ref Role]}}"
+	inSandbox(t, func(w *enginetest.World) {
+		w.Apply(text, "Role:create Policy:create Profile:create")
+		w.Args.AllowReplace = true
+		w.Apply(strings.Replace(text, "/one/", "/two/", 1), "Role:replace Policy:replace Profile:none")
+		w.WantSaid("it is in use by Profile, so")
+	})
+}

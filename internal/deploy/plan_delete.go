@@ -165,6 +165,7 @@ func (p *planner) protectReferenced(ctx context.Context, kept, leaving []*draft)
 		refusal := r.checkUnreferenced(refs)
 		if madeAgain[r] { // so references to it will hold again
 			refusal = r.checkNoPartStays(refs)
+			r.noteUsers(refs)
 		}
 		r.refusal = cmp.Or(refusal, r.refusal)
 	}

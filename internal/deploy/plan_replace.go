@@ -48,7 +48,7 @@ func (r *draft) editForces(ctx context.Context) bool {
 		}
 		edited := func(edit plan.Change) bool { return edit.Forces && upToIndex(edit.Path).Overlaps(c.Path) }
 		// A write-only value is a change only when its hash says so.
-		return r.schema.WriteOnly.Covers(c.Path) || slices.ContainsFunc(edits, edited)
+		return r.schema.WriteOnly.Covers(c.Path) || slices.ContainsFunc(edits, edited) || r.editedNoEcho(c.Path[0])
 	})
 }
 
@@ -165,6 +165,7 @@ func (r *draft) explainReplacement(sameName bool, parent *draft) {
 func (p *planner) checkNewNameFree(ctx context.Context, r *draft) error {
 	if holder := p.holderOf(r.wantedKeys()); holder != nil && holder != r.claim.holder && !p.isRetained(holder) {
 		r.waitsFor = holder
+		r.noteWayBack()
 		return nil
 	}
 	if r.named == "" {

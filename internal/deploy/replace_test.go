@@ -217,3 +217,20 @@ func TestACreateThatAnswersWithTheOldIdentifierDeletesNothing(t *testing.T) {
 		w.Apply(things("A: {Parent: one}"), "A:none")
 	})
 }
+
+func TestANewNoEchoValueIsTheUsersOwnEdit(t *testing.T) {
+	text := things("A: {Parent: !Ref Secret}")
+	inSandbox(t, func(w *enginetest.World) {
+		w.Args.AllowReplace = true
+		w.Args.Parameters.Values = []string{"Secret=correct-horse"}
+		w.Apply(text, "A:create")
+		w.Args.Parameters.Values = []string{"Secret=battery-staple"}
+		w.Apply(text, "A:replace")
+		w.Apply(text, "A:none")
+		if strings.Contains(w.RecordText(), "battery") {
+			t.Error("the record has the secret")
+		}
+		w.Drift("Parent", document.NewString("other"))
+		w.Fails(text, "the record does not show that the file changed")
+	})
+}

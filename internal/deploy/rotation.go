@@ -116,6 +116,9 @@ func (r *draft) noteRotated() {
 // rememberOutside notes in an entry which values from outside its resource now has.
 func (r *instance) rememberOutside(entry *record.Entry, wrote writeResult) {
 	entry.Outside = r.outsideValues()
+	if wrote == written || entry.NoEcho == nil { // which spares a slow hash
+		entry.NoEcho = r.noEchoHashes()
+	}
 	entry.Secrets = nil
 	held := r.heldBack()
 	for _, use := range r.desired.Secrets {

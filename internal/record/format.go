@@ -52,6 +52,8 @@ type Entry struct {
 	Outside map[string]string `json:",omitempty"`
 	// Secrets says, by pointer, which secure dynamic references it was given.
 	Secrets map[string]SentSecret `json:",omitempty"`
+	// NoEcho has, by property, a hash of the NoEcho values that it was given and that cannot be changed in place.
+	NoEcho map[string]string `json:",omitempty"`
 	// Replaced is set on a resource that waits to be deleted, as another takes its place.
 	Replaced *Replaced `json:",omitempty"`
 }

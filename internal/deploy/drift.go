@@ -46,7 +46,9 @@ func (r *instance) drift() []plan.Change {
 	before, now := r.withoutExplained(r.Entry.Read), r.withoutExplained(r.storedRead())
 	var changes []plan.Change
 	for _, name := range plan.Drifted(r.schema, before, now) {
-		changes = append(changes, plan.Change{Path: document.Path{name}, Label: name, Before: before.Get(name), After: now.Get(name)})
+		changes = append(changes, plan.Change{
+			Path: document.Path{name}, Label: name, Before: before.Get(name), After: now.Get(name),
+		})
 	}
 	return changes
 }
@@ -97,7 +99,8 @@ func (p *planner) reportDrift() {
 		}
 		if len(kept) > 0 {
 			r.plan.Warnings = append(r.plan.Warnings, strings.Join(kept, ", ")+
-				" changed outside ccctl since the last apply; this one leaves that as it is, and diff --drift will no longer show it")
+				" changed outside ccctl since the last apply; "+
+				"this one leaves that as it is, and diff --drift will no longer show it")
 		}
 	}
 	if len(unknown) > 0 {

@@ -67,7 +67,8 @@ func (r *draft) checkOutlives(parent *draft) *fail.Error {
 		return nil
 	}
 	const message = "%s cannot be replaced: the old one is to be retained, and is part of %s, which is deleted"
-	return fail.Errorf(fail.NotAllowed, message, r, parent).WithHint("change its UpdateReplacePolicy, or keep %s", parent)
+	return fail.Errorf(fail.NotAllowed, message, r, parent).
+		WithHint("change its UpdateReplacePolicy, or keep %s", parent)
 }
 
 // checkNoPartStays refuses to delete a resource and make it again while a part of it is to stay as it is.

@@ -37,7 +37,8 @@ func (d *Deployment) Save(changes *ChangeSet) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	saved := SavedPlan{savedPlanVersion, d.record.Place(), plans, changes.Forget, record.NewSaltedHash(d.unshown(changes))}
+	unshown := record.NewSaltedHash(d.unshown(changes))
+	saved := SavedPlan{savedPlanVersion, d.record.Place(), plans, changes.Forget, unshown}
 	data, err := json.MarshalIndent(saved, "", "  ")
 	return append(data, '\n'), err
 }
@@ -79,7 +80,8 @@ func ParseSavedPlan(name string, doc *document.Node) (*SavedPlan, error) {
 	case saved.Version > savedPlanVersion:
 		return nil, fail.Invalidf("the plan %s was saved by a newer ccctl", name).WithHint("upgrade ccctl")
 	case err != nil || saved.Version < 1 || !saved.Plans.Is(document.List) || !saved.Unshown.Valid():
-		return nil, fail.Invalidf("%s is not a saved plan, or is damaged", name).WithHint("save one with: ccctl diff -f FILE --out PLAN")
+		return nil, fail.Invalidf("%s is not a saved plan, or is damaged", name).
+			WithHint("save one with: ccctl diff -f FILE --out PLAN")
 	}
 	return &saved, nil
 }
@@ -113,13 +115,15 @@ func (s Set) CheckSaved(saved *SavedPlan) error {
 }
 
 func describePlace(p record.Place) string {
-	return fmt.Sprintf("%s in account %s, %s, at %s", p.Name, cmp.Or(p.Account, "unknown"), p.Region, cmp.Or(p.Endpoint, "AWS"))
+	return fmt.Sprintf("%s in account %s, %s, at %s",
+		p.Name, cmp.Or(p.Account, "unknown"), p.Region, cmp.Or(p.Endpoint, "AWS"))
 }
 
 func plansMoved(saved, now *document.Node) []string {
 	before, after := plansByName(saved), plansByName(now)
 	var moved []string
-	for _, name := range diag.Distinct(slices.Concat(slices.Sorted(maps.Keys(before)), slices.Sorted(maps.Keys(after)))) {
+	names := slices.Concat(slices.Sorted(maps.Keys(before)), slices.Sorted(maps.Keys(after)))
+	for _, name := range diag.Distinct(names) {
 		if why := planMoved(before[name], after[name]); why != "" {
 			moved = append(moved, name+": "+why)
 		}

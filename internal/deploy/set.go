@@ -86,7 +86,8 @@ func (s Set) refuseDuplicates(resources []*instance) {
 		}
 		for _, key := range keys {
 			if first := seen[key]; first != nil && first.d != r.d {
-				s.refuse(fail.Invalidf("%s and %s describe the same %s", first.d.file(), r.d.file(), r.schema.Name+" "+op.Plan.Identifier).
+				s.refuse(fail.Invalidf("%s and %s describe the same %s",
+					first.d.file(), r.d.file(), r.schema.Name+" "+op.Plan.Identifier).
 					WithHint("take it out of one of them, or give it another name"))
 				break
 			}
@@ -113,8 +114,9 @@ func (s Set) CheckOnlyCreates() error {
 		for _, op := range m.Changes.Operations {
 			if why := m.whyNotCreate(op); why != "" {
 				desired, _ := m.desired.Resolve(op.Name, nil)
-				findings = append(findings, diag.Errorf(desired.TypeAt, "%s %s %s", op.Plan.Type, op.Prior.Identifier, why).
-					WithHint("create only makes new resources; ccctl apply also takes those that exist"))
+				finding := diag.Errorf(desired.TypeAt, "%s %s %s", op.Plan.Type, op.Prior.Identifier, why).
+					WithHint("create only makes new resources; ccctl apply also takes those that exist")
+				findings = append(findings, finding)
 			}
 		}
 	}

@@ -49,7 +49,8 @@ func ReadDeployed(at record.Location) (Deployed, error) {
 			label = ""
 		}
 		if state, token := unfinishedState(entry); state != "" {
-			deployed.Unfinished = append(deployed.Unfinished, Unfinished{name, keyOfEntry(entry).String(), entry.Identifier, state, token})
+			unfinished := Unfinished{name, keyOfEntry(entry).String(), entry.Identifier, state, token}
+			deployed.Unfinished = append(deployed.Unfinished, unfinished)
 		}
 		if entry.Identifier != "" && entry.Replaced == nil {
 			sent := entry.Sent.Properties
@@ -78,7 +79,8 @@ func findRecord(at record.Location) (*record.Record, error) {
 		return at.FindByName()
 	}
 	if source.IsFolder(at.File) {
-		return nil, fail.Invalidf("%s is a folder, and each file has its own record", at.File).WithHint("give -f one file")
+		return nil, fail.Invalidf("%s is a folder, and each file has its own record", at.File).
+			WithHint("give -f one file")
 	}
 	rec, err := readRecord(at)
 	switch {
@@ -88,7 +90,8 @@ func findRecord(at record.Location) (*record.Record, error) {
 		return nil, fail.Errorf(fail.NotFound, "no record found at %s", cmp.Or(rec.Location(), at.File)).
 			WithHint("give the --name, --state or --sandbox that apply was given")
 	case at.Name != "" && at.Name != rec.Place().Name:
-		return nil, fail.Invalidf("the record %s belongs to the name %s, not %s", rec.Location(), rec.Place().Name, at.Name)
+		return nil, fail.Invalidf("the record %s belongs to the name %s, not %s",
+			rec.Location(), rec.Place().Name, at.Name)
 	}
 	return rec, nil
 }
@@ -144,7 +147,8 @@ func (r *run) withoutCredentials(outputs *document.Node) *document.Node {
 	const shortest = 12 // a shorter text may be there by chance, and a NoEcho value has its own mark
 	outputs = outputs.Clone()
 	outputs.Walk(func(_ document.Path, n *document.Node) bool {
-		if slices.ContainsFunc(credentials, func(text string) bool { return len(text) >= shortest && strings.Contains(n.Text, text) }) {
+		isHeld := func(text string) bool { return len(text) >= shortest && strings.Contains(n.Text, text) }
+		if slices.ContainsFunc(credentials, isHeld) {
 			n.MarkSensitive()
 		}
 		return true

@@ -83,8 +83,10 @@ func (e Engine) identifyByRecord(ctx context.Context, files []source.File, opts 
 	}
 	for name, id := range opts.Adopt {
 		if name != source.SingleName || id != "" || len(opts.Forget) > 0 {
-			return fail.Invalidf("--no-wait and --client-token do not keep the record, so they cannot go with --adopt NAME=ID").
-				WithHint("delete it by its identifier: %s", e.target().Command("delete", files[0].Resources[0].Type.Name, "ID"))
+			const message = "--no-wait and --client-token do not keep the record, " +
+				"so they cannot go with --adopt NAME=ID"
+			command := e.target().Command("delete", files[0].Resources[0].Type.Name, "ID")
+			return fail.Invalidf(message).WithHint("delete it by its identifier: %s", command)
 		}
 	}
 	r := &files[0].Resources[0]
@@ -126,7 +128,8 @@ func (e Engine) checkDeletable(r source.Resource) diag.List {
 		findings = append(findings, faults...)
 	}
 	if r.NamedIdentifier() == "" {
-		findings = append(findings, diag.Errorf(r.At, "the file does not determine the identifier, and apply has no record of it").
+		const message = "the file does not determine the identifier, and apply has no record of it"
+		findings = append(findings, diag.Errorf(r.At, message).
 			WithHint("add Identifier to the file, or use: %s", e.target().Command("delete", r.Type.Name, "ID")))
 	}
 	return findings

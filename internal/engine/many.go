@@ -60,8 +60,8 @@ func optionsForEach(files []source.File, opts deploy.Options) []deploy.Options {
 // planSet checks every file and locks its record, and then plans them all.
 func (e Engine) planSet(ctx context.Context, files []source.File, opts deploy.Options) (deploy.Set, error) {
 	if len(files) > 1 && (opts.Location.State != "" || len(opts.Adopt)+len(opts.Forget)+len(opts.Replace) > 0) {
-		return deploy.Set{}, fail.Invalidf("--state, --adopt, --forget and --replace are about one file, and there are %d", len(files)).
-			WithHint("give -f that one file")
+		const message = "--state, --adopt, --forget and --replace are about one file, and there are %d"
+		return deploy.Set{}, fail.Invalidf(message, len(files)).WithHint("give -f that one file")
 	}
 	var opened deploy.Set
 	var faults diag.List

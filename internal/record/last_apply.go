@@ -60,7 +60,8 @@ func (l Location) FindByName() (*Record, error) {
 			continue
 		}
 		if found != nil {
-			return nil, fail.Invalidf("both %s and %s are of a deployment called %s", found.Location(), r.Location(), l.Name).
+			return nil, fail.Invalidf("both %s and %s are of a deployment called %s",
+				found.Location(), r.Location(), l.Name).
 				WithHint("say which with -f or --state")
 		}
 		found = r

@@ -32,7 +32,10 @@ func (p *Printer) Status(deployed deploy.Deployed) error {
 		}
 		return p.Data("\n" + outputs)
 	})
-	meanings := map[string]string{"failed": "is what a failed create left", "replaced": "was replaced, and is not yet deleted"}
+	meanings := map[string]string{
+		"failed":   "is what a failed create left",
+		"replaced": "was replaced, and is not yet deleted",
+	}
 	for _, u := range deployed.Unfinished {
 		meaning := cmp.Or(meanings[u.State], "was still "+u.State+" when it was last seen")
 		p.Warnf("%s: %s %s", u.Name, strings.TrimSpace(u.Type+" "+u.Identifier), meaning)
@@ -56,14 +59,16 @@ func (p *Printer) printDeployed(deployed deploy.Deployed, forPeople func(resourc
 			if len(deployed.Outputs.Fields) == 0 {
 				return forPeople(table, "")
 			}
-			return forPeople(table, YAMLText(document.NewObject(document.Field{Key: "Outputs", Value: deployed.Outputs}), p.Out))
+			outputs := document.NewObject(document.Field{Key: "Outputs", Value: deployed.Outputs})
+			return forPeople(table, YAMLText(outputs, p.Out))
 		},
 	})
 }
 
 // Created prints the resources of a create of several, as an array.
 func (p *Printer) Created(deployed deploy.Deployed) error {
-	return p.Print(p.maskResources(deployed.Resources), View{Table: func() Table { return deployedTable(deployed.Resources) }})
+	table := func() Table { return deployedTable(deployed.Resources) }
+	return p.Print(p.maskResources(deployed.Resources), View{Table: table})
 }
 
 func (p *Printer) maskResources(resources []resource.Resource) []resource.Resource {

@@ -127,7 +127,8 @@ func checkClear(t *schema.Type, resources, entries []candidate) diag.List {
 		choices = append(choices, *entry.name+" ("+entry.identifier+")")
 	}
 	const most = 10
-	return diag.List{diag.Errorf(resources[0].at, "cannot tell which recorded %s this is: %s", t.Name, diag.Some(choices, most)).
+	const message = "cannot tell which recorded %s this is: %s"
+	return diag.List{diag.Errorf(resources[0].at, message, t.Name, diag.Some(choices, most)).
 		WithHint("beside its Type, write Name: with one of those names, or with a new name for a new resource")}
 }
 

@@ -48,7 +48,8 @@ func (p Parameters) resolve(ctx context.Context, files *Files, t *template.Templ
 func readParameterSet(ctx context.Context, files *Files, path string) (map[string]string, error) {
 	docs, err := files.Documents(ctx, path)
 	if findings, ok := errors.AsType[diag.List](err); ok {
-		return nil, fail.Invalidf("%s: the file of --params is not valid YAML or JSON", cmp.Or(findings[0].At.String(), nameOf(path)))
+		return nil, fail.Invalidf("%s: the file of --params is not valid YAML or JSON",
+			cmp.Or(findings[0].At.String(), nameOf(path)))
 	}
 	if err != nil {
 		return nil, err
@@ -100,7 +101,8 @@ func parameterInList(item *document.Node) (document.Field, error) {
 
 func badParameterSet(at diag.Range) error {
 	return fail.Invalidf("%s: this is not a set of parameters", at).
-		WithHint(`write a map of names to values, ["KEY=VALUE"], or [{"ParameterKey": "KEY", "ParameterValue": "VALUE"}]`)
+		WithHint(`write a map of names to values, ["KEY=VALUE"], ` +
+			`or [{"ParameterKey": "KEY", "ParameterValue": "VALUE"}]`)
 }
 
 // parameterText keeps a value as it was written, so that 010 and 1.10 stay so. A list is joined by commas.
@@ -147,10 +149,12 @@ func (d Desired) Fallbacks(last record.LastApply) []string {
 		switch {
 		case given:
 		case slices.Contains(last.SecretParameters, p.Name), wasGiven && p.NoEcho:
-			warnings = append(warnings, fmt.Sprintf("the NoEcho parameter %s was given last time, and now falls back to its default", p.Name))
+			warnings = append(warnings, fmt.Sprintf(
+				"the NoEcho parameter %s was given last time, and now falls back to its default", p.Name))
 		case wasGiven && before != p.Default:
-			warnings = append(warnings, fmt.Sprintf("the parameter %s was %q last time, and now falls back to its default, %q; "+
-				"--keep-params would keep it", p.Name, before, p.Default))
+			warnings = append(warnings, fmt.Sprintf(
+				"the parameter %s was %q last time, and now falls back to its default, %q; "+
+					"--keep-params would keep it", p.Name, before, p.Default))
 		}
 	}
 	return warnings

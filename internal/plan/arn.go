@@ -29,9 +29,17 @@ func (a arn) name() string {
 	return a.resource[separator+1:]
 }
 
-// hasName also takes the last part of a path if that is an id that AWS made, and so unique by itself.
+// hasName also takes the shorter forms that can mean only this resource.
 func (a arn) hasName(name string) bool {
-	return a.name() == name || (lastSegment(a.resource) == name && isGeneratedID(name))
+	const secretSuffix = len("-AbCdEf")
+	switch {
+	case a.name() == name || name == a.account+":"+a.resource:
+		return true
+	case a.service == "secretsmanager":
+		suffix, found := strings.CutPrefix(a.name(), name)
+		return found && len(suffix) == secretSuffix && suffix[0] == '-' && !strings.Contains(suffix, "/")
+	}
+	return lastSegment(a.resource) == name && isGeneratedID(name) // which is unique by itself
 }
 
 func lastSegment(text string) string { return text[strings.LastIndex(text, "/")+1:] }

@@ -17,6 +17,7 @@ func TestGeneralRules(t *testing.T) {
 	const (
 		rule     = "arn:aws:vpc-lattice:us-east-1:123456789012:service/svc-0123456789abcdef0/listener/"
 		listener = "listener-0123456789abcdef0"
+		secret   = "arn:aws:secretsmanager:us-east-1:123456789012:secret:db-main-AbCdEf"
 	)
 	severity := func(condition string) string { return "{FindingCriteria: {Criterion: {severity: " + condition + "}}}" }
 	for _, c := range [][4]string{
@@ -28,6 +29,19 @@ func TestGeneralRules(t *testing.T) {
 		{"AWS::EC2::VPCEndpointServicePermissions", "{AllowedPrincipals: ['arn:aws:iam::210987654321:root']}",
 			"{AllowedPrincipals: ['210987654321']}", ""},
 		{"AWS::VpcLattice::Listener", "{Name: '" + rule + listener + "'}", "{Name: " + listener + "}", ""},
+		{"AWS::Lambda::Permission", "{FunctionName: 'arn:aws:lambda:us-east-1:123456789012:function:f'}",
+			"{FunctionName: '123456789012:function:f'}", ""},
+		{"AWS::SecretsManager::RotationSchedule", "{SecretId: '" + secret + "'}", "{SecretId: db-main}", ""},
+		{"AWS::SecretsManager::RotationSchedule", "{SecretId: '" + secret + "'}", "{SecretId: db}",
+			"SecretId: " + secret + " > db !"},
+		{"AWS::RDS::DBParameterGroup", "{Family: mysql8.0}", "{Family: MySQL8.0}", ""},
+		{"AWS::ApiGateway::BasePathMapping", "{BasePath: (none)}", "{BasePath: ''}", ""},
+		{"AWS::ApiGateway::BasePathMapping", "{BasePath: (none)}", "{BasePath: v1}", "BasePath: (none) > v1 !"},
+		{"AWS::ECR::PullThroughCacheRule", "{EcrRepositoryPrefix: hub}", "{EcrRepositoryPrefix: hub/}", ""},
+		{"AWS::CertificateManager::Certificate", "{DomainName: a.io, SubjectAlternativeNames: [a.io, b.io]}",
+			"{SubjectAlternativeNames: [b.io]}", ""},
+		{"AWS::CertificateManager::Certificate", "{DomainName: a.io, SubjectAlternativeNames: [a.io, b.io]}",
+			"{SubjectAlternativeNames: [a.io]}", "SubjectAlternativeNames: [a.io,b.io] > [a.io] !"},
 		{"AWS::Athena::NamedQuery", "{QueryString: SELECT 1}", `{QueryString: "SELECT 1\n"}`, ""},
 		{"AWS::SSM::Parameter", "{Value: a}", `{Value: "a\n"}`, `Value: a > a\n`},
 		{"AWS::EC2::KeyPair", "{PublicKeyMaterial: ssh-rsa AAAAa x}", "{PublicKeyMaterial: ssh-rsa AAAAb x}",

@@ -244,6 +244,18 @@
     AWS::ECR::RepositoryCreationTemplate: /Prefix
 
 - rule: transform
+  why: The schema allows a last slash, which a prefix is taken to have anyway.
+  with: '$replace(EcrRepositoryPrefix, /\/$/, "")'
+  at:
+    AWS::ECR::PullThroughCacheRule: /EcrRepositoryPrefix
+
+- rule: transform
+  why: A certificate always lists its own domain among its alternative names.
+  with: "$distinct($append([DomainName], SubjectAlternativeNames))[]"
+  at:
+    AWS::CertificateManager::Certificate: /SubjectAlternativeNames
+
+- rule: transform
   why: SES takes its older names, such as renderingFailure, and returns RENDERING_FAILURE.
   with: '$uppercase($replace(MatchingEventTypes, /([a-z])([A-Z])/, "$1_$2"))'
   at:
@@ -682,7 +694,13 @@
     AWS::Amplify::Domain: /SubDomainSettings
     AWS::AppStream::Stack: /UserSettings /StorageConnectors /AccessEndpoints
     AWS::FIS::ExperimentTemplate: /StopConditions
-    AWS::Glue::Trigger: Conditions
+    AWS::Glue::Trigger: Conditions /Actions
+    AWS::Glue::Crawler: >-
+      S3Targets CatalogTargets DeltaTargets MongoDBTargets JdbcTargets DynamoDBTargets IcebergTargets HudiTargets
+    AWS::CodePipeline::Pipeline: /ArtifactStores /DisableInboundStageTransitions /Variables OutputVariables
+    AWS::EC2::VPCEndpoint: PrivateDnsSpecifiedDomains
+    AWS::RUM::AppMonitor: /DomainList
+    AWS::RolesAnywhere::Profile: /AttributeMappings MappingRules
     AWS::Macie::CustomDataIdentifier: /Keywords /IgnoreWords
     AWS::EC2::*: TagSpecifications
     AWS::ECS::Service: LifecycleStages
@@ -816,6 +834,17 @@
 
 - rule: spelling
   with: any-case
+  why: A family is one of AWS's own words, such as mysql8.0, and a source is an identifier in lower case.
+  at:
+    AWS::RDS::*: /Family /SourceIds/*
+    AWS::Neptune::*: /Family /SourceIds/*
+    AWS::DocDB::*: /SourceIds/*
+    AWS::Redshift::*: /SourceIds/*
+    AWS::MemoryDB::*: /Family
+    AWS::ElastiCache::*: /CacheParameterGroupFamily
+
+- rule: spelling
+  with: any-case
   why: These are choices that the schema gives no enum for, and the service takes in any case.
   at:
     AWS::Batch::ComputeEnvironment: /State ComputeResources/Type AllocationStrategy
@@ -824,6 +853,7 @@
     AWS::RAM::Permission: /ResourceType
     AWS::Lambda::Url: AllowMethods/*
     AWS::ApiGatewayV2::Api: AllowMethods/*
+    AWS::ApiGateway::Authorizer: /Type
 
 - rule: spelling
   with: any-case
@@ -919,6 +949,18 @@
     AWS::IoT::Thing: /AttributePayload
     AWS::Lambda::Event*: /DestinationConfig
     AWS::Route53::HostedZone: /HostedZoneConfig
+
+- rule: omitted
+  with: (none)
+  why: API Gateway calls the empty base path so.
+  at:
+    AWS::ApiGateway::BasePathMapping*: /BasePath
+
+- rule: omitted
+  with: ""
+  why: The empty base path is the one that a mapping has when none is given.
+  at:
+    AWS::ApiGateway::BasePathMapping*: /BasePath
 
 - rule: omitted
   with: STANDARD

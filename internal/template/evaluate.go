@@ -103,7 +103,7 @@ func (e *evaluator) reportUnsupported(f diag.Finding) *document.Node {
 
 // unknownName reports f with the nearest of names, unless a transform may supply the name.
 func (e *evaluator) unknownName(f diag.Finding, name string, names []string) *document.Node {
-	if e.transformed {
+	if e.transformed || e.mayBeInModule(name) {
 		return unknown(f.At)
 	}
 	return e.report(suggest(f, name, names))

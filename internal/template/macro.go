@@ -85,3 +85,15 @@ func holdsMacro(n *document.Node) bool {
 func isServerless(body *document.Node) bool {
 	return strings.HasPrefix(body.Get("Type").Scalar(), "AWS::Serverless::")
 }
+
+func isModule(typeName string) bool { return strings.HasSuffix(typeName, "::MODULE") }
+
+// mayBeInModule reports whether a name starts with a module's, as the names of that module's resources do.
+func (e *evaluator) mayBeInModule(name string) bool {
+	for prefix, r := range e.resources {
+		if strings.HasPrefix(name, prefix) && isModule(r.body.Get("Type").Scalar()) {
+			return true
+		}
+	}
+	return false
+}

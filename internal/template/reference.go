@@ -46,7 +46,8 @@ func (e *evaluator) ref(name string, at diag.Range) *document.Node {
 	if p == nil && !slices.Contains(pseudoNames(), name) {
 		problem := diag.Errorf(at, "unknown reference: the template has no parameter or resource %q", name)
 		if resource, _, dotted := strings.Cut(name, "."); dotted && e.resources[resource] != nil {
-			if isServerless(e.resources[resource].body) { // SAM adds such names as Function.Alias and Api.Stage
+			// SAM adds such names as Function.Alias and Api.Stage, and a module those of its resources.
+			if isServerless(e.resources[resource].body) || e.mayBeInModule(name) {
 				return e.unknownOfKind(document.String)
 			}
 			return e.report(problem.WithHint("an attribute is read with !GetAtt %s", name))

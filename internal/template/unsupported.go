@@ -49,7 +49,7 @@ func refusedType(name string, at diag.Range) (diag.Finding, bool) {
 	switch {
 	case strings.HasPrefix(name, "AWS::Serverless::"):
 		return macroNotSupported(at, "the SAM type "+name), true
-	case strings.HasSuffix(name, "::MODULE"):
+	case isModule(name):
 		return macroNotSupported(at, "the module "+name), true
 	case name == "AWS::CloudFormation::WaitCondition", name == "AWS::CloudFormation::WaitConditionHandle":
 		hint := signalHint +

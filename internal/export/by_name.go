@@ -33,8 +33,8 @@ func (ts *targets) named(from *item, p document.Path, name string) (target, bool
 	return found[0], true
 }
 
-// nounAt is what the value at p is the name of, going by its key: "table" for TableName, Tables[0] and TABLE_NAME.
-func (it *item) nounAt(p document.Path) string {
+// keyAt is what the value at p is called.
+func (it *item) keyAt(p document.Path) string {
 	for len(p) > 1 && it.properties.Find(p[:len(p)-1]).Is(document.List) {
 		p = p[:len(p)-1]
 	}
@@ -42,7 +42,12 @@ func (it *item) nounAt(p document.Path) string {
 	if key == "Value" { // of a dimension or a variable
 		key = it.properties.Find(p[:len(p)-1]).Get("Name").Scalar()
 	}
-	noun := strings.ToLower(strings.ReplaceAll(key, "_", ""))
+	return key
+}
+
+// nounAt is what the value at p is the name of, going by its key: "table" for TableName, Tables[0] and TABLE_NAME.
+func (it *item) nounAt(p document.Path) string {
+	noun := strings.ToLower(strings.ReplaceAll(it.keyAt(p), "_", ""))
 	for _, suffix := range []string{"s", "name", "identifier", "id"} {
 		noun = strings.TrimSuffix(noun, suffix)
 	}

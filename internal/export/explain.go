@@ -9,6 +9,7 @@ import (
 
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
+	"ccctl/internal/quirks"
 	"ccctl/internal/schema"
 )
 
@@ -41,6 +42,9 @@ func (result *Result) explain(items []*item, opts Options) {
 		func(it *item) []document.Path { return it.partial })
 	list(result.warnf, "left out, as they look like credentials (--show-secrets keeps those that AWS shows)",
 		func(it *item) []document.Path { return it.credentials })
+	if !opts.KeepCredentials {
+		list(result.warnf, "these may be credentials, and are in the template as plain text", (*item).secretVariables)
+	}
 	list(result.warnf, "left out, as AWS returns them but its schema refuses them",
 		func(it *item) []document.Path { return it.refused })
 	list(result.warnf, "left as text to avoid a cycle, so a copy would point at the original",
@@ -75,6 +79,15 @@ func (it *item) textsWhere(pick func(*document.Node) bool) []document.Path {
 
 func (it *item) dynamicReferences() []document.Path {
 	return it.textsWhere(func(n *document.Node) bool { return strings.Contains(n.Text, "{{resolve:") })
+}
+
+// secretVariables are such values as DB_PASSWORD in an environment, which a copy could not do without.
+func (it *item) secretVariables() []document.Path {
+	names := quirks.Credentials(it.Type.Name)
+	paths := it.textsWhere(func(n *document.Node) bool { return n.Text != "" && it.texts[n] == nil && !isARN(n.Text) })
+	return slices.DeleteFunc(paths, func(p document.Path) bool {
+		return !names.Match(pascalCase(strings.ToLower(it.keyAt(p))))
+	})
 }
 
 func (it *item) outsideIDs() []document.Path {

@@ -39,7 +39,8 @@ func wantSaid(t *testing.T, result Result, text string) {
 func TestEachRuleHasAReasonAndNamesRealProperties(t *testing.T) {
 	r := rules()
 	sections := []ruleList{
-		r.MadeByAWS, r.Redundant, r.Supplied, r.DependsOn, r.AccountWideNames, r.NamedAcrossServices, r.OwnAttributes,
+		r.MadeByAWS, r.Redundant, r.Supplied, r.DependsOn, r.NamedBy, r.AccountWideNames,
+		r.NamedAcrossServices, r.OwnAttributes,
 	}
 	if slices.ContainsFunc(sections, func(l ruleList) bool { return len(l) == 0 }) {
 		t.Fatal("a section is empty")
@@ -228,4 +229,10 @@ func TestAListingWithoutDetailsIsWarnedOf(t *testing.T) {
 		live(t, "EC2::InternetGateway", "igw-1", "InternetGatewayId: igw-1"),
 	}, here)
 	wantSaid(t, result, "without --details: ListedBucket\n")
+}
+
+func TestAVariableThatLooksSecretIsKeptAndNamed(t *testing.T) {
+	result := Build([]Resource{live(t, "ECS::TaskDefinition", "web:1", `Family: web, ContainerDefinitions: [{
+		Name: a, Image: b, Environment: [{Name: DB_PASSWORD, Value: placeholder}, {Name: DB_HOST, Value: h}]}]`)}, here)
+	wantSaid(t, result, "as plain text: WebTaskDefinition.ContainerDefinitions[0].Environment[0].Value")
 }

@@ -31,7 +31,7 @@ func assignNames(items []*item, place Place) nameSet {
 	names := nameSet{}
 	own, inherited := map[*item]string{}, map[*item]string{}
 	for _, it := range items {
-		own[it] = place.stemOf(cmp.Or(it.tag("Name"), it.ownName()))
+		own[it] = place.stemOf(cmp.Or(it.tag("Name"), it.ownName(), it.otherName()))
 		stem := own[it]
 		for _, stems := range []map[*item]string{own, inherited} {
 			for _, need := range it.needs[:len(it.needs)-len(it.dependsOn)] {
@@ -62,6 +62,24 @@ func (it *item) ownName() string {
 	}
 	if len(it.Type.Identifier) == 1 && !isARN(it.Identifier) {
 		return it.properties.Find(it.Type.Identifier[0]).Scalar()
+	}
+	return ""
+}
+
+// otherName is a name that a type keeps in a property of its own choice, or in its one object of settings.
+func (it *item) otherName() string {
+	if namedBy := rules().NamedBy.of(it.Type); len(namedBy) > 0 {
+		return it.properties.Get(namedBy[0].Members).Scalar()
+	}
+	for _, f := range it.properties.Fields {
+		if !strings.Contains(f.Key, it.Type.Noun()) {
+			continue
+		}
+		for _, inner := range f.Value.Fields {
+			if quirks.IsOwnName(it.Type, inner.Key) {
+				return inner.Value.Scalar()
+			}
+		}
 	}
 	return ""
 }

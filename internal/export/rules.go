@@ -30,6 +30,7 @@ type ruleFile struct {
 	Redundant           ruleList
 	Supplied            ruleList
 	DependsOn           ruleList `yaml:"dependsOn"`
+	NamedBy             ruleList `yaml:"namedBy"`
 	AccountWideNames    ruleList `yaml:"accountWideNames"`
 	NamedAcrossServices ruleList `yaml:"namedAcrossServices"`
 	OwnAttributes       ruleList `yaml:"ownAttributes"`

@@ -24,6 +24,21 @@ madeByAWS:
   - why: Each region has this bus.
     types: Events::EventBus
     when: {Name: default}
+  - why: Each region has this group of schedules.
+    types: Scheduler::ScheduleGroup
+    when: {Name: default}
+  - why: Each region has this work group.
+    types: Athena::WorkGroup
+    when: {Name: primary}
+  - why: RDS makes a default group for each family, under a name with a dot, which it refuses from users.
+    types: RDS::DBParameterGroup
+    when: {DBParameterGroupName: default.*}
+  - why: As for an instance's group.
+    types: RDS::DBClusterParameterGroup
+    when: {DBClusterParameterGroupName: default.*}
+  - why: As for a parameter group, with a colon.
+    types: RDS::OptionGroup
+    when: {OptionGroupName: "default:*"}
 
 # Members that a read has and a create must go without. Each of `drop` goes from the object `at` (the top, if none is
 # given) when that has the member `beside` and matches `when`.
@@ -148,6 +163,15 @@ dependsOn:
     types: ApiGateway::Deployment
     after: ApiGateway::Method
 
+# The member that holds a resource's name, where it is not called after the type.
+namedBy:
+  - why: Each definition is a revision of its family.
+    types: ECS::TaskDefinition
+    members: Family
+  - why: Each version has its layer's name.
+    types: Lambda::LayerVersion
+    members: LayerName
+
 # Optional names that a copy cannot share.
 accountWideNames:
   - why: IAM has one set of names for all regions.
@@ -159,6 +183,10 @@ namedAcrossServices:
     types: >-
       S3::Bucket IAM::Role IAM::InstanceProfile Logs::LogGroup Lambda::Function DynamoDB::Table SQS::Queue
       SNS::Topic Events::EventBus Kinesis::Stream AutoScaling::AutoScalingGroup EC2::KeyPair
+  - why: An alarm's dimension or a scaling target names these so.
+    types: >-
+      Events::Rule ECS::Cluster ECS::Service RDS::DBInstance RDS::DBCluster ElastiCache::CacheCluster
+      KinesisFirehose::DeliveryStream
 
 # Read-only attributes, beside its own id and ARN, that belong to a resource and do not just repeat another's.
 ownAttributes:

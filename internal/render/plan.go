@@ -57,21 +57,30 @@ type planWriter struct {
 	PlanStyle
 }
 
-func (w *planWriter) plan(p *plan.Plan) {
+// heading names the action and the resource. An identifier that does not fit gets a line of its own, to stay whole.
+func (w *planWriter) heading(p *plan.Plan) {
+	action, paintSubject := w.Palette.Faint("= no changes"), Paint(plain)
+	if p.Action != plan.ActionNone {
+		sign, paint := w.actionStyle(p.Action)
+		action, paintSubject = paint(sign+" "+string(p.Action)), w.Palette.Bold
+	}
 	subject := p.Type
 	if p.Name != "" {
 		subject = p.Name + " (" + p.Type + ")"
 	}
-	subject = Escape(strings.TrimSpace(subject + " " + p.Identifier))
+	place := p.Identifier
 	if p.Region != "" {
-		subject += " in " + Escape(p.Region)
+		place += " in " + p.Region
 	}
-	if p.Action == plan.ActionNone {
-		w.WriteString(w.Palette.Faint("= no changes") + " " + subject + "\n")
-	} else {
-		sign, paint := w.actionStyle(p.Action)
-		w.WriteString(paint(sign+" "+string(p.Action)) + " " + w.Palette.Bold(subject) + "\n")
+	line := action + " " + paintSubject(Escape(strings.TrimSpace(subject+" "+place)))
+	if w.Width > 0 && !w.fits(line) && place != "" {
+		line = action + " " + paintSubject(Escape(subject)) + "\n  " + paintSubject(Escape(place))
 	}
+	w.WriteString(line + "\n")
+}
+
+func (w *planWriter) plan(p *plan.Plan) {
+	w.heading(p)
 	for _, c := range shownChanges(p) {
 		w.change(c)
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -84,19 +86,30 @@ func group(name, short string) *cobra.Command {
 // takes checks the number of arguments, and says what the command expects. A most below 0 is no limit.
 func takes(least, most int) cobra.PositionalArgs {
 	return func(c *cobra.Command, args []string) error {
+		tooMany := most >= 0 && len(args) > most
+		givesValues := c.Flags().Changed("set") || c.Flags().Changed("param")
 		switch {
 		case len(args) < least:
 			return fail.Invalidf("%s needs %s", c.Name(), diag.Count(least-len(args), "more argument")).
 				WithHint("usage: %s", c.UseLine())
-		case most >= 0 && len(args) > most && (c.Flags().Changed("set") || c.Flags().Changed("param")):
+		case (tooMany && givesValues) || (len(args) > 0 && paramLacksValue(c)):
 			// It may be the rest of a secret.
 			return fail.Invalidf("too many arguments").
 				WithHint("write KEY=VALUE as one word, in quotes if it has a space\nusage: %s", c.UseLine())
-		case most >= 0 && len(args) > most:
+		case tooMany:
 			return fail.Invalidf("unexpected argument %q", args[most]).WithHint("usage: %s", c.UseLine())
 		}
 		return nil
 	}
+}
+
+// paramLacksValue reports whether a --param ends before its value, which would then be taken for the TYPE.
+func paramLacksValue(c *cobra.Command) bool {
+	params, _ := c.Flags().GetStringArray("param") // most commands have no such flag
+	return slices.ContainsFunc(params, func(param string) bool {
+		_, value, _ := strings.Cut(param, "=")
+		return value == ""
+	})
 }
 
 // addCommands lists every command, under its heading in --help.

@@ -44,7 +44,8 @@ func (p *planner) planDelete(ctx context.Context, r *draft) {
 		r.finishReplacement(successor)
 	case r.Entry.Retain && p.d.desired.DeletionPolicy(r.name) == template.NoPolicy:
 		r.plan = r.deletePlan()
-		r.refusal = fail.Errorf(fail.NotAllowed, "%s was applied with DeletionPolicy: Retain, which the file no longer has", r).
+		const message = "%s was applied with DeletionPolicy: Retain, which the file no longer has"
+		r.refusal = fail.Errorf(fail.NotAllowed, message, r).
 			WithHint("to keep it, put that line back; to delete it, write DeletionPolicy: Delete")
 	case p.isRetained(r) && status == OutcomeUnknown:
 		events.Warnf("%s leaves the record, as its DeletionPolicy is Retain; an earlier run may have created it: see %s",
@@ -105,7 +106,8 @@ func (r *instance) checkOurs(ctx context.Context, name string) *fail.Error {
 	if r.Status() != Tainted || r.isStack() || !r.mayBeAnothers(ctx) {
 		return nil
 	}
-	return fail.Errorf(fail.NotAllowed, "%s: %s %s may be someone else's, as %s", name, r.schema.Name, r.Identifier, r.recallFailure()).
+	const message = "%s: %s %s may be someone else's, as %s"
+	return fail.Errorf(fail.NotAllowed, message, name, r.schema.Name, r.Identifier, r.recallFailure()).
 		WithHint("leave it with --forget %s\nor, if it is yours, delete it with: %s",
 			name, r.d.client.Target.Command("delete", r.schema.Name, r.Identifier))
 }
@@ -127,9 +129,10 @@ func (r *instance) checkDeleteAllowed() *fail.Error {
 	if r.d.desired.Declares(r.name) {
 		why = "has a condition that is now false"
 	}
+	const hint = "add --allow-delete to delete it, or --forget %s to leave it as it is\n" +
+		"if it was renamed, keep it with --adopt %s"
 	return fail.Errorf(fail.NotAllowed, "%s %s, and would be deleted", r, why).
-		WithHint("add --allow-delete to delete it, or --forget %s to leave it as it is\nif it was renamed, keep it with --adopt %s",
-			r.name, shell.Quote("NEWNAME="+cmp.Or(r.Identifier, "ID")))
+		WithHint(hint, r.name, shell.Quote("NEWNAME="+cmp.Or(r.Identifier, "ID")))
 }
 
 // stays reports whether a resource that leaves the deployment is left in AWS.
@@ -174,16 +177,15 @@ func (p *planner) protectReferenced(ctx context.Context, kept, leaving []*draft)
 func (r *instance) checkUnreferenced(refs *references) *fail.Error {
 	r = r.held()
 	if other := refs.sameResource(r); other != nil {
-		return fail.Errorf(fail.NotAllowed, "%s cannot be deleted: %s is the same resource, %s %s", r, other, r.schema.Name, r.Identifier).
+		const message = "%s cannot be deleted: %s is the same resource, %s %s"
+		return fail.Errorf(fail.NotAllowed, message, r, other, r.schema.Name, r.Identifier).
 			WithHint("drop the old name from the record with --forget %s", r.name)
 	}
-	var holder *instance
-	var place string
+	holder, place := refs.readerOf(r), "a dynamic reference"
 	if value, found := refs.to(r); found {
 		holder, place = value.holder, value.path.String()
-	} else if reader := refs.readerOf(r); reader != nil {
-		holder, place = reader, "a dynamic reference"
-	} else {
+	}
+	if holder == nil {
 		return nil
 	}
 	way := "leave it in AWS with --forget " + r.name

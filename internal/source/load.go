@@ -15,6 +15,7 @@ import (
 	"ccctl/internal/manifest"
 	"ccctl/internal/schema"
 	"ccctl/internal/secret"
+	"ccctl/internal/template"
 )
 
 // Loader reads and checks input under one command's flags.
@@ -179,6 +180,7 @@ func (l Loader) readDocument(ctx context.Context, doc *document.Node, given *sch
 			continue
 		}
 		t.HideSecrets(r.Properties)
+		findings = append(findings, template.UnresolvedReferences(r.Properties)...)
 		file.Resources = append(file.Resources, Resource{
 			Type: t, Name: r.Name, Identifier: r.Identifier, Region: r.Region,
 			Properties: r.Properties, At: r.At, TypeAt: r.TypeAt,

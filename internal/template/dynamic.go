@@ -64,6 +64,20 @@ func (e *evaluator) noteDynamic(parts ...*document.Node) (secure bool) {
 	return secure
 }
 
+// UnresolvedReferences warns of each dynamic reference in properties that are in no template.
+func UnresolvedReferences(properties *document.Node) diag.List {
+	var warnings diag.List
+	properties.Walk(func(p document.Path, n *document.Node) bool {
+		if len(dynamicKindsIn(n.Scalar())) > 0 {
+			warning := diag.Warningf(n.At, "the dynamic reference in %s is sent as it is written", p).
+				WithHint("only a template's are resolved, so put the resource under Resources and use apply")
+			warnings = append(warnings, warning.WithPath(p.Pointer()))
+		}
+		return true
+	})
+	return warnings
+}
+
 // DynamicKinds lists the kinds of dynamic reference that the resources have, with repeats.
 func (b *Bound) DynamicKinds() []QueryKind { return b.dynamicKinds }
 
@@ -107,6 +121,11 @@ func (e *evaluator) resolveDynamicIn(value *document.Node) []SecretUse {
 		use, encoded := e.encodedSecrets[n]
 		if !encoded {
 			use = e.resolveDynamic(n)
+		}
+		for _, f := range n.Fields {
+			if len(dynamicKindsIn(f.Key)) > 0 && e.dynamic != resolveForStack {
+				e.reportUnsupported(notSupported(f.At, "a dynamic reference in a key").WithHint("write the key itself"))
+			}
 		}
 		if use.Text != "" {
 			use.Path = slices.Clone(p)

@@ -43,7 +43,7 @@ Resources:
   Fn::ForEach::Names:
     - Name
     - !Ref Names
-    - Bucket&{Name}: {Type: AWS::S3::Bucket}
+    - Bucket&{Name}: {Type: AWS::S3::Bucket, DependsOn: Metadata}
       Fn::ForEach::Kinds:
         - Kind
         - !FindInMap [Of, !Ref AWS::Region, Kinds]
@@ -174,6 +174,7 @@ func TestDynamicReferences(t *testing.T) {
 		`!Join ["", ["{{resolve:secretsmanager:", db, "::::v1}}"]]`:    "secret db|||v1",
 		`!Base64 "{{resolve:ssm-secure:p}}"`:                           "secret cHx8fA==",
 		`"print('{{resolve:' + x)"`:                                    "print('{{resolve:' + x)",
+		`{"{{resolve:ssm:p}}": x}`:                                     "in a key is not supported",
 		`"{{resolve:ssm:p}"`:                                           "has no }} at its end",
 		`"{{resolve:secretsmanager:db:password}}"`:                     "[:KEY[:STAGE[:VERSION]]]]",
 		`"{{resolve:secretsmanager:db:::OLD:v1}}"`:                     "but not both",

@@ -56,9 +56,11 @@ func (r *reader) readBody(doc *document.Node, lookup Lookup) {
 			WithHint("write Resources: {} if it is meant to have none"))
 	}
 	for _, f := range r.section(doc, "Resources").Members() {
-		if f.Value.Get("Type").Scalar() != cdkMetadata {
-			r.readResource(f, lookup)
+		if f.Value.Get("Type").Scalar() == cdkMetadata {
+			r.skipped = append(r.skipped, f.Key)
+			continue
 		}
+		r.readResource(f, lookup)
 	}
 	for _, f := range r.section(doc, "Outputs").Members() {
 		if r.checkEntry(f, "output", "Value", []string{"Value", "Description", "Condition", "Export"}) {

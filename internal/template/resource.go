@@ -77,6 +77,7 @@ func (e *evaluator) dependsOn(n *document.Node) {
 		case name == nil, name.Is(document.Unknown): // AWS::NoValue, or not known yet
 		case !name.IsScalar():
 			e.errorf(name.At, "DependsOn takes a resource's name, or a list of names, with no function")
+		case slices.Contains(e.skipped, name.Text):
 		case r == nil:
 			problem := diag.Errorf(name.At, "DependsOn names %q, which is not a resource of the template", name.Text)
 			e.unknownName(problem, name.Text, e.resourceNames())

@@ -23,6 +23,7 @@ type Template struct {
 	Resources []*Resource
 
 	resources  map[string]*Resource
+	skipped    []string // the names of the CDK's metadata
 	parameters []*parameter
 	mappings   *document.Node
 	conditions *document.Node

@@ -72,7 +72,7 @@ func (e *evaluator) checkStackAttributes(r *Resource) {
 	}
 	if f := r.body.Field("UpdatePolicy"); f != nil && len(f.Value.Members()) > 0 && e.allBranches {
 		e.report(diag.Warningf(f.At, "the UpdatePolicy of %s is ignored, so no rolling update happens", r.Name).
-			WithHint("instances that are running stay as they are; after a change, start an instance refresh yourself"))
+			WithHint("a change is sent in one step, and a group's instances stay until you start an instance refresh"))
 	}
 }
 

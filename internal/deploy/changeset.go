@@ -64,6 +64,8 @@ type ChangeSet struct {
 	Forget []string
 	// Retained has, by name, the resources that leave the record and stay in AWS.
 	Retained map[string]State
+	// StaleOutputs names the outputs whose value or export in the record may change.
+	StaleOutputs []string
 	// Refusals are the reasons why it must not be run.
 	Refusals []*fail.Error
 }

@@ -2,8 +2,6 @@ package deploy
 
 import (
 	"context"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -188,47 +186,4 @@ func (r *run) outputs(ctx context.Context) (*document.Node, diag.List) {
 		outputs, _, findings = r.d.desired.Outputs(states, from.known)
 	}
 	return outputs, findings
-}
-
-// outsideValues is what the record keeps of the values from outside that the resource uses, by their names.
-func (r *instance) outsideValues() map[string]string {
-	var values map[string]string
-	for _, q := range r.desired.Queries {
-		answer, known := r.answers(q)
-		if !known || q.IsSecure() || q.Kind == template.Zones {
-			continue
-		}
-		if values == nil {
-			values = map[string]string{}
-		}
-		values[q.String()] = answer.Value
-		if r.mayBeSecret(q, answer.Value) {
-			values[q.String()] = "version " + answer.Version
-		}
-	}
-	return values
-}
-
-// mayBeSecret is true for the value of a NoEcho parameter, and for a dynamic
-// reference to one of the user's own parameters that no readable property shows.
-func (r *instance) mayBeSecret(q template.Query, value string) bool {
-	if q.Hidden {
-		return true
-	}
-	public := !q.Dynamic || strings.HasPrefix(q.Name, "/aws/service/")
-	return !public && !strings.Contains(r.schema.Masked(r.request, nil).JSON(), value)
-}
-
-// noteMoved names each value from outside that is not what the resource was last given.
-func (r *draft) noteMoved() {
-	r.noteRotated()
-	if r.plan.Action == plan.ActionNone {
-		return
-	}
-	now := r.outsideValues()
-	for _, name := range slices.Sorted(maps.Keys(now)) {
-		if before, recorded := r.Entry.Outside[name]; recorded && before != now[name] {
-			r.note(fmt.Sprintf("%s has changed from %s to %s", name, before, now[name]))
-		}
-	}
 }

@@ -78,7 +78,10 @@ func (d *Deployment) Plan(ctx context.Context, refreshed Refreshed) (*ChangeSet,
 	}
 	p.explainByAdopted(ctx)
 	p.reportDrift()
-	return p.changeSet(ctx), nil
+	changes := p.changeSet(ctx)
+	d.announceMoved(changes)
+	d.warnOfStaleOutputs(changes)
+	return changes, nil
 }
 
 func (p *planner) add(r *draft) {
@@ -243,6 +246,7 @@ func (p *planner) changeSet(ctx context.Context) *ChangeSet {
 	p.d.noteUploads(changes)
 	orderOperations(changes.Operations, kept, leaving)
 	numberTurns(changes.Operations)
+	changes.StaleOutputs = p.staleOutputs(changes)
 	return changes
 }
 

@@ -50,6 +50,7 @@ func Join(members ...Planned) Set {
 	s.refuseUnrecordable(resources)
 	s.protectOthersReferences(resources)
 	s.refuseMoves(resources)
+	s.refuseStaleImports()
 	return s
 }
 

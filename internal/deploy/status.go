@@ -129,6 +129,7 @@ func (r *run) finishRecord(outputs *document.Node) {
 	last := r.d.record.LastApply()
 	last.Unfinished = false
 	last.Exports = r.d.desired.Exports()
+	last.Outside = r.d.outsideValues()
 	last.Outputs = nil
 	if len(outputs.Fields) > 0 {
 		last.Outputs = r.withoutCredentials(outputs)

@@ -3,6 +3,7 @@ package lookup
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -18,19 +19,37 @@ import (
 
 // ReadImports reads the records of --import, with no lock.
 func ReadImports(locations []string, remote record.Remote) ([]*record.Record, error) {
+	const hint = "apply that deployment first, and give its record, such as network.yaml.ccctl.json"
 	var records []*record.Record
 	for _, location := range diag.Distinct(locations) {
 		imported, err := record.ReadAt(location, remote)
 		if fail.KindOf(err) == fail.NotFound {
-			return nil, fail.Invalidf("--import: no record found at %s", location).
-				WithHint("apply that deployment first, and give its record, such as network.yaml.ccctl.json")
+			return nil, fail.Invalidf("--import: no record found at %s", location).WithHint(hint)
+		}
+		if errors.Is(err, record.ErrDamaged) { // its own hint is for the record's owner
+			return nil, fail.Invalidf("--import: %s is not a record, or is damaged", location).WithHint(hint)
 		}
 		if err != nil {
 			return nil, err
 		}
-		records = append(records, imported)
+		if !slices.ContainsFunc(records, imported.SameAs) {
+			records = append(records, imported)
+		}
 	}
 	return records, nil
+}
+
+// Import is an output that was taken from an imported record.
+type Import struct {
+	Record *record.Record
+	Output string
+}
+
+// Imported lists those that have been taken so far, by the output's name.
+func (r *run) Imported() []Import {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.SortedFunc(maps.Keys(r.imported), func(a, b Import) int { return cmp.Compare(a.Output, b.Output) })
 }
 
 func (r *run) export(ctx context.Context, q template.Query) (template.Answer, error) {
@@ -53,6 +72,10 @@ func (r *run) export(ctx context.Context, q template.Query) (template.Answer, er
 	answer := template.Answer{
 		Fault: fmt.Sprintf("no imported record and no stack in %s exports %q", r.Place.Region, q.Name),
 		Hint:  "if ccctl applied the template that exports it, add --import RECORD",
+	}
+	hasNone := func(imported *record.Record) bool { return len(imported.LastApply().Exports) == 0 }
+	if i := slices.IndexFunc(r.Imports, hasNone); i >= 0 {
+		answer.Hint = r.Imports[i].Location() + " has no exports; they are recorded when an apply finishes"
 	}
 	return withNearest(answer, q.Name, slices.AppendSeq(names, maps.Keys(exports))), nil
 }
@@ -163,5 +186,8 @@ func (r *run) fromRecord(q template.Query, holder *record.Record) template.Answe
 	case last.Unfinished:
 		r.Events.Warnf("the last run of %s did not finish, so %s may be out of date", holder.Location(), q)
 	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.imported[Import{holder, output}] = true
 	return template.Answer{Value: value.Text}
 }

@@ -51,11 +51,12 @@ type run struct {
 	mu       sync.Mutex
 	zones    map[string][]string
 	resolved []string // the secrets
+	imported map[Import]bool
 }
 
 // New returns a fetcher that has made no call.
 func New(sources Sources) *Fetcher {
-	r := &run{Sources: sources, zones: map[string][]string{}}
+	r := &run{Sources: sources, zones: map[string][]string{}, imported: map[Import]bool{}}
 	maps.Copy(r.zones, sources.Zones)
 	return &Fetcher{run: r}
 }

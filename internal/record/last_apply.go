@@ -16,6 +16,8 @@ type LastApply struct {
 	Tags map[string]string `json:",omitempty"`
 	// Zones holds what Fn::GetAZs first gave for each region, so that a new zone moves nothing.
 	Zones map[string][]string `json:",omitempty"`
+	// Outside has the SSM parameters and imports that the last apply to finish read, by their names in messages.
+	Outside map[string]string `json:",omitempty"`
 
 	// Order lists the resources as the file does.
 	Order []string `json:",omitempty"`

@@ -8,6 +8,9 @@ import (
 	"ccctl/internal/fail"
 )
 
+// ErrDamaged is in the error for a file that cannot be read as a record.
+var ErrDamaged = errors.New("is damaged")
+
 // maxLoads bounds the attempts to read a record that another run keeps changing.
 const maxLoads = 5
 
@@ -46,7 +49,7 @@ func (r *Record) loadDocument() ([]byte, error) {
 	case errors.Is(err, errNewer):
 		return nil, fail.Invalidf("the record %s %v", r.Location(), err).WithHint("upgrade ccctl")
 	case err != nil:
-		return nil, fail.Invalidf("the record %s is damaged: %v", r.Location(), err).
+		return nil, fail.Invalidf("the record %s %w: %v", r.Location(), ErrDamaged, err).
 			WithHint("restore it from a copy, or move it away and take its resources over with --adopt NAME=ID")
 	}
 	r.Found = true

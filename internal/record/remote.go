@@ -1,6 +1,7 @@
 package record
 
 import (
+	"os"
 	"regexp"
 	"sync"
 
@@ -39,6 +40,16 @@ func ReadAt(pathOrURL string, remote Remote) (*Record, error) {
 		return nil, fail.Errorf(fail.NotFound, "no record found at %s", pathOrURL)
 	}
 	return r, err
+}
+
+// SameAs reports whether two records were read from one place, however its path was spelt.
+func (r *Record) SameAs(other *Record) bool {
+	if r.Location() == other.Location() {
+		return true
+	}
+	one, _ := os.Stat(r.Location())
+	two, _ := os.Stat(other.Location())
+	return os.SameFile(one, two) // false if either is no file
 }
 
 // Rescue keeps a local copy of a remote record that could not be saved after a

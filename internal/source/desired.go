@@ -216,6 +216,14 @@ func (d Desired) Outputs(
 	return outputs, queries, findings.AsWarnings()
 }
 
+// Queries lists the values from outside that a template reads, apart from those of dynamic references.
+func (d Desired) Queries() []template.Query {
+	if !d.IsTemplate() {
+		return nil
+	}
+	return d.bound.Queries()
+}
+
 // DynamicKinds lists the kinds of dynamic reference that a template's resources have.
 func (d Desired) DynamicKinds() []template.QueryKind {
 	if !d.IsTemplate() {

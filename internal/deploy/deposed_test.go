@@ -44,7 +44,8 @@ func TestARetainThatComesWithAFailedReplacementIsRemembered(t *testing.T) {
 		w.Args.AllowReplace, w.Args.AllowDelete = true, true
 		w.Apply(things("A: {Parent: one}"), "A:create")
 		setFault(w, "failed")
-		w.Fails(strings.Replace(things("A: {Parent: two}"), "Properties", "DeletionPolicy: Retain, Properties", 1), "not finished: A")
+		edited := strings.Replace(things("A: {Parent: two}"), "Properties", "DeletionPolicy: Retain, Properties", 1)
+		w.Fails(edited, "not finished: A")
 
 		w.Server.SetFaults()
 		w.Apply(things(), "")

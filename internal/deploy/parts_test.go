@@ -11,6 +11,10 @@ const roleWithPolicy = `Resources:
   Role: {Type: AWS::IAM::Role, Properties: {RoleName: app, Path: /one/, AssumeRolePolicyDocument: {}}}
   Policy: {Type: AWS::IAM::RolePolicy, Properties: {RoleName: !Ref Role, PolicyName: read, PolicyDocument: {}}}`
 
+func retainingPolicy(text, attribute string) string {
+	return strings.Replace(text, "::RolePolicy,", "::RolePolicy, "+attribute+": Retain,", 1)
+}
+
 func TestAPartIsReplacedWithAParentThatKeepsItsName(t *testing.T) {
 	for name, c := range map[string]struct{ text, want string }{
 		"replaced": {strings.Replace(roleWithPolicy, "/one/", "/two/", 1), "Role:replace Policy:replace"},
@@ -24,7 +28,7 @@ func TestAPartIsReplacedWithAParentThatKeepsItsName(t *testing.T) {
 				setFault(w, "in-use")
 				w.Apply(roleWithPolicy, "Role:create Policy:create")
 				w.Args.AllowDelete, w.Args.AllowReplace = true, true
-				w.Fails(strings.Replace(c.text, "RolePolicy,", "RolePolicy, UpdateReplacePolicy: Retain,", 1), "is to be retained")
+				w.Fails(retainingPolicy(c.text, "UpdateReplacePolicy"), "is to be retained")
 				w.Apply(c.text, c.want)
 				w.WantWrites("DeleteResource read|app", "DeleteResource app", `"Path"`, `"PolicyName"`)
 			})
@@ -34,7 +38,7 @@ func TestAPartIsReplacedWithAParentThatKeepsItsName(t *testing.T) {
 
 func TestAParentIsNotMadeAgainUnderAPartThatStays(t *testing.T) {
 	inSandbox(t, func(w *enginetest.World) {
-		w.Apply(strings.Replace(roleWithPolicy, "RolePolicy,", "RolePolicy, DeletionPolicy: Retain,", 1), "Role:create Policy:create")
+		w.Apply(retainingPolicy(roleWithPolicy, "DeletionPolicy"), "Role:create Policy:create")
 		w.Args.Replace = []string{"Role"}
 		role, _, _ := strings.Cut(roleWithPolicy, "  Policy:")
 		w.Fails(role, "Role cannot be deleted and made again: Policy stays, and is part of it")

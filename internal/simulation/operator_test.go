@@ -39,7 +39,10 @@ type remedy struct {
 }
 
 var remedies = []remedy{
-	{regexp.MustCompile(`(?s)(\S+): \S+ \S+ may be [a-z, ]*someone else's.*? --forget ([\w.]+)`), (*world).decideOnLeftover},
+	{
+		regexp.MustCompile(`(?s)(\S+): \S+ \S+ may be [a-z, ]*someone else's.*? --forget ([\w.]+)`),
+		(*world).decideOnLeftover,
+	},
 	{regexp.MustCompile(`cannot tell whether an earlier run created (\S+):`), (*world).lookForCreated},
 	{regexp.MustCompile(`(\S+): \S+ \S+ already exists, and is not in the record`), (*world).chooseOtherName},
 	{regexp.MustCompile(`(\S+) cannot be replaced: .*(?:already exists|has the same name)`), (*world).chooseOtherName},
@@ -192,8 +195,7 @@ func (w *world) giveUpName(_ *command, parts []string) bool {
 	for _, entry := range []string{parts[1], parts[1] + ".old"} {
 		held := truth.KeyOf(entry)
 		for _, r := range w.author.Template.Resources {
-			name, named := r.Kind.NameProperty()
-			if named && r.Kind.Type == held.Type && name.JSON(r.Values[name.Name]) == string(truth.Account[held][name.Name]) {
+			if r.WantsNameOf(held, truth.Account) {
 				return w.author.GiveNewName(r)
 			}
 		}

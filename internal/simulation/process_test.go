@@ -30,9 +30,10 @@ import (
 var schemas = sync.OnceValue(func() *catalog.Catalog {
 	ctx := context.Background()
 	registry := must(cloud.Connect(ctx, cloud.Options{Transport: sandbox.New(sandbox.Options{}).Transport()}))
+	connect := func() (*cloud.Client, error) { return registry, nil }
 	types := must(catalog.Open(catalog.Options{
 		Sandbox: true, Events: func(event.Event) {},
-		Registry: catalog.CloudRegistry{Connect: func() (*cloud.Client, error) { return registry, nil }, Uncached: true},
+		Registry: catalog.CloudRegistry{Connect: connect, Uncached: true},
 	}))
 	for _, kind := range model.Kinds {
 		must(types.Get(ctx, kind.Type, catalog.Current))

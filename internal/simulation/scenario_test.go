@@ -19,11 +19,11 @@ func written(name, typeName string, number int, pairs ...string) *model.Resource
 }
 
 func TestAServiceTakesANewImageWhereverItIsKilled(t *testing.T) {
-	const containers = `[{"Name": "app", "Image": "app:%d"}]`
 	killAtEveryStep(t, "Service:update Task:replace Cluster:none", func(version int) []*model.Resource {
+		containers := fmt.Sprintf(`[{"Name": "app", "Image": "app:%d"}]`, version)
 		return []*model.Resource{
 			written("Service", model.Service, 1, "Cluster", "Cluster", "TaskDefinition", "Task", "DesiredCount", "2"),
-			written("Task", model.TaskDefinition, 2, "Family", "1", "ContainerDefinitions", fmt.Sprintf(containers, version)),
+			written("Task", model.TaskDefinition, 2, "Family", "1", "ContainerDefinitions", containers),
 			written("Cluster", model.Cluster, 3),
 		}
 	})

@@ -37,7 +37,7 @@ func propertiesOf(node *document.Node) model.Properties {
 func heldIn(stack *document.Node) model.Properties {
 	properties := propertiesOf(stack.Get("TemplateBody").Get("Resources").Members()[0].Value.Get("Properties"))
 	if stack.Get("StackStatus").Scalar() == "ROLLBACK_COMPLETE" {
-		return model.Properties{"PolicyDocument": properties["PolicyDocument"], model.RolledBack: json.RawMessage("true")}
+		return model.Properties{"PolicyDocument": properties["PolicyDocument"], model.RolledBack: []byte("true")}
 	}
 	return properties
 }

@@ -76,8 +76,11 @@ func (w *world) vary(c command) command {
 	if resources := w.author.Template.Resources; len(resources) > 0 && w.oneIn(8) {
 		c.Replace = []string{model.Pick(w.random, resources).Name}
 	}
-	if recorded := w.truth().Record.Names(); len(recorded) > 0 && w.oneIn(25) {
-		c.forget(model.Pick(w.random, recorded))
+	if recorded := w.truth().Record; len(recorded) > 0 && w.oneIn(25) {
+		// To forget a create in doubt is to say that it made nothing, which the user does only after looking.
+		if name := model.Pick(w.random, recorded.Names()); recorded[name].Identifier != "" {
+			c.forget(name)
+		}
 	}
 	w.adoptRenamed(&c)
 	return c

@@ -79,6 +79,7 @@ const (
 	tagsFormat   = `[{"Key": "label", "Value": "%s"}, {"Key": "team", "Value": "web"}]`
 	policyFormat = `{"Version": "2012-10-17", "Statement": [{"Sid": "%s", "Effect": "Allow",
 		"Action": "s3:GetObject", "Resource": "*"}]}`
+	ruleFormat  = `{"IpProtocol": "tcp", "FromPort": %d, "ToPort": %[1]d, "CidrIp": "10.0.0.0/8"}`
 	trustPolicy = `{"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": "sts:AssumeRole",
 		"Principal": {"Service": "lambda.amazonaws.com"}}]}`
 )
@@ -88,7 +89,8 @@ var (
 	description = Property{
 		Name: "Description", Choices: []string{`"one"`, `"two"`, `"three"`}, Outside: `"by hand"`, Optional: true,
 	}
-	inVPC = Property{Name: "VpcId", Use: Link, Target: VPC, CreateOnly: true}
+	inlinePolicy = fmt.Sprintf(policyFormat, "inline")
+	inVPC        = Property{Name: "VpcId", Use: Link, Target: VPC, CreateOnly: true}
 )
 
 // sharedList chooses among lists of two items, which differ in the number that format takes.
@@ -122,7 +124,7 @@ var Kinds = []*Kind{
 	{Type: Group, Properties: []Property{
 		tags, inVPC, optionalName("GroupName"),
 		{Name: "GroupDescription", Choices: []string{`"web"`, `"data"`}, CreateOnly: true},
-		sharedList("SecurityGroupIngress", `{"IpProtocol": "tcp", "FromPort": %d, "ToPort": %[1]d, "CidrIp": "10.0.0.0/8"}`),
+		sharedList("SecurityGroupIngress", ruleFormat),
 	}},
 	{Type: Rule, Properties: []Property{
 		{Name: "Description", Use: Label, Format: `"%s"`},
@@ -133,7 +135,7 @@ var Kinds = []*Kind{
 	{Type: Role, Properties: []Property{
 		tags, description, optionalName("RoleName"),
 		{Name: "AssumeRolePolicyDocument", Choices: []string{trustPolicy}},
-		sharedList("Policies", `{"PolicyName": "inline-%d", "PolicyDocument": `+fmt.Sprintf(policyFormat, "inline")+`}`),
+		sharedList("Policies", `{"PolicyName": "inline-%d", "PolicyDocument": `+inlinePolicy+`}`),
 		{Name: "Path", Choices: []string{`"/app/"`, `"/ops/"`}, CreateOnly: true, Optional: true},
 	}},
 	{Type: RolePolicy, Properties: []Property{

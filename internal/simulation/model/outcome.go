@@ -97,6 +97,12 @@ func (j *Judge) noteLetGo(run *Run, said string) {
 }
 
 func (j *Judge) retains(run *Run, name string, e *Entry) bool {
+	if e.Replaced != nil {
+		name = e.Replaced.Name
+	}
 	r := run.Template.Named(name)
-	return j.retained[name] || e.Replaced != nil || (r != nil && (r.DeletionPolicy == Retain || r.UpdateReplacePolicy == Retain))
+	if e.Replaced != nil && r != nil && r.UpdateReplacePolicy == Retain {
+		return true
+	}
+	return j.retained[name] || (r != nil && r.DeletionPolicy == Retain)
 }

@@ -120,3 +120,9 @@ func (t *Template) reaches(from, to *Resource) bool {
 		return t.reaches(t.Named(from.Values[p.Name]), to)
 	})
 }
+
+// WantsNameOf reports whether the template gives the resource the name that one in AWS has.
+func (r *Resource) WantsNameOf(key Key, account Account) bool {
+	name, named := r.Kind.NameProperty()
+	return named && r.Kind.Type == key.Type && coversJSON(account[key][name.Name], name.JSON(r.Values[name.Name]))
+}

@@ -118,10 +118,8 @@ func (j *Judge) checkDeleteSent(run *Run, name string, key Key, w World) error {
 
 // makesAgain reports whether the run creates a resource with the name of one that it deletes.
 func (run *Run) makesAgain(key Key, w World) bool {
-	name, ok := KindOf(key.Type).NameProperty()
-	return ok && slices.ContainsFunc(run.Approved, func(p Plan) bool {
-		r := run.Template.Named(p.Name)
-		creates := (p.Action == "create" || p.Action == "replace") && r.Kind.Type == key.Type
-		return creates && coversJSON(w.Account[key][name.Name], name.JSON(r.Values[name.Name]))
+	return slices.ContainsFunc(run.Approved, func(p Plan) bool {
+		creates := p.Action == "create" || p.Action == "replace"
+		return creates && run.Template.Named(p.Name).WantsNameOf(key, w.Account)
 	})
 }

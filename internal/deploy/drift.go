@@ -64,6 +64,11 @@ func (r *instance) withoutExplained(read *document.Node) *document.Node {
 			unwanted[n] = true
 		}
 	}
+	return without(read, unwanted)
+}
+
+// without takes values out of a read, in place.
+func without(read *document.Node, unwanted map[*document.Node]bool) *document.Node {
 	read.Walk(func(_ document.Path, n *document.Node) bool {
 		n.Items = slices.DeleteFunc(n.Items, func(item *document.Node) bool { return unwanted[item] })
 		n.Fields = slices.DeleteFunc(n.Fields, func(f document.Field) bool { return unwanted[f.Value] })
@@ -135,6 +140,11 @@ func (r *run) rereadTouched(ctx context.Context) {
 				touched = append(touched, other)
 			}
 		}
+	}
+	// Where no new read comes, an item whose sibling has since gone must not pass for drift.
+	for _, w := range touched {
+		read := w.storedRead()
+		w.edit(func(e *record.Entry) { e.Read = without(read, w.addedBySiblings(read)) })
 	}
 	_ = batch.Each(ctx, len(touched), r.d.unordered(), func(i int) error {
 		w := touched[i]

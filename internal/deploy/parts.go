@@ -26,20 +26,24 @@ func (p *planner) remadeParent(r *draft) *draft {
 }
 
 func (r *instance) isPartOf(parent *instance) bool {
-	if !r.exists() || !parent.exists() {
+	held := r.held()
+	identifier, properties := r.Identifier, held.Live
+	if r.Status() == OutcomeUnknown {
+		identifier, properties = r.pendingName(), held.Entry.Pending.Sent.Properties
+	}
+	if properties == nil || !parent.exists() {
 		return false
 	}
-	held := r.held()
 	namesParent := func(property string) bool {
-		value := held.Live.Get(property)
+		value := properties.Get(property)
 		return value.Scalar() == parent.Identifier || slices.Contains(value.Texts(), parent.Identifier)
 	}
-	return r.isIdentifiedBy(parent) || slices.ContainsFunc(quirks.PartOf(held.schema.Name), namesParent)
+	return r.isIdentifiedBy(identifier, parent) || slices.ContainsFunc(quirks.PartOf(held.schema.Name), namesParent)
 }
 
 // isIdentifiedBy reports whether the resource's identifier holds the parent's identifier or ARN.
-func (r *instance) isIdentifiedBy(parent *instance) bool {
-	parts := strings.Split(r.Identifier, "|")
+func (r *instance) isIdentifiedBy(identifier string, parent *instance) bool {
+	parts := strings.Split(identifier, "|")
 	if slices.Contains(parts, parent.Identifier) && len(parts) > 1 {
 		return true
 	}
@@ -48,7 +52,7 @@ func (r *instance) isIdentifiedBy(parent *instance) bool {
 	}
 	// A bucket policy's identifier is its Bucket, but a log group may only be named after a bucket.
 	stem := strings.TrimSuffix(strings.TrimSuffix(r.schema.Identifier[0].String(), "Name"), "Id")
-	if r.Identifier == parent.Identifier && stem == parent.schema.Noun() {
+	if identifier == parent.Identifier && stem == parent.schema.Noun() {
 		return true
 	}
 	return slices.ContainsFunc(parent.handles(), func(h handle) bool {

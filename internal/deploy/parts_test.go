@@ -97,3 +97,17 @@ func TestThePlanNamesWhatUsesAResourceThatIsMadeAgain(t *testing.T) {
 		w.WantSaid("it is in use by Profile, so")
 	})
 }
+
+func TestAPartInDoubtIsReplacedWithItsParent(t *testing.T) {
+	inSandbox(t, func(w *enginetest.World) {
+		role, _, _ := strings.Cut(roleWithPolicy, "  Policy:")
+		w.Apply(role, "Role:create")
+		setFault(w, "lost-reply")
+		w.Fails(roleWithPolicy, "outcome is unknown")
+
+		setFault(w, "in-use")
+		w.Args.AllowReplace, w.Args.Replace = true, []string{"Role"}
+		w.Apply(roleWithPolicy, "Role:replace Policy:replace")
+		w.WantWrites(`"PolicyName"`, "DeleteResource read|app", "DeleteResource app", `"Path"`, `"PolicyName"`)
+	})
+}

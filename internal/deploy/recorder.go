@@ -75,6 +75,9 @@ func (rec recorder) finish(ctx context.Context, w finishedWrite) {
 		rec.rememberOutside(&entry, written)
 	}
 	entry.Read = rec.storedRead()
+	if rec.d.opts.Preview { // which would look for drift between this read and itself
+		entry.Read = nil
+	}
 	rec.edit(func(e *record.Entry) { *e = entry })
 
 	for _, r := range lesson.Respelled {

@@ -231,3 +231,43 @@ func TestWhatAFailedCreateRanIntoIsNotDeleted(t *testing.T) {
 		})
 	}
 }
+
+func TestARuleThatAnEarlierRunIsStillAddingSurvivesAnUpdate(t *testing.T) {
+	withSiblings(t, func(w *enginetest.World) {
+		w.Apply(webGroup(ingress(443)), "Web:create")
+		w.Server.SetFaults(sandbox.Fault{Kind: sandbox.Siblings}, sandbox.Fault{Kind: sandbox.Slow, For: time.Minute})
+		w.Args.Timeout = time.Second
+		w.Fails(webGroup(ingress(443))+peers, "is still running")
+
+		w.Args.Timeout = 0
+		w.Apply(webGroup(ingress(80))+peers, "Web:update Peers:none")
+		if len(w.Resources(groupType+"Ingress")) != 1 {
+			t.Errorf("the update took the rule away: %s", w.Writes())
+		}
+	})
+}
+
+func TestALastReadThatFailsLeavesNoFalseDrift(t *testing.T) {
+	withSiblings(t, func(w *enginetest.World) {
+		w.Apply(webGroup(ingress(443))+peers, "Web:create Peers:create")
+		denied := sandbox.Fault{Kind: sandbox.Exception, Code: "AccessDenied", Type: groupType, Skip: 1}
+		denied.Operations = []string{sandbox.OpGet}
+		w.Server.SetFaults(sandbox.Fault{Kind: sandbox.Siblings}, denied)
+		w.Apply(webGroup(ingress(443)), "Web:none Peers:delete")
+
+		setFault(w, "siblings")
+		w.Args.Drift = true
+		wantDiffers(w, webGroup(ingress(443)), "")
+	})
+}
+
+func TestDriftCannotBeToldAfterAWriteThatWasNotReadBack(t *testing.T) {
+	inSandbox(t, func(w *enginetest.World) {
+		setFault(w, "error,code=AccessDenied,op=get")
+		w.Apply(things("A: {}"), "A:create")
+		w.Server.SetFaults()
+		w.Args.Preview, w.Args.Drift = true, true
+		w.Apply(things("A: {}"), "A:none")
+		w.WantSaid("drift cannot be told for A")
+	})
+}

@@ -32,7 +32,13 @@ func (d *Deployment) Refresh(ctx context.Context) (Refreshed, error) {
 		return nil, err
 	}
 	resources = slices.DeleteFunc(resources, func(r *instance) bool { return r.Entry.Type == "" })
+	siblingWasPending := slices.ContainsFunc(resources, func(r *instance) bool {
+		return r.Entry.Pending != nil && addsToOthers(r.held().schema.Name)
+	})
 	err := batch.Each(ctx, len(resources), d.unordered(), func(i int) error { return recorder{resources[i]}.refresh(ctx) })
+	if err == nil && siblingWasPending {
+		err = d.rereadShared(ctx, resources)
+	}
 	if err != nil {
 		return nil, err
 	}

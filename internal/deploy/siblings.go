@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"ccctl/internal/batch"
 	"ccctl/internal/document"
 	"ccctl/internal/lastapplied"
 	"ccctl/internal/plan"
@@ -38,6 +39,18 @@ func addsToOthers(typeName string) bool {
 		return true
 	}
 	return false
+}
+
+// rereadShared reads again each resource that others add to, once an earlier run's writes have ended.
+// An update sends the whole list, so one made from an older read would take out what they added.
+func (d *Deployment) rereadShared(ctx context.Context, resources []*instance) error {
+	return batch.Each(ctx, len(resources), d.unordered(), func(i int) error {
+		r := resources[i]
+		if !r.exists() || len(quirks.SharedListsOf(r.schema.Name)) == 0 {
+			return nil
+		}
+		return r.read(ctx, d.client.ReadConfirmed)
+	})
 }
 
 // add notes each item that r has put in another resource's list, or that the file wants it to.

@@ -126,7 +126,8 @@ func (w *world) checkDrift() {
 	var changed model.Key
 	if truth := w.truth(); len(truth.Record) > 0 && w.oneIn(3) {
 		key := truth.KeyOf(model.Pick(w.random, truth.Record.Names()))
-		if w.drift(key, truth.Account[key]) {
+		wasReadBack := truth.Record[truth.NameOf(key)].Pending == nil // or diff warns that it cannot tell
+		if wasReadBack && w.drift(key, truth.Account[key]) {
 			changed = key
 		}
 	}

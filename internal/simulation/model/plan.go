@@ -141,7 +141,8 @@ func (j *Judge) checkDelete(run *Run, p Plan, w World) error {
 	r := run.Template.Named(name)
 	stays := r != nil && !run.Flags.Teardown
 	hasSuccessor := w.Exists(name) && w.Record[name].Identifier != "" && w.Record[name].Failure == nil
-	if e.Replaced != nil && (stays || hasSuccessor) {
+	_, successorIsAdopted := run.Flags.Adopt[name]
+	if e.Replaced != nil && (stays || hasSuccessor || successorIsAdopted) {
 		return j.checkOldMayGo(r, key)
 	}
 	switch {

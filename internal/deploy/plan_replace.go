@@ -48,7 +48,7 @@ func (r *draft) editForces(ctx context.Context) bool {
 		}
 		edited := func(edit plan.Change) bool { return edit.Forces && upToIndex(edit.Path).Overlaps(c.Path) }
 		// A write-only value is a change only when its hash says so.
-		return r.schema.WriteOnly.Covers(c.Path) || slices.ContainsFunc(edits, edited) || r.editedNoEcho(c.Path[0])
+		return r.schema.WriteOnly.Covers(c.Path) || slices.ContainsFunc(edits, edited) || r.referenceEdited(c.Path) || r.editedNoEcho(c.Path[0])
 	})
 }
 

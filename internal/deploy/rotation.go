@@ -41,6 +41,18 @@ func (r *instance) referenceHash(use template.SecretUse) string {
 	return r.d.record.Hash(r.desired.Unresolved().Find(r.comparedAt(use)).Canonical())
 }
 
+// referenceEdited reports whether the file now names another secret at p than the one that was sent.
+func (r *instance) referenceEdited(p document.Path) bool {
+	var sent []string
+	for _, secret := range r.Entry.Secrets {
+		sent = append(sent, secret.Reference)
+	}
+	return slices.ContainsFunc(r.desired.Secrets, func(use template.SecretUse) bool {
+		_, hadSecret := r.Entry.Secrets[use.Path.Pointer()]
+		return hadSecret && upToIndex(use.Path).Overlaps(p) && !slices.Contains(sent, r.referenceHash(use))
+	})
+}
+
 // holdsBack reports whether the plan leaves a rotated secret as it is.
 func (r *instance) holdsBack(use template.SecretUse) bool {
 	return !r.sendsRotated || r.schema.CreateOnly.Covers(use.Path)

@@ -59,3 +59,16 @@ func TestARotationIsNoDifferenceAndHidesNoEdit(t *testing.T) {
 		})
 	}
 }
+
+func TestAnEditedReferenceReplacesAndARotationDoesNot(t *testing.T) {
+	const text = `Resources: {A: {Type: AWS::ECS::TaskDefinition, Properties: {ContainerDefinitions: [
+  {Name: a, Image: b, Environment: [{Name: Key, Value: "{{resolve:secretsmanager:db:SecretString:one}}"}]}]}}}`
+	enginetest.OnFakeClock(t, sandbox.Options{}, func(w *enginetest.World) {
+		w.Args.AllowReplace = true
+		setSecret(w, `'{"one": "s3cret-one", "two": "s3cret-two"}'`)
+		w.Apply(text, "A:create")
+		setSecret(w, `'{"one": "s3cret-new", "two": "s3cret-two"}'`)
+		w.Apply(text, "A:none")
+		w.Apply(strings.Replace(text, ":one", ":two", 1), "A:replace")
+	})
+}

@@ -136,7 +136,7 @@ func TestALocalRecordMovesToS3AndIsUnlocked(t *testing.T) {
 	s.exits(0, "apply -f stack.yaml --yes --state local.json", "")
 	bucket.Put("web.json", testenv.File(t, filepath.Join(s.dir, "local.json")))
 	bucket.Put("web.json.lock", `{"Holder": "ci@runner\u001b[2J", "Process": 7, "Since": "2026-08-01T12:00:00Z"}`)
-	s.exits(0, "diff -f stack.yaml", "no changes Vpc")
+	s.exits(0, "diff -f stack.yaml", "no changes: 2 unchanged")
 	s.exits(2, "apply -f stack.yaml --yes", `[2J (process 7) since 2026-08-01T12:00:00Z`)
 	if code, output := s.run("unlock"); code != 2 || !strings.Contains(output, "--yes") || strings.Contains(output, "\x1b") {
 		t.Fatalf("with nobody to ask, unlock exited %d: %q", code, output)

@@ -172,6 +172,7 @@ func (d *Deployment) bind(ctx context.Context, connect resource.Connector, draft
 	place.IgnoreDefaults = d.tearsDown() && !adoptsByName && len(d.record.Names()) > 0
 	place.Stacks.Recorded = d.recordedInStacks()
 	place.Earlier = d.record.LastApply().Parameters
+	place.EarlierSecrets = d.record.LastApply().SecretParameters
 	if err := d.openLookups(); err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/plan"
 )
@@ -32,6 +33,9 @@ func (w *planWriter) change(c plan.Change) {
 	if short, ok := w.inline(before, after, oldText, newText); ok && w.fits(head+" "+short) {
 		w.endLine(head+" "+short, remarks)
 		return
+	}
+	if oldText == newText && strings.Contains(oldText, diag.Mask) { // the line diff would be empty
+		head += " (a secret in it changes)"
 	}
 	w.endLine(head, remarks)
 	if before != nil && after != nil {

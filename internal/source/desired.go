@@ -76,7 +76,11 @@ func (l Loader) draftTemplate(ctx context.Context, file File, parameters Paramet
 		return Draft{}, err
 	}
 	draft := Draft{loader: l, goal: goal, template: t, lookup: types, parameters: values, artifacts: file.Artifacts}
-	_, unbound := draft.bind(template.Inputs{IgnoreDefaults: goal == Deleted})
+	var offline template.Inputs
+	if goal == Deleted {
+		offline = t.WithNoDefaults(offline)
+	}
+	_, unbound := draft.bind(offline)
 	if err := template.SortUnique(slices.Concat(findings, unbound)).Err(); err != nil {
 		return Draft{}, err
 	}
@@ -97,11 +101,15 @@ func (d Draft) Bind(ctx context.Context, place template.Inputs, outside *lookup.
 		return Desired{resources: d.resources, artifacts: d.artifacts}, findings.Err()
 	}
 	place.Answers = outside.Known
+	if d.goal == Deleted {
+		desired, findings := d.bind(place)
+		if findings.Err() != nil { // a default may be a placeholder that every apply replaced
+			desired, findings = d.bind(d.template.WithNoDefaults(place))
+		}
+		return desired, template.SortUnique(findings).Err()
+	}
 	for {
 		desired, findings := d.bind(place)
-		if d.goal == Deleted {
-			return desired, template.SortUnique(findings).Err()
-		}
 		fetched, err := outside.Fetch(ctx, desired.bound.Queries()...)
 		if err != nil {
 			return Desired{}, err
@@ -124,8 +132,8 @@ func (d Draft) bind(in template.Inputs) (Desired, diag.List) {
 	findings = append(findings, unknownTypes...)
 	for _, name := range desired.Names() {
 		r, _ := desired.Resolve(name, nil) // Bind gave those findings
-		findings = append(findings, d.loader.checkArtifacts(d.artifacts.UsedBy(r.Properties))...)
 		if r.Type != nil {
+			findings = append(findings, d.loader.checkArtifacts(d.artifacts.UsedBy(r.Properties))...)
 			findings = append(findings, d.loader.CheckUnread(r)...)
 		}
 	}

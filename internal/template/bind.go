@@ -24,6 +24,8 @@ type Inputs struct {
 	Answers Answers
 	// Earlier are the parameters of the last apply. Under Partial, they say what its loops made.
 	Earlier map[string]string
+	// EarlierSecrets names the NoEcho parameters that it was, or may have been, given.
+	EarlierSecrets []string
 	// Partial lets a parameter have no value.
 	Partial bool
 	// IgnoreDefaults leaves a parameter that is not given unknown, as an earlier run may have given it. It needs Partial.
@@ -35,6 +37,13 @@ type Inputs struct {
 
 // final reports whether a pseudo parameter with no value will never have one.
 func (in Inputs) final() bool { return in.Region != "" && !in.Partial }
+
+// WithNoDefaults gives the inputs under which no parameter takes its default, not even a NoEcho one.
+func (t *Template) WithNoDefaults(in Inputs) Inputs {
+	in.IgnoreDefaults = true
+	in.EarlierSecrets = t.parameterNames()
+	return in
+}
 
 // Bound is a template with its parameters given. It is safe for concurrent use.
 type Bound struct {
@@ -141,7 +150,8 @@ func (b *Bound) bindParameters(in Inputs, total *budget) diag.List {
 	for _, p := range b.parameters {
 		text, given := in.Parameters[p.name]
 		at := p.at
-		usesDefault := !in.IgnoreDefaults || p.noEcho // no record has a secret to go by
+		// No record has a secret to go by, so its default is used unless that was overridden.
+		usesDefault := !in.IgnoreDefaults || p.noEcho && !slices.Contains(in.EarlierSecrets, p.name)
 		if n := p.body.Get("Default"); !given && usesDefault && n.IsScalar() {
 			text, given = scalarText(n), true
 			at = n.At

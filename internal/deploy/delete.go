@@ -90,12 +90,13 @@ func (w *worker) trace(ctx context.Context) error {
 	switch {
 	case err != nil:
 		return err
+	case r.Status.Final() && w.d.accountsFor(r.Request): // it has since been adopted, or made, under another name
 	case r.Status.Final() && r.Status != cloud.StatusSuccess:
 		w.createFailed(r.Request, r.leftover, failureOf(r.Request))
 		return w.checkLeftover(ctx)
 	case r.Identifier == "":
 		return w.untraceable("the service did not say what it made")
-	case !w.d.accountsFor(r.Request): // else it has since been adopted under another name
+	default:
 		w.Identifier = r.Identifier
 	}
 	return nil

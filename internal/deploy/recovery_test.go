@@ -271,3 +271,15 @@ func TestDriftCannotBeToldAfterAWriteThatWasNotReadBack(t *testing.T) {
 		w.WantSaid("drift cannot be told for A")
 	})
 }
+
+func TestAFailedCreateInDoubtDoesNotClaimItsNamesake(t *testing.T) {
+	const group = ": {Type: AWS::Logs::LogGroup, Properties: {LogGroupName: app}}}"
+	inSandbox(t, func(w *enginetest.World) {
+		w.Server.SetFaults(sandbox.Fault{Kind: sandbox.Failed}, sandbox.Fault{Kind: sandbox.LostReply})
+		w.Fails("Resources: {Old"+group, "outcome is unknown")
+		w.Server.SetFaults()
+		w.Args.AllowDelete = true
+		w.Apply("Resources: {New"+group, "New:create Old:delete")
+		w.Apply("Resources: {New"+group, "New:none")
+	})
+}

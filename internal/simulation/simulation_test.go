@@ -29,7 +29,7 @@ func TestMain(m *testing.M) {
 var sights = []string{
 	"ccctl apply", "ccctl delete", "ccctl diff", ": CreateResource", ": UpdateResource", ": DeleteResource",
 	"fault: ", "the run was killed", "someone ", "! replace", " is retained", "still refers to it",
-	"may be half made", "is locked by", "--plan has stopped", "create " + model.Policy,
+	"may be half made", "is locked by", "--plan has stopped", "CreateResource " + model.Policy,
 }
 
 func TestSeeds(t *testing.T) {

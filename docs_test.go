@@ -53,7 +53,7 @@ func examplesOf(t *testing.T, page string) []example {
 func TestTheManualsExamplesWork(t *testing.T) {
 	for _, page := range []string{
 		"README.md", "docs/walkthrough.md", "docs/finding.md", "docs/local-files.md", "docs/export.md", "docs/outside.md",
-		"docs/stacks.md", "docs/updates.md",
+		"docs/stacks.md", "docs/updates.md", "docs/validation.md",
 	} {
 		t.Run(page, func(t *testing.T) {
 			t.Parallel()

@@ -29,6 +29,7 @@ var codeBlock = regexp.MustCompile("(?s)```(sh|console)\n(.*?)\n```+\n")
 
 // examplesOf reads a page's sh blocks, where every line is a command, and its
 // console blocks, where a command follows "$ " and its output follows it.
+// A bash block is not run: it needs the network, a server or another tool.
 func examplesOf(t *testing.T, page string) []example {
 	t.Helper()
 	var examples []example
@@ -54,6 +55,7 @@ func TestTheManualsExamplesWork(t *testing.T) {
 	for _, page := range []string{
 		"README.md", "docs/walkthrough.md", "docs/finding.md", "docs/local-files.md", "docs/export.md", "docs/outside.md",
 		"docs/stacks.md", "docs/updates.md", "docs/validation.md",
+		"docs/scripting.md", "docs/schemas.md", "docs/sandbox.md", "docs/many.md",
 	} {
 		t.Run(page, func(t *testing.T) {
 			t.Parallel()
@@ -68,6 +70,15 @@ func TestTheTeamsPageWorks(t *testing.T) {
 	service := httptest.NewServer(sandbox.New(sandbox.Options{}))
 	defer service.Close()
 	runExamples(t, "docs/team.md", "AWS_ENDPOINT_URL="+service.URL, "AWS_ENDPOINT_URL_S3="+s3test.New(t).URL)
+}
+
+func TestTheSharedRecordPageWorks(t *testing.T) {
+	t.Parallel()
+	service := httptest.NewServer(sandbox.New(sandbox.Options{}))
+	defer service.Close()
+	bucket := s3test.New(t)
+	bucket.Put("shop/test.json.lock", `{"Holder": "ci@runner-4", "Process": 11273, "Since": "2026-08-01T12:00:00Z"}`)
+	runExamples(t, "docs/shared-record.md", "AWS_ENDPOINT_URL="+service.URL, "AWS_ENDPOINT_URL_S3="+bucket.URL)
 }
 
 // runExamples runs a page's commands in one shell, beside a copy of the examples folder.

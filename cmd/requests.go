@@ -69,7 +69,7 @@ func runRequests(e *env, opts requestsOptions) error {
 		requests = requests[:min(opts.limit, len(requests))]
 	}
 	if len(requests) == 0 {
-		e.out.Notef("no such request in %s in the last seven days", client.Cloud.Region())
+		e.out.Notef("no requests found in %s in the last seven days", client.Cloud.Region())
 	}
 	view := e.out.HistoryView(requests)
 	if opts.noHeaders {

@@ -123,7 +123,7 @@ func loadShared(ctx context.Context, opts Options, settings signIn) (aws.Config,
 }
 
 func noMFACode() (string, error) {
-	return "", errors.New("the profile needs an MFA code, and there is no terminal to ask on")
+	return "", errors.New("cannot ask for the profile's MFA code: not a terminal")
 }
 
 func withConnectionPool(client aws.HTTPClient) aws.HTTPClient {

@@ -89,7 +89,7 @@ func runApply(e *env, typeArg string, opts applyOptions) error {
 			return err
 		}
 	}
-	planned, err := eng.PlanApplyAll(e.ctx, opts.files, engine.Apply{Options: args, IgnorePaths: opts.ignore})
+	planned, err := eng.PlanApply(e.ctx, opts.files, engine.Apply{Options: args, IgnorePaths: opts.ignore})
 	if err != nil {
 		return err
 	}

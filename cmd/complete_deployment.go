@@ -11,7 +11,8 @@ import (
 func (e *env) ofDeployment(words func(complete.Deployment, string) []string) completer {
 	return func(c *cobra.Command, _ []string, typed string) []string {
 		at := record.Location{
-			File: firstValue(c, "file"), Name: firstValue(c, "name"), State: firstValue(c, "state"), Sandbox: e.flags.sandbox,
+			File: firstValue(c, "file"), Name: firstValue(c, "name"), State: firstValue(c, "state"),
+			Sandbox: e.flags.sandbox,
 		}
 		deployment := complete.Deployment{Location: at}
 		if at.File != "" && at.File != "-" {

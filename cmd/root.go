@@ -50,7 +50,8 @@ each request to its end. Add --sandbox to try it with no AWS account.`
 	f.StringVar(&e.flags.endpoint, "endpoint-url", "", "send every call to this `URL`")
 	f.BoolVar(&e.flags.sandbox, "sandbox", false, "use the local sandbox, not AWS")
 	f.StringVar(&e.flags.schemaDir, "schema-dir", "", "`folder` of schemas that win over all others")
-	f.StringVarP((*string)(&e.flags.output.Format), "output", "o", "", "`format`: json, jsonl, yaml, table, csv, text or id")
+	f.StringVarP((*string)(&e.flags.output.Format), "output", "o", "",
+		"`format`: json, jsonl, yaml, table, csv, text or id")
 	f.StringVar(&e.flags.output.Query, "query", "", "JMESPath `expression` over the JSON form")
 	f.BoolVarP(&e.flags.output.Quiet, "quiet", "q", false, "no progress and no notes")
 	f.BoolVarP(&e.flags.output.Verbose, "verbose", "v", false, "in a plan, also list what stays as it is")

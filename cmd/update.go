@@ -65,7 +65,8 @@ func (o *updateOptions) checkFlags(named engine.Named) error {
 	sets := len(o.sets.given) > 0
 	switch {
 	case o.patch != "" && (o.file != "" || sets || o.prune || o.resend || len(o.ignore) > 0):
-		return fail.Invalidf("--patch is sent as it is, so it cannot go with -f, --set, --set-file, --unset, --prune, --ignore or --resend")
+		return fail.Invalidf("--patch is sent as it is, so it cannot go with " +
+			"-f, --set, --set-file, --unset, --prune, --ignore or --resend")
 	case o.file == "" && o.prune:
 		return fail.Invalidf("--prune needs -f: it removes what the file does not mention")
 	case o.file == "" && o.patch == "" && !sets:

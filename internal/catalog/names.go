@@ -122,7 +122,8 @@ func (e *UnknownError) Finding(at diag.Range) diag.Finding {
 	case !isCapitalised(full):
 		return f.WithHint("%s\nwrite a private or brand-new type in its exact letter case, like Acme::Shop::Widget", f.Hint)
 	case e.Settled:
-		return f.WithHint("%s\na private or third-party type must be registered or activated in this account and region", f.Hint)
+		return f.WithHint("%s\na private or third-party type must be registered or activated "+
+			"in this account and region", f.Hint)
 	default:
 		return f.WithHint("%s\nfor a private or third-party type, give its schema with --schema-dir, "+
 			"or use it once in its account", f.Hint)

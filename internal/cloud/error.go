@@ -60,7 +60,8 @@ var stockMessage = sync.OnceValue(func() *regexp.Regexp {
 
 func (e *Error) Error() string {
 	// The service's own text for these two only repeats the type and the identifier.
-	if stock := stockMessage().FindStringSubmatch(e.Message); stock != nil && strings.HasSuffix(e.Action, stock[1]+" "+stock[2]) {
+	stock := stockMessage().FindStringSubmatch(e.Message)
+	if stock != nil && strings.HasSuffix(e.Action, stock[1]+" "+stock[2]) {
 		return e.Action + ": it " + stock[3] + " (" + e.Code + ")"
 	}
 	var parts []string

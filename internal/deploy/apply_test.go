@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"ccctl/internal/deploy"
 	"ccctl/internal/document"
-	"ccctl/internal/engine"
 	"ccctl/internal/engine/enginetest"
 	"ccctl/internal/sandbox"
 	"ccctl/internal/testenv"
@@ -197,7 +197,7 @@ func TestUpdateThatMayNeedAReplacementShowsItsPatch(t *testing.T) {
 	enginetest.OnFakeClock(t, reading("LatestVersion", func(n *document.Node) *document.Node { return n.Get("Note") }), func(w *enginetest.World) {
 		w.Apply(things("A: {Note: v1}", "B: {Parent: !GetAtt A.LatestVersion, Size: 1}"), "A:create B:create")
 		edited := things("A: {Note: v1, Size: 1}", "B: {Parent: !GetAtt A.LatestVersion, Size: 2}")
-		_, err := w.Run(edited, func(planned engine.Planned) {
+		_, err := w.Run(edited, func(planned deploy.Planned) {
 			if p := planned.Changes.Plans()[1]; len(p.Patch) != 1 || p.Patch[0].Path != "/Size" {
 				t.Errorf("the plan has the patch %v", p.Patch)
 			}
@@ -290,7 +290,7 @@ func TestOutsideChangeIsNotTakenForARespelling(t *testing.T) {
 		w.Apply(things("A: {Note: a}"), "A:update")
 
 		// And one that is made between the plan and the write.
-		_, err := w.Run(things("A: {Note: a, Size: 1}"), func(engine.Planned) {
+		_, err := w.Run(things("A: {Note: a, Size: 1}"), func(deploy.Planned) {
 			w.Drift("Note", document.NewString("outside"))
 		})
 		if err != nil {

@@ -10,7 +10,6 @@ import (
 	"ccctl/internal/deploy"
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
-	"ccctl/internal/engine"
 	"ccctl/internal/engine/enginetest"
 	"ccctl/internal/plan"
 	"ccctl/internal/sandbox"
@@ -56,7 +55,7 @@ func TestAChangeSetIsPlainDataThatPlanAndRunLeaveAlone(t *testing.T) {
 		w.Args.AllowDelete = true
 		var changes *deploy.ChangeSet
 		var before string
-		_, err := w.Run(things("Kept: {Note: a}", "Changed: {Password: b, Note: !Ref New}", "New: {}"), func(planned engine.Planned) {
+		_, err := w.Run(things("Kept: {Note: a}", "Changed: {Password: b, Note: !Ref New}", "New: {}"), func(planned deploy.Planned) {
 			changes, before = planned.Changes, dumped(t, planned.Changes)
 			w.WantWrites()
 			if w.RecordText() != record {
@@ -77,7 +76,7 @@ func TestWhatIsShownPrintedAndSentComesFromTheChangeSet(t *testing.T) {
 		w.Apply(things("A: {Size: 1}", "B: {}"), "A:create B:create")
 		w.Args.AllowDelete = true
 		var shown, printed string
-		_, err := w.Run(things("A: {Size: 2}"), func(planned engine.Planned) {
+		_, err := w.Run(things("A: {Size: 2}"), func(planned deploy.Planned) {
 			changes := planned.Changes
 			changes.Operations = changes.Operations[:1] // without the delete
 			update := &changes.Operations[0]

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"ccctl/internal/deploy"
 	"ccctl/internal/document"
-	"ccctl/internal/engine"
 	"ccctl/internal/engine/enginetest"
 	"ccctl/internal/sandbox"
 	"ccctl/internal/source"
@@ -142,7 +142,7 @@ func TestDeletesFollowTheOrderThatReferencesDoNotShow(t *testing.T) {
 	inSandbox(t, func(w *enginetest.World) {
 		w.Apply(text, "Bus:create Rule:create")
 		w.Args.Goal = source.Deleted
-		_, err := w.Run(text, func(planned engine.Planned) {
+		_, err := w.Run(text, func(planned deploy.Planned) {
 			if after := planned.Changes.Operations[0].After; len(after) != 1 || after[0] != 1 {
 				t.Errorf("the bus is deleted after %v", after)
 			}
@@ -160,7 +160,7 @@ func TestDeletesFollowTheReferencesThatAWSHolds(t *testing.T) {
 		if key[0].Properties.Get("Parent") != nil {
 			key = key[1:]
 		}
-		user := identifierOf(w, "Parent", key[0].Identifier)
+		user := childOf(w, key[0].Identifier)
 		setFault(w, "failed,op=delete,id="+user)
 		w.Args.Goal = source.Deleted
 		w.Fails(withoutLine, "not started: Key")

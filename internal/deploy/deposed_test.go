@@ -17,7 +17,7 @@ func TestARetainThatComesAfterTheReplacementKeepsTheOldOne(t *testing.T) {
 
 		w.Server.SetFaults()
 		w.Apply(strings.Replace(edited, "Properties", "UpdateReplacePolicy: Retain, Properties", 1), "A:none")
-		w.WantSaid(identifierOf(w, "Parent", "one") + " is retained")
+		w.WantSaid(childOf(w, "one") + " is retained")
 		wantThings(w, 2)
 	})
 }

@@ -99,8 +99,8 @@ func (p *planner) mustReplace(ctx context.Context, r *draft) bool {
 		return true
 	}
 	bestCase := *r.instance
-	bestCase.resolve(func(name string) template.State { return p.byName[name].withStableAttributes() })
-	bestCase.check() // a fault is told when the value is known
+	_ = bestCase.resolve(func(name string) template.State { return p.byName[name].withStableAttributes() })
+	_ = bestCase.check() // a fault is told when the value is known
 	bestPlan, _ := bestCase.compute(ctx)
 
 	// A resource that is made again under its old name most likely gets its old attributes.

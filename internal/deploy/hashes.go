@@ -21,8 +21,8 @@ func (d *Deployment) recallHashes(recorded []*instance, refreshed Refreshed) {
 		if len(r.Entry.Sent.Hashes) == 0 || r.desired.Type != r.schema {
 			continue
 		}
-		r.resolve(unchanged) // Plan reports the findings of both
-		r.check()
+		_ = r.resolve(unchanged) // Plan reports the findings of both
+		_ = r.check()
 		maps.Copy(guesses, r.history().Guesses(r.plannedType(), r.request))
 	}
 	d.record.Recall(guesses)

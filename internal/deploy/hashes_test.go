@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"ccctl/internal/engine"
+	"ccctl/internal/deploy"
 	"ccctl/internal/engine/enginetest"
 	"ccctl/internal/sandbox"
 )
@@ -27,8 +27,8 @@ func TestUnchangedSecretsAreNotHashedOneByOne(t *testing.T) {
 		w.File("stack.yaml.ccctl.json", quickToHash)
 		apply := func(text string, wantWrites, mostHashes int) {
 			t.Helper()
-			var planned engine.Planned
-			_, err := w.Run(text, func(p engine.Planned) { planned = p })
+			var planned deploy.Planned
+			_, err := w.Run(text, func(p deploy.Planned) { planned = p })
 			w.Must(err)
 			if len(w.Writes()) != wantWrites || planned.HashesComputed() > mostHashes {
 				t.Fatalf("%d writes and %d hashes, want %d and at most %d",

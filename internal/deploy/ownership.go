@@ -15,13 +15,12 @@ type claim struct {
 	holder *draft
 }
 
+// claimKind is zero for a resource that the record holds, or a new one.
 type claimKind int
 
 const (
-	// ordinary is a resource that the record holds, or a new one.
-	ordinary claimKind = iota
-	// adopted is one that exists, and joins the record.
-	adopted
+	// adopted is a resource that exists, and joins the record.
+	adopted claimKind = iota + 1
 	// renamed is adopted from another name in the record.
 	renamed
 	// restored is the old one of a replacement that came to nothing.
@@ -99,7 +98,8 @@ func (r *draft) adopt(holder *draft) {
 	r.Entry = record.Entry{Type: r.schema.Name, Holds: keyOfType(r.schema).holds, Identifier: r.Identifier, Adopted: true}
 	r.claim = claim{kind: adopted}
 	if other := r.d.neighbours()[resourceKey{r.schema.Name, r.Identifier}]; other != "" {
-		r.d.events.Warnf("%s: %s is in the record %s too, and either deployment can now change or delete it", r, r.Identifier, other)
+		r.d.events.Warnf("%s: %s is in the record %s too, and either deployment can now change or delete it",
+			r, r.Identifier, other)
 	}
 	if holder == nil {
 		return
@@ -142,17 +142,15 @@ func (r *draft) explainClaim() {
 	case r.claim.kind == notOurs:
 		r.note("it already exists, and is not in the record under that name")
 	case r.Status() == OutcomeUnknown:
-		r.note(
-			"an earlier run may have sent this create; its token is used again, so there is no duplicate, and what differs is then updated",
-		)
+		r.note("an earlier run may have sent this create; its token is used again, so there is no duplicate, " +
+			"and what differs is then updated")
 	case r.claim.kind == renamed:
 		r.note("it was " + r.claim.holder.name + " in the record")
 	case r.waitsFor != nil && r.waitsFor.isRolledBack():
 		r.note("what its failed create left is deleted first")
 	case r.waitsFor != nil:
-		r.note(
-			"it has the identifier of " + r.waitsFor.name + ", which is deleted first; --adopt " + r.name + " would keep it",
-		)
+		r.note("it has the identifier of " + r.waitsFor.name + ", which is deleted first; " +
+			"--adopt " + r.name + " would keep it")
 	case r.claim.kind == adopted && r.d.IsTemplate():
 		r.note("it is adopted into the record")
 	case r.Status() == Gone:
@@ -185,7 +183,8 @@ func (r *instance) nothingToAdopt() error {
 func (r *instance) alreadyExists(id string) *fail.Error {
 	if other := r.d.neighbours()[resourceKey{r.schema.Name, id}]; other != "" {
 		return fail.Invalidf("%s: %s %s already exists, and belongs to the deployment in %s", r, r.schema.Name, id, other).
-			WithHint("give the resource another name; if that is built from AWS::StackName, tell the deployments apart with --name")
+			WithHint("give the resource another name; if that is built from AWS::StackName, " +
+				"tell the deployments apart with --name")
 	}
 	return fail.Invalidf("%s: %s %s already exists, and is not in the record under that name", r, r.schema.Name, id).
 		WithHint("take it over with --adopt %s, or give the resource another name", r.name)

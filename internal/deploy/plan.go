@@ -119,7 +119,7 @@ func (p *planner) planResource(ctx context.Context, r *draft) error {
 		return err
 	}
 	r.findings = append(findings, r.check()...)
-	if r.findings.Err() != nil {
+	if r.findings.HasErrors() {
 		return nil
 	}
 	r.plan, r.respellings = r.compute(ctx)

@@ -48,7 +48,8 @@ func (r *draft) editForces(ctx context.Context) bool {
 		}
 		edited := func(edit plan.Change) bool { return edit.Forces && upToIndex(edit.Path).Overlaps(c.Path) }
 		// A write-only value is a change only when its hash says so.
-		return r.schema.WriteOnly.Covers(c.Path) || slices.ContainsFunc(edits, edited) || r.referenceEdited(c.Path) || r.editedNoEcho(c.Path[0])
+		return r.schema.WriteOnly.Covers(c.Path) || slices.ContainsFunc(edits, edited) ||
+			r.referenceEdited(c.Path) || r.editedNoEcho(c.Path[0])
 	})
 }
 
@@ -98,7 +99,8 @@ func (p *planner) planReplacement(ctx context.Context, r *draft, why string) err
 	r.old = old
 	r.replacement = &Replacement{Plan: r.plan, Forced: why == "", OldName: old.name}
 	r.plan, r.respellings = r.compute(ctx)
-	sameName := slices.ContainsFunc(r.wantedKeys(), func(key resourceKey) bool { return slices.Contains(old.heldKeys(), key) })
+	heldByOld := func(key resourceKey) bool { return slices.Contains(old.heldKeys(), key) }
+	sameName := slices.ContainsFunc(r.wantedKeys(), heldByOld)
 	retained := old.Entry.Replaced.Retain
 	goesFirst := old.held().schema.DeletesBeforeCreate() || r.oldStackGoesFirst()
 	r.replacement.DeleteFirst = !retained && (sameName || parent != nil || goesFirst)
@@ -224,7 +226,8 @@ func refuseDataLoss(r *instance, doing, why string) *fail.Error {
 func (r *draft) checkOldCanGo(ctx context.Context, sameName bool) *fail.Error {
 	switch retained := r.old.Entry.Replaced.Retain; {
 	case retained && sameName:
-		return fail.Errorf(fail.NotAllowed, "%s cannot be replaced: the old one is to be retained, and has the same name", r).
+		return fail.Errorf(fail.NotAllowed,
+			"%s cannot be replaced: the old one is to be retained, and has the same name", r).
 			WithHint("give the resource another name")
 	case retained:
 		return nil

@@ -91,7 +91,8 @@ func (w *worker) reread(ctx context.Context) error {
 		if err := w.read(ctx, w.d.client.ReadConfirmed); err != nil || w.exists() {
 			return err
 		}
-		return fail.Errorf(fail.Failed, "%s: %s no longer exists, and creating it goes beyond what was approved", w, w.Identifier).
+		return fail.Errorf(fail.Failed,
+			"%s: %s no longer exists, and creating it goes beyond what was approved", w, w.Identifier).
 			WithHint("run apply again to see the new plan")
 	}
 	namesakeDeleted := w.replacing != nil && w.replacing.DeleteFirst && w.named == w.replacing.delete.Identifier
@@ -135,7 +136,8 @@ func (w *worker) create(ctx context.Context) error {
 	finished := finishedWrite{sent: w.Entry.Pending.Sent, desired: w.request, outcome: lastapplied.Succeeded}
 	switch {
 	case resumed && !read:
-		return fail.Errorf(fail.Failed, "%s cannot be read; if an earlier run created it, it may have been deleted since", w).
+		return fail.Errorf(fail.Failed,
+			"%s cannot be read; if an earlier run created it, it may have been deleted since", w).
 			WithHint("run apply again")
 	case resumed || sent.otherBody: // the answer does not say whether the request is new
 		finished.outcome = lastapplied.SucceededEarlier

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/deploy"
 	"ccctl/internal/document"
-	"ccctl/internal/engine"
 	"ccctl/internal/engine/enginetest"
 	"ccctl/internal/sandbox"
 	"ccctl/internal/testenv"
@@ -219,7 +219,7 @@ func TestWhatAFailedCreateRanIntoIsNotDeleted(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			inSandbox(t, func(w *enginetest.World) {
 				w.Server.SetFaults(faults...)
-				_, _ = w.Run(group, func(engine.Planned) { w.Must(w.Server.Seed(enginetest.Region, stranger)) })
+				_, _ = w.Run(group, func(deploy.Planned) { w.Must(w.Server.Seed(enginetest.Region, stranger)) })
 				w.WantSaid("not finished: Logs")
 				w.Server.SetFaults()
 				w.Args.AllowDelete = true

@@ -62,7 +62,7 @@ func (d *Deployment) instances() []*instance {
 	inFile := map[string]bool{}
 	for _, name := range d.desired.Names() {
 		r := &instance{d: d, name: name}
-		r.resolve(nil) // Plan reports the findings
+		_ = r.resolve(nil) // Plan reports the findings
 		all = append(all, r)
 		inFile[name] = true
 	}
@@ -244,8 +244,10 @@ func (r *instance) untraceable(why string) *fail.Error {
 		look = r.d.client.Target.Command("get", r.schema.Name, id)
 	}
 	const message = "cannot tell whether an earlier run created %s: %s\nit was a create of %s at %s, with client token %s"
-	const hint = "check whether it exists with: %s\nif it does, run again with --adopt %s=ID\nif it does not, run again with --forget %[2]s"
-	return fail.Errorf(fail.Failed, message, r, why, r.schema.Name, pending.Started.Format(time.RFC3339), pending.ClientToken).
+	const hint = "check whether it exists with: %s\n" +
+		"if it does, run again with --adopt %s=ID, and if not, with --forget %[2]s"
+	started := pending.Started.Format(time.RFC3339)
+	return fail.Errorf(fail.Failed, message, r, why, r.schema.Name, started, pending.ClientToken).
 		WithHint(hint, look, r.name)
 }
 

@@ -55,7 +55,7 @@ func (r *replacing) reconsider(ctx context.Context) error {
 	if err := inPlace.read(ctx, w.d.client.ReadConfirmed); err != nil || !inPlace.exists() {
 		return err
 	}
-	inPlace.check() // its faults were told above
+	_ = inPlace.check() // its faults were told above
 	p, respellings := inPlace.compute(ctx)
 	if p.Action == plan.ActionReplace {
 		return nil
@@ -75,7 +75,8 @@ func (w *worker) keepReclaimed(ctx context.Context) error {
 	if w.replacing != nil {
 		w.replacing.calledOff = true
 	}
-	w.d.events.Warnf("%s: AWS answered the create with %s, the resource that it was to replace, so nothing is deleted", w, w.Identifier)
+	w.d.events.Warnf("%s: AWS answered the create with %s, the resource that it was to replace, so nothing is deleted",
+		w, w.Identifier)
 	if err := w.read(ctx, w.d.client.ReadNew); err != nil {
 		return err
 	}

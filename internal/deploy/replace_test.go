@@ -21,14 +21,14 @@ func wantThings(w *enginetest.World, n int) {
 	}
 }
 
-func identifierOf(w *enginetest.World, key, value string) string {
+func childOf(w *enginetest.World, parent string) string {
 	w.Helper()
 	for _, r := range w.Resources(enginetest.Thing) {
-		if r.Properties.Get(key).Scalar() == value {
+		if r.Properties.Get("Parent").Scalar() == parent {
 			return r.Identifier
 		}
 	}
-	w.Fatalf("no thing has the %s %s", key, value)
+	w.Fatalf("no thing has the Parent %s", parent)
 	return ""
 }
 
@@ -36,8 +36,8 @@ func TestReplacementCascadesAndDeletesLast(t *testing.T) {
 	const cascade = "A:replace Child:replace User:update Other:none"
 	inSandbox(t, func(w *enginetest.World) {
 		w.Apply(chain("one"), chainCreated)
-		oldA := identifierOf(w, "Parent", "one")
-		oldChild := identifierOf(w, "Parent", oldA)
+		oldA := childOf(w, "one")
+		oldChild := childOf(w, oldA)
 		if planned, err := w.Run(chain("two"), nil); planned != cascade || err == nil {
 			t.Fatalf("planned %q with the error %v", planned, err)
 		}
@@ -63,7 +63,7 @@ func TestOnlyTheUsersOwnEditReplaces(t *testing.T) {
 		w.WantWrites()
 
 		w.Args.Forget = []string{"A"}
-		w.Args.Adopt = map[string]string{"A": identifierOf(w, "Parent", "other")}
+		w.Args.Adopt = map[string]string{"A": childOf(w, "other")}
 		w.Fails(text, "it was not made from this file")
 
 		w.Args.Forget, w.Args.Adopt, w.Args.Replace = nil, nil, []string{"A"}
@@ -91,7 +91,7 @@ func TestTheNextRunFinishesAReplacement(t *testing.T) {
 		t.Run(fault, func(t *testing.T) {
 			inSandbox(t, func(w *enginetest.World) {
 				w.Apply(chain("one"), chainCreated)
-				oldA := identifierOf(w, "Parent", "one")
+				oldA := childOf(w, "one")
 				w.Args.AllowReplace = true
 				setFault(w, fault)
 				w.Fails(chain("two"), "stopped before the end")
@@ -204,7 +204,7 @@ func TestAReplacementIsCalledOffWhenTheValueTurnsOutTheSame(t *testing.T) {
 func TestACreateThatAnswersWithTheOldIdentifierDeletesNothing(t *testing.T) {
 	inSandbox(t, func(w *enginetest.World) {
 		w.Apply(things("A: {Parent: one}"), "A:create")
-		old := identifierOf(w, "Parent", "one")
+		old := childOf(w, "one")
 		w.Args.AllowReplace = true
 		w.RewriteAnswers(func(answer string) string {
 			for _, r := range w.Resources(enginetest.Thing) {

@@ -30,11 +30,6 @@ type setRun struct {
 	events  event.Sink
 }
 
-// Run is that of a Set, for one deployment.
-func (d *Deployment) Run(ctx context.Context, changes *ChangeSet) (Result, error) {
-	return Join(Planned{d, changes}).Run(ctx)
-}
-
 // Run carries out a Set that has no refusals. It reports each failure as
 // it happens, so its error only has their common kind.
 func (s Set) Run(ctx context.Context) (Result, error) {

@@ -181,7 +181,7 @@ func changesByValue(p *document.Node) map[string]string {
 	changes := map[string]string{}
 	for _, c := range p.Get("Changes").Elements() {
 		path, _ := document.ParsePointer(c.Get("Path").Scalar())
-		label := document.Path(slices.DeleteFunc(path, document.IsInteger)).String()
+		label := slices.DeleteFunc(path, document.IsInteger).String()
 		changes[label+" "+unordered(c.Get("Before"))+" "+unordered(c.Get("After"))] = label
 	}
 	return changes

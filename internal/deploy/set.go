@@ -139,19 +139,18 @@ func (d *Deployment) whyNotCreate(op Operation) string {
 // CheckUnchanged reads again each resource that is to be updated or replaced, after the user has been asked.
 func (s Set) CheckUnchanged(ctx context.Context) error {
 	return batch.Each(ctx, len(s.Members), s.Members[0].unordered(), func(i int) error {
-		return s.Members[i].CheckUnchanged(ctx, s.Members[i].Changes)
+		return s.Members[i].checkUnchanged(ctx)
 	})
 }
 
-// CheckUnchanged is that of a Set, for one deployment.
-func (d *Deployment) CheckUnchanged(ctx context.Context, changes *ChangeSet) error {
-	return batch.Each(ctx, len(changes.Operations), d.unordered(), func(i int) error {
-		op := changes.Operations[i]
+func (p Planned) checkUnchanged(ctx context.Context) error {
+	return batch.Each(ctx, len(p.Changes.Operations), p.unordered(), func(i int) error {
+		op := p.Changes.Operations[i]
 		replaced := op.Replacement != nil && op.Prior.exists()
 		if op.Plan.Action != plan.ActionUpdate && !replaced {
 			return nil
 		}
-		return d.client.CheckUnchanged(ctx, d.schemaOf(op), op.Prior.Identifier, op.Prior.Live, resource.DuringQuestion)
+		return p.client.CheckUnchanged(ctx, p.schemaOf(op), op.Prior.Identifier, op.Prior.Live, resource.DuringQuestion)
 	})
 }
 

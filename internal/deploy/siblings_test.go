@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"ccctl/internal/deploy"
 	"ccctl/internal/document"
-	"ccctl/internal/engine"
 	"ccctl/internal/engine/enginetest"
 	"ccctl/internal/plan"
 	"ccctl/internal/testenv"
@@ -67,7 +67,7 @@ func wantDiffers(w *enginetest.World, text, want string) {
 	w.Helper()
 	w.Args.Preview = true
 	var names []string
-	_, err := w.Run(text, func(planned engine.Planned) {
+	_, err := w.Run(text, func(planned deploy.Planned) {
 		for _, p := range planned.Changes.Plans() {
 			if p.Differs() {
 				names = append(names, p.Name)
@@ -243,7 +243,7 @@ const inlineByName = "  Inline: {Type: AWS::IAM::RolePolicy, " +
 func TestASiblingWaitsForItsParentsUpdateWithoutAReference(t *testing.T) {
 	withSiblings(t, func(w *enginetest.World) {
 		w.Apply(appRole(""), "Role:create")
-		_, err := w.Run(appRole("Description: new")+inlineByName, func(planned engine.Planned) {
+		_, err := w.Run(appRole("Description: new")+inlineByName, func(planned deploy.Planned) {
 			op := planned.Changes.Operations[1]
 			if op.Plan.Action != plan.ActionCreate || !slices.Equal(op.After, []int{0}) {
 				t.Errorf("the %s of %s comes after %v", op.Plan.Action, op.Name, op.After)

@@ -83,7 +83,9 @@ func (d *Deployment) checkSameResources(ctx context.Context) error {
 
 // checkSameResource refuses a file whose Identifier names another resource than
 // its record does, as when get has been run into it again.
-func checkSameResource(ctx context.Context, client *resource.Client, rec *record.Record, name string, r source.Resource) error {
+func checkSameResource(
+	ctx context.Context, client *resource.Client, rec *record.Record, name string, r source.Resource,
+) error {
 	entry := rec.Entry(name)
 	if r.Identifier == "" || entry.Identifier == "" || r.Identifier == entry.Identifier || entry.Type != r.Type.Name {
 		return nil
@@ -95,6 +97,7 @@ func checkSameResource(ctx context.Context, client *resource.Client, rec *record
 	case err != nil || named.Identifier == entry.Identifier:
 		return err
 	}
-	return fail.Invalidf("the file's Identifier is %s, but its record %s has %s", r.Identifier, rec.Location(), entry.Identifier).
+	return fail.Invalidf("the file's Identifier is %s, but its record %s has %s",
+		r.Identifier, rec.Location(), entry.Identifier).
 		WithHint("correct the Identifier, or let %s go by applying with --forget %s", entry.Identifier, name)
 }

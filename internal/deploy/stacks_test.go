@@ -56,7 +56,7 @@ func TestAHeldResourceGoesThroughItsLife(t *testing.T) {
 		w.Apply(gadget("", "Note: a, Zone: z", "A: {Parent: !Ref G}"), "A:create G:create")
 		w.WantSaid("+ create G (Test::Shop::Gadget)\n  + Note: a")
 		w.WantSaid("drift in it cannot be seen")
-		if identifierOf(w, "Parent", outputOf(w, stack.RefOutput)) == "" {
+		if childOf(w, outputOf(w, stack.RefOutput)) == "" {
 			t.Error("A does not have the Ref of G")
 		}
 		w.Apply(gadget("", "Note: a, Zone: z", "A: {Parent: !Ref G}"), "A:none G:none")

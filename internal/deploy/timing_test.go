@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"ccctl/internal/deploy"
 	"ccctl/internal/document"
-	"ccctl/internal/engine"
 	"ccctl/internal/engine/enginetest"
 	"ccctl/internal/sandbox"
 	"ccctl/internal/testenv"
@@ -78,7 +78,7 @@ func TestAnUpdateThatWaitedDoesNotUndoWhatChangedMeanwhile(t *testing.T) {
 	enginetest.OnFakeClock(t, sandbox.Options{}, func(w *enginetest.World) {
 		w.Apply(things("A: "+settings("one")), "A:create")
 		edited := things("First: {}") + "  A: {Type: Test::Shop::Thing, DependsOn: First, Properties: " + settings("two") + "}"
-		_, err := w.Run(edited, func(engine.Planned) {
+		_, err := w.Run(edited, func(deploy.Planned) {
 			w.Drift("Settings", testenv.Doc(t, "[{Name: ours, Value: one}, {Name: theirs, Value: x}]"))
 		})
 		if err == nil {

@@ -133,9 +133,12 @@ func (l List) Count(s Severity) int {
 	return n
 }
 
+// HasErrors is false for a list of warnings.
+func (l List) HasErrors() bool { return l.Count(Error) > 0 }
+
 // Err returns the whole list if it holds an error, and nil if it holds only warnings.
 func (l List) Err() error {
-	if l.Count(Error) == 0 {
+	if !l.HasErrors() {
 		return nil
 	}
 	return l

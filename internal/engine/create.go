@@ -70,7 +70,7 @@ func (e Engine) planCreates(ctx context.Context, files []source.File, args Creat
 				return deploy.Set{}, err
 			}
 			e.warnOfOtherRegion(r)
-			file.Resources[i] = edited.Resource.AsNew()
+			file.Resources[i] = edited.AsNew()
 			findings = append(findings, r.Type.MissingHandlers(r.TypeAt, schema.Create)...)
 		}
 	}

@@ -125,7 +125,7 @@ func (e Engine) compareDeployment(ctx context.Context, c *comparison, args Diff)
 func (e Engine) compareResource(ctx context.Context, c *comparison, args Diff) error {
 	r := *c.resource
 	c.findings = r.Type.MissingHandlers(r.TypeAt, schema.Read)
-	if c.findings.Err() != nil {
+	if c.findings.HasErrors() {
 		return nil
 	}
 	id := cmp.Or(args.Identifier, r.NamedIdentifier())
@@ -148,7 +148,7 @@ func (e Engine) compareResource(ctx context.Context, c *comparison, args Diff) e
 	}
 	checked := e.Loader.Check(r, live.Properties)
 	c.findings = append(c.findings, checked.Findings...)
-	if c.findings.Err() != nil {
+	if c.findings.HasErrors() {
 		return nil
 	}
 	args.Ignore = slices.Concat(args.Ignore, args.IgnoreByName[c.file.NameOf(r)])

@@ -36,7 +36,8 @@ func (e Engine) ReadEditable(ctx context.Context, id string) (Editable, error) {
 	return Editable{live, exported.Properties, resettable, r.Type}, nil
 }
 
-// PlanEdit plans the edited text of a resource, which findings call name. Its error is something that the user can mend there.
+// PlanEdit plans the edited text of a resource, which findings call name.
+// Its error is something that the user can mend there.
 func (e Engine) PlanEdit(ctx context.Context, original Editable, name, text string) (Change, error) {
 	t := original.schema
 	r, err := e.Loader.ParseOne(ctx, t, name, text)

@@ -6,7 +6,6 @@ import (
 	"context"
 
 	"ccctl/internal/deploy"
-	"ccctl/internal/event"
 	"ccctl/internal/locate"
 	"ccctl/internal/resource"
 	"ccctl/internal/shell"
@@ -36,11 +35,8 @@ func (args *Apply) parseIgnore(ctx context.Context, loader source.Loader, files 
 	return err
 }
 
-// Planned is a deployment with its ChangeSet.
-type Planned = deploy.Planned
-
-// PlanApplyAll plans files and folders, each file with its own record.
-func (e Engine) PlanApplyAll(ctx context.Context, paths []string, args Apply) (deploy.Set, error) {
+// PlanApply plans files and folders, each file with its own record.
+func (e Engine) PlanApply(ctx context.Context, paths []string, args Apply) (deploy.Set, error) {
 	files, err := e.loadIdentified(ctx, paths, locate.ToWrite)
 	if err != nil {
 		return deploy.Set{}, err
@@ -51,34 +47,17 @@ func (e Engine) PlanApplyAll(ctx context.Context, paths []string, args Apply) (d
 	return e.planSet(ctx, files, args.Options)
 }
 
-// PlanApply plans the file at args.Location.
-func (e Engine) PlanApply(ctx context.Context, args Apply) (Planned, error) {
-	file, err := e.Loader.Load(ctx, args.Location.File)
-	if err != nil {
-		return Planned{}, err
-	}
-	if err := args.parseIgnore(ctx, e.Loader, file); err != nil {
-		return Planned{}, err
-	}
-	return e.planDeployment(ctx, file, args.Options)
-}
-
-func (e Engine) planDeployment(ctx context.Context, file source.File, opts deploy.Options) (Planned, error) {
+func (e Engine) planDeployment(ctx context.Context, file source.File, opts deploy.Options) (deploy.Planned, error) {
 	d, err := e.open(ctx, file, opts)
 	if err != nil {
-		return Planned{}, err
+		return deploy.Planned{}, err
 	}
-	defer e.Loader.Events.Start(&event.Task{Action: "read the resources"})()
-	planned := Planned{Deployment: d}
-	refreshed, err := d.Refresh(ctx)
-	if err == nil {
-		planned.Changes, err = d.Plan(ctx, refreshed)
-	}
-	if err != nil {
+	members := []deploy.Planned{{Deployment: d}}
+	if err := e.planMembers(ctx, members); err != nil {
 		d.Close()
-		return Planned{}, err
+		return deploy.Planned{}, err
 	}
-	return planned, nil
+	return members[0], nil
 }
 
 // read reads the resource that a file is about.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"ccctl/internal/assign"
+	"ccctl/internal/deploy"
 	"ccctl/internal/document"
 	"ccctl/internal/engine"
 	"ccctl/internal/engine/enginetest"
@@ -80,10 +81,10 @@ func TestUpdateAndApplyBothRefuseWhatChangedSinceThePlan(t *testing.T) {
 		w.Drift("Note", document.NewString("theirs"))
 		wantKind(w, eng.CheckUnchanged(w.Context(), change, resource.DuringQuestion), fail.Failed)
 
-		_, err = w.Run(enginetest.Things("A: {Size: 1}"), func(planned engine.Planned) {
-			w.Must(planned.CheckUnchanged(w.Context(), planned.Changes))
+		_, err = w.Run(enginetest.Things("A: {Size: 1}"), func(planned deploy.Planned) {
+			w.Must(deploy.Join(planned).CheckUnchanged(w.Context()))
 			w.Drift("Note", document.NewString("theirs again"))
-			wantKind(w, planned.CheckUnchanged(w.Context(), planned.Changes), fail.Failed)
+			wantKind(w, deploy.Join(planned).CheckUnchanged(w.Context()), fail.Failed)
 		})
 		w.Must(err)
 	})

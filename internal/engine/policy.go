@@ -47,7 +47,8 @@ func (e Engine) Policy(ctx context.Context, p Policy) (iampolicy.Document, error
 	}
 	fromSnapshot := func(t *schema.Type) bool { return t.Origin == schema.Snapshot && t.HandlersKnown() }
 	if slices.ContainsFunc(types, fromSnapshot) {
-		e.Loader.Events.Notef("handlers may need more than the snapshot says; ccctl schema update brings today's permissions")
+		e.Loader.Events.Notef("handlers may need more than the snapshot says; " +
+			"ccctl schema update brings today's permissions")
 	}
 	return iampolicy.For(iampolicy.Needs{
 		Types: types, Operations: p.Operations, Parents: e.parents(), Spares: e.spareTypes(ctx, types), Other: other,

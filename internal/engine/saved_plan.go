@@ -41,7 +41,7 @@ func checkPlanTarget(path string) error {
 	return nil
 }
 
-func savePlan(planned Planned, path string) error {
+func savePlan(planned deploy.Planned, path string) error {
 	data, err := planned.Save(planned.Changes)
 	if err != nil {
 		return err

@@ -20,7 +20,8 @@ func (p *Plan) mask(in Input) {
 		c.Label = labels.Redact(c.Label)
 		c.Before = in.Type.Masked(c.Before, c.Path)
 		c.After = in.Type.Masked(c.After, c.Path)
-		if p.Action != ActionCreate && c.Before == nil && c.After.Scalar() == diag.Mask && in.Type.WriteOnly.Covers(c.Path) {
+		unreadable := c.Before == nil && in.Type.WriteOnly.Covers(c.Path)
+		if p.Action != ActionCreate && unreadable && c.After.Scalar() == diag.Mask {
 			c.WriteOnly = describeWriteOnly(c.unmaskedAfter)
 		}
 		// The value that a secret takes the place of was most likely one too.

@@ -66,7 +66,8 @@ func matchesAny(patterns, name string) bool {
 func (c Cause) Explains(message string) bool {
 	message = strings.ToLower(message)
 	for _, entry := range lifecycle().Failures {
-		if entry.Cause == c && slices.ContainsFunc(entry.Texts, func(text string) bool { return strings.Contains(message, text) }) {
+		inMessage := func(text string) bool { return strings.Contains(message, text) }
+		if entry.Cause == c && slices.ContainsFunc(entry.Texts, inMessage) {
 			return true
 		}
 	}

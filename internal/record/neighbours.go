@@ -31,16 +31,18 @@ func (l Location) SignsOfLoss(own *Record) []string {
 	}
 	var signs []string
 	if target, err := filepath.EvalSymlinks(l.File); err == nil && isLink(l.File) {
-		signs = append(signs, fmt.Sprintf("%s is a link to %s, and each of the two has a record of its own", l.File, target))
+		signs = append(signs,
+			fmt.Sprintf("%s is a link to %s, and each of the two has a record of its own", l.File, target))
 	}
 	for _, other := range l.Neighbours(own) {
 		switch {
 		case !other.hasTemplate(l.suffix()):
-			signs = append(signs, fmt.Sprintf("the record %s belongs to no template here; if the template was renamed, rename its record too",
-				other.Location()))
+			signs = append(signs, fmt.Sprintf("the record %s belongs to no template here; "+
+				"if the template was renamed, rename its record too", other.Location()))
 		case other.contents.Name == own.contents.Name && other.SharesAccount(own):
-			signs = append(signs, fmt.Sprintf("the deployment in %s is also called %s, so names that are built from AWS::StackName "+
-				"will clash; tell them apart with --name", other.Location(), own.contents.Name))
+			signs = append(signs, fmt.Sprintf("the deployment in %s is also called %s, "+
+				"so names that are built from AWS::StackName will clash; tell them apart with --name",
+				other.Location(), own.contents.Name))
 		}
 	}
 	return signs

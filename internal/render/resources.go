@@ -16,7 +16,8 @@ func ResourcesView(resources []resource.Resource) View {
 // WarnIfRegionsAreLost is for output that spans regions. Another command would look for every identifier in one.
 func (p *Printer) WarnIfRegionsAreLost() {
 	if p.opts.Format == ID {
-		p.Warnf("-o id leaves out each resource's region, so a command that reads these may act on a namesake in another\n" +
+		p.Warnf("-o id leaves out each resource's region, " +
+			"so a command that reads these may act on a namesake in another\n" +
 			"use -o jsonl, which keeps it, or take one region at a time")
 	}
 }

@@ -53,7 +53,8 @@ func (c *Client) ReadConfirmed(ctx context.Context, t *schema.Type, id string) (
 	if !c.isListed(ctx, t, id) {
 		return r, cmp.Or(ctx.Err(), err)
 	}
-	return r, fail.Errorf(fail.Failed, "cannot tell whether %s %s exists: it is listed, but a read does not find it", t.Name, id).
+	return r, fail.Errorf(fail.Failed,
+		"cannot tell whether %s %s exists: it is listed, but a read does not find it", t.Name, id).
 		WithHint("AWS may be catching up with a recent create or delete; try again in two minutes")
 }
 

@@ -79,7 +79,8 @@ func injectedError(c *Call, f *Fault) *apiError {
 			resource = "*"
 		}
 		e.message = fmt.Sprintf(
-			"User: %s is not authorized to perform: %s on resource: %s because no identity-based policy allows the %[2]s action",
+			"User: %s is not authorized to perform: %s on resource: %s "+
+				"because no identity-based policy allows the %[2]s action",
 			callerARN(c.Region), action, resource)
 	case "ExpiredToken":
 		e.message = "The security token included in the request is expired"

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"slices"
 
 	"ccctl/internal/document"
@@ -10,7 +11,7 @@ import (
 func (t *Type) OwnTagPath() document.Path {
 	path := t.TagPath()
 	tagging := t.Document.Get("tagging")
-	untaggable := tagging.Get("taggable").Scalar() == "false" || (tagging == nil && t.Document.Get("taggable").Scalar() == "false")
+	untaggable := cmp.Or(tagging, t.Document).Get("taggable").Scalar() == "false" // older schemas have it at the top
 	if path == nil || untaggable || slices.Contains(path, "*") || !t.IsInput(path) {
 		return nil
 	}

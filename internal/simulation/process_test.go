@@ -133,7 +133,7 @@ func (p *process) arguments(path string) (args engine.Apply) {
 
 // execute does what cmd does for apply, diff and delete -f.
 func (p *process) execute(ctx context.Context, eng engine.Engine, out *render.Printer, path string) error {
-	planned, err := eng.PlanApplyAll(ctx, []string{path}, p.arguments(path))
+	planned, err := eng.PlanApply(ctx, []string{path}, p.arguments(path))
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package source
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
@@ -41,6 +42,8 @@ type candidate struct {
 	at         diag.Range
 }
 
+const nameCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_"
+
 func nameResources(resources []Resource, rec *record.Record) diag.List {
 	var findings diag.List
 	taken := map[string]bool{}
@@ -53,6 +56,8 @@ func nameResources(resources []Resource, rec *record.Record) diag.List {
 		switch {
 		case r.Name == "":
 			unnamed[r.Type.Name] = append(unnamed[r.Type.Name], c)
+		case strings.Trim(r.Name, nameCharacters) != "": // flags such as --adopt take it
+			findings = append(findings, diag.Errorf(r.TypeAt, "the Name %q may hold only letters, digits, - and _", r.Name))
 		case taken[r.Name]:
 			findings = append(findings, diag.Errorf(r.TypeAt, "two resources have the Name %s", r.Name))
 		case rec.Entry(r.Name).Type == "":

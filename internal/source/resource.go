@@ -8,6 +8,7 @@ import (
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/schema"
+	"ccctl/internal/shell"
 	"ccctl/internal/stack"
 	"ccctl/internal/template"
 )
@@ -81,7 +82,7 @@ func (r Resource) CheckRegion(region string) diag.List {
 		return nil
 	}
 	return diag.List{diag.Errorf(r.TypeAt, "the resource is in %s, and this command works in %s", r.Region, region).
-		WithHint("add --region %s, or take Region out of the file", r.Region)}
+		WithHint("add --region %s, or take Region out of the file", shell.Quote(r.Region))}
 }
 
 // CameFromGet reports whether the file looks like a read, whose faults may be AWS's own.

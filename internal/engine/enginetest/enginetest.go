@@ -16,6 +16,7 @@ import (
 
 	"ccctl/internal/catalog"
 	"ccctl/internal/cloud"
+	"ccctl/internal/deploy"
 	"ccctl/internal/document"
 	"ccctl/internal/engine"
 	"ccctl/internal/event"
@@ -153,7 +154,7 @@ func (w *World) Command(typeName string) (engine.Engine, *render.Printer) {
 
 // Run applies a file as the command does, and calls review, if it is not nil,
 // between the plan and the run. It returns the planned actions, as in "A:create B:none".
-func (w *World) Run(text string, review func(engine.Planned)) (string, error) {
+func (w *World) Run(text string, review func(deploy.Planned)) (string, error) {
 	w.File(filepath.Base(w.Args.Location.File), text)
 	eng, out := w.Command("")
 	actions, err := run(eng, out, w.Args, review)
@@ -161,13 +162,14 @@ func (w *World) Run(text string, review func(engine.Planned)) (string, error) {
 	return actions, err
 }
 
-func run(eng engine.Engine, out *render.Printer, args engine.Apply, review func(engine.Planned)) (string, error) {
+func run(eng engine.Engine, out *render.Printer, args engine.Apply, review func(deploy.Planned)) (string, error) {
 	ctx := context.Background()
-	planned, err := eng.PlanApply(ctx, args)
+	set, err := eng.PlanApply(ctx, []string{args.Location.File}, args)
 	if err != nil {
 		return "", err
 	}
-	defer planned.Close()
+	defer set.Close()
+	planned := set.Members[0]
 	out.Preview(planned.Changes.Plans())
 	var actions []string
 	for _, p := range planned.Changes.Plans() {
@@ -180,7 +182,7 @@ func run(eng engine.Engine, out *render.Printer, args engine.Apply, review func(
 		err = errors.Join(err, refusal)
 	}
 	if err == nil && !args.Preview {
-		_, err = planned.Run(ctx, planned.Changes)
+		_, err = deploy.Join(planned).Run(ctx) // with whatever review has changed
 	}
 	return strings.Join(actions, " "), err
 }
@@ -272,7 +274,8 @@ func (w *World) RecordText() string {
 // RewriteAnswers lets a test change the body of each answer, for what the sandbox would never say.
 func (w *World) RewriteAnswers(rewrite func(answer string) string) {
 	var err error
-	w.Cloud, err = cloud.Connect(context.Background(), cloud.Options{Region: Region, Transport: rewriter{w.Server.Transport(), rewrite}})
+	transport := rewriter{w.Server.Transport(), rewrite}
+	w.Cloud, err = cloud.Connect(context.Background(), cloud.Options{Region: Region, Transport: transport})
 	w.Must(err)
 }
 

@@ -14,7 +14,8 @@ const thingSchema = `{
     "Id": {"type": "string"}, "LatestVersion": {"type": "string"}, "Parent": {"type": "string"},
     "Note": {"type": "string", "maxLength": 60}, "Size": {"type": "integer"},
     "Password": {"type": "string"}, "Seed": {"type": "string"},
-    "Settings": {"type": "array", "items": {"type": "object", "properties": {"Name": {"type": "string"}, "Value": {"type": "string"}}}}
+    "Settings": {"type": "array", "items": {"type": "object",
+      "properties": {"Name": {"type": "string"}, "Value": {"type": "string"}}}}
   },
   "additionalProperties": false,
   "primaryIdentifier": ["/properties/Id"],

@@ -54,7 +54,7 @@ func examplesOf(t *testing.T, page string) []example {
 func TestTheManualsExamplesWork(t *testing.T) {
 	for _, page := range []string{
 		"README.md", "docs/walkthrough.md", "docs/finding.md", "docs/local-files.md", "docs/export.md", "docs/outside.md",
-		"docs/stacks.md", "docs/updates.md", "docs/validation.md", "docs/destroying.md",
+		"docs/stacks.md", "docs/updates.md", "docs/validation.md", "docs/destroying.md", "docs/templates.md", "docs/record.md",
 		"docs/scripting.md", "docs/schemas.md", "docs/sandbox.md", "docs/many.md",
 	} {
 		t.Run(page, func(t *testing.T) {

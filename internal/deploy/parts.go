@@ -87,9 +87,12 @@ func (r *instance) checkNoPartStays(refs *references) *fail.Error {
 	return nil
 }
 
-// goesWithParent reports whether a retained resource is part of one whose DeletionPolicy says Delete in as many
-// words, as the CDK writes for a log group and its streams. It is then lost, which needs --allow-data-loss.
+// goesWithParent reports whether a retained resource, of a type that the data file allows, is part of one
+// that has DeletionPolicy: Delete written out. It is then lost, which needs --allow-data-loss.
 func (p *planner) goesWithParent(r *draft) bool {
+	if !quirks.MayBeLostWithParent(r.schema.Name) {
+		return false
+	}
 	for _, name := range r.recordedNeeds() {
 		parent := p.byName[name]
 		deleted := parent != nil && parent.plan != nil && parent.plan.Action == plan.ActionDelete

@@ -32,10 +32,11 @@ type lifecycleFile struct {
 		Why   string
 		Texts []string
 	}
-	DeleteAfter []struct{ Why, Types, After string } `yaml:"deleteAfter"`
-	MovedByAWS  []placeEntry                         `yaml:"movedByAWS"`
-	Credentials []placeEntry
-	Names       struct {
+	DeleteAfter    []struct{ Why, Types, After string } `yaml:"deleteAfter"`
+	LostWithParent []struct{ Why, Types string }        `yaml:"lostWithParent"`
+	MovedByAWS     []placeEntry                         `yaml:"movedByAWS"`
+	Credentials    []placeEntry
+	Names          struct {
 		Parents    string
 		Exceptions []struct {
 			Why, Types, Within string
@@ -85,6 +86,16 @@ func DeleteAfter(typeName string) []string {
 		}
 	}
 	return types
+}
+
+// MayBeLostWithParent reports whether a retained resource of the type may be given up when its parent is deleted.
+func MayBeLostWithParent(typeName string) bool {
+	for _, entry := range lifecycle().LostWithParent {
+		if listsType(entry.Types, typeName) {
+			return true
+		}
+	}
+	return false
 }
 
 // IsOwnName reports whether a property is called as the name of the type's resources is, like QueueName.

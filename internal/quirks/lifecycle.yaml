@@ -117,6 +117,11 @@ names:
       types: Events::Rule
       within: EventBusName
 
+# Parts whose Retain does not hold back the delete of their parent, under --allow-data-loss.
+lostWithParent:
+  - why: The CDK retains a stream by default, even in a log group that is to be deleted, and CloudFormation deletes the group.
+    types: Logs::LogStream
+
 # Writable values that AWS changes by itself, so that diff --drift is quiet about them. From AWS's documentation, as we know it.
 movedByAWS:
   - why: Scaling sets the number of instances or tasks.

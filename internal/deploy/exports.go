@@ -32,7 +32,8 @@ func (p *planner) staleOutputs(changes *ChangeSet) []string {
 		return before.Scalar() == diag.Mask || document.Equal(before, after)
 	})
 	exports := p.d.desired.Exports()
-	return diag.Distinct(slices.Concat(stale, outputsOnlyIn(exports, last.Exports), outputsOnlyIn(last.Exports, exports)))
+	added, removed := outputsOnlyIn(exports, last.Exports), outputsOnlyIn(last.Exports, exports)
+	return diag.Distinct(slices.Concat(stale, added, removed))
 }
 
 // outputsOnlyIn lists the outputs that exports has under a name, and others does not.

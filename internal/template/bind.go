@@ -28,7 +28,7 @@ type Inputs struct {
 	EarlierSecrets []string
 	// Partial lets a parameter have no value.
 	Partial bool
-	// IgnoreDefaults leaves a parameter that is not given unknown, as an earlier run may have given it. It needs Partial.
+	// IgnoreDefaults, under Partial, leaves a parameter that is not given unknown, as an earlier run may have set it.
 	IgnoreDefaults bool
 	Stacks         Stacks
 	// Target lets the commands in hints reach the deployment's place.

@@ -28,7 +28,8 @@ func (t *Template) Parameters() []Parameter {
 // Definition is a resource as it is written, with all else in the template that its values can come from.
 // It may hold secrets.
 func (b *Bound) Definition(name string) string {
-	parts := []string{b.Resource(name).body.Get("Properties").Canonical(), b.mappings.Canonical(), b.conditions.Canonical()}
+	properties := b.Resource(name).body.Get("Properties")
+	parts := []string{properties.Canonical(), b.mappings.Canonical(), b.conditions.Canonical()}
 	for _, parameter := range slices.Sorted(maps.Keys(b.values)) {
 		parts = append(parts, parameter+"="+b.values[parameter].Canonical())
 	}

@@ -131,7 +131,8 @@ func getAttOf(r *Resource, p document.Path) string {
 }
 
 func unconfirmedRef(r *Resource, part document.Path, at diag.Range) diag.Finding {
-	return diag.Warningf(at, "Ref of %s is unconfirmed: ccctl gives %s, and CloudFormation may give another value for %s",
+	return diag.Warningf(at,
+		"Ref of %s is unconfirmed: ccctl gives %s, and CloudFormation may give another value for %s",
 		r.Name, getAttOf(r, part), r.Type.Name).
 		WithHint("if that is the value you mean, write %s", getAttOf(r, part))
 }

@@ -130,6 +130,10 @@ func (e *evaluator) stackOutput(r *Resource, key string, attribute document.Path
 		return inheritSensitive(e.await(e.unknownOfKind(document.String), r, attribute), value)
 	case value == nil:
 		problem := diag.Errorf(at, "the stack of %s has no output %q", r.Name, key)
+		if state.Properties.Get(stack.Body).Get("Resources") == nil { // AWS never gives such a template
+			problem = problem.WithHint("the sandbox gives outputs only for a template that was uploaded to it, " +
+				"so rehearse with a local TemplateURL and --s3-bucket")
+		}
 		return e.report(suggest(problem, key, stack.OutputKeys(state.Properties)))
 	case stack.IsHidden(value):
 		return e.report(diag.Errorf(at, "the stack of %s hides its output %s, as the value is NoEcho", r.Name, key).

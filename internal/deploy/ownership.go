@@ -41,7 +41,6 @@ func (p *planner) locate(ctx context.Context, r *draft) error {
 	case r.Status() == OutcomeUnknown:
 		return nil
 	case p.d.tearsDown() && r.isForgotten() && !adopting:
-		p.d.events.Notef("%s leaves the record, and stays as it is in AWS", r)
 		return nil
 	}
 	knownGone := r.Identifier

@@ -215,6 +215,9 @@ func (p *planner) changeSet(ctx context.Context) *ChangeSet {
 			r.claim.holder.State = State{}
 		}
 	}
+	for _, name := range p.d.opts.Forget {
+		p.d.events.Notef("%s leaves the record, and stays as it is in AWS", name)
+	}
 	changes := &ChangeSet{Forget: slices.Concat(p.d.opts.Forget, p.setAside), Retained: map[string]State{}}
 	for _, r := range leaving {
 		p.planDelete(ctx, r)

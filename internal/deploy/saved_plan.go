@@ -56,7 +56,6 @@ func shownPlans(changes *ChangeSet) (*document.Node, error) {
 }
 
 func (d *Deployment) unshown(changes *ChangeSet) string {
-	outside := d.outsideValues()
 	var lines []string
 	for _, op := range changes.Operations {
 		sum := sha256.New()
@@ -66,9 +65,6 @@ func (d *Deployment) unshown(changes *ChangeSet) string {
 		}
 		if op.Request.HasUnknown() {
 			fmt.Fprintln(sum, d.desired.Definition(op.Name))
-		}
-		if op.Request.HasUnknown() && len(outside) > 0 { // any of them may go into the unknown value
-			fmt.Fprintln(sum, outside)
 		}
 		lines = append(lines, fmt.Sprintf("%s %x", op.Name, sum.Sum(nil)))
 	}

@@ -265,3 +265,21 @@ func TestWhatADynamicReferenceReadsIsNotDeleted(t *testing.T) {
 		})
 	}
 }
+
+func TestDeletingADatabaseWithNoPolicyWarns(t *testing.T) {
+	const warning = "would take a final snapshot"
+	for body, warns := range map[string]bool{
+		"Properties: {Engine: postgres}":                                true,
+		"Properties: {Engine: postgres}, DeletionPolicy: Delete":        false,
+		"Properties: {Engine: aurora-mysql, DBClusterIdentifier: main}": false,
+	} {
+		inSandbox(t, func(w *enginetest.World) {
+			text := "Resources: {Db: {Type: AWS::RDS::DBInstance, " + body + "}}"
+			w.Apply(text, "Db:create")
+			w.Delete(text, "Db:delete")
+			if strings.Contains(w.Said(), warning) != warns {
+				t.Errorf("with %s, want a warning: %v\n%s", body, warns, w.Said())
+			}
+		})
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"ccctl/internal/diag"
 	"ccctl/internal/fail"
 	"ccctl/internal/plan"
+	"ccctl/internal/quirks"
 	"ccctl/internal/schema"
 	"ccctl/internal/shell"
 	"ccctl/internal/template"
@@ -76,6 +77,12 @@ func (r *draft) finishReplacement(successor *draft) {
 }
 
 func (r *draft) explainDelete() {
+	policy := r.d.desired.DeletionPolicy(r.templateName())
+	chosen := policy == template.Delete || policy == template.Snapshot || r.Entry.Snapshot
+	if r.d.IsTemplate() && !chosen && quirks.SnapshotsByDefault(r.schema.Name, r.Live) {
+		r.plan.Warnings = append(r.plan.Warnings,
+			"CloudFormation would take a final snapshot of this database, and ccctl cannot order one")
+	}
 	switch r.Status() {
 	case OutcomeUnknown:
 		r.note("an earlier run may have created it; if AWS lists such a request, " +

@@ -32,11 +32,12 @@ type lifecycleFile struct {
 		Why   string
 		Texts []string
 	}
-	DeleteAfter    []struct{ Why, Types, After string } `yaml:"deleteAfter"`
-	LostWithParent []struct{ Why, Types string }        `yaml:"lostWithParent"`
-	MovedByAWS     []placeEntry                         `yaml:"movedByAWS"`
-	Credentials    []placeEntry
-	Names          struct {
+	DeleteAfter       []struct{ Why, Types, After string }  `yaml:"deleteAfter"`
+	LostWithParent    []struct{ Why, Types string }         `yaml:"lostWithParent"`
+	SnapshotByDefault []struct{ Why, Types, Unless string } `yaml:"snapshotByDefault"`
+	MovedByAWS        []placeEntry                          `yaml:"movedByAWS"`
+	Credentials       []placeEntry
+	Names             struct {
 		Parents    string
 		Exceptions []struct {
 			Why, Types, Within string
@@ -92,6 +93,16 @@ func DeleteAfter(typeName string) []string {
 func MayBeLostWithParent(typeName string) bool {
 	for _, entry := range lifecycle().LostWithParent {
 		if listsType(entry.Types, typeName) {
+			return true
+		}
+	}
+	return false
+}
+
+// SnapshotsByDefault reports whether CloudFormation gives a resource with no DeletionPolicy the policy Snapshot.
+func SnapshotsByDefault(typeName string, properties *document.Node) bool {
+	for _, entry := range lifecycle().SnapshotByDefault {
+		if listsType(entry.Types, typeName) && properties.Get(entry.Unless) == nil {
 			return true
 		}
 	}

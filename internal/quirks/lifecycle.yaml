@@ -122,6 +122,14 @@ lostWithParent:
   - why: The CDK retains a stream by default, even in a log group that is to be deleted, and CloudFormation deletes the group.
     types: Logs::LogStream
 
+# Types whose default DeletionPolicy is Snapshot in CloudFormation, unless they have the named property.
+snapshotByDefault:
+  - why: CloudFormation's user guide says so.
+    types: RDS::DBCluster
+  - why: The guide says so of an instance that is in no cluster.
+    types: RDS::DBInstance
+    unless: DBClusterIdentifier
+
 # Writable values that AWS changes by itself, so that diff --drift is quiet about them. From AWS's documentation, as we know it.
 movedByAWS:
   - why: Scaling sets the number of instances or tasks.

@@ -159,7 +159,7 @@ func TestValuesFitTheirSchemas(t *testing.T) {
 	}
 	t.Logf("%d types: %d of %d values fit; %d ARNs are odd; %d types have one identifier only, besides those named after the account",
 		types, values-unfit, values, odd, repeated)
-	if values != 4814 || unfit > 1 || odd > 2 || repeated > 3 {
-		t.Error("want 4814 values with at most 1 that does not fit, 2 odd ARNs and 3 types with one identifier")
+	if values != 4815 || unfit > 1 || odd > 2 || repeated > 3 {
+		t.Error("want 4815 values with at most 1 that does not fit, 2 odd ARNs and 3 types with one identifier")
 	}
 }

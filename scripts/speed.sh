@@ -31,6 +31,7 @@ jq -sc '. as $all | range(1000) | $all[. * ($all | length) / 1000 | floor]
 mkdir 1000 10000
 split -l 1 -a 4 --additional-suffix=.json templates.jsonl 1000/
 for copy in $(seq 10); do cp -r 1000 "10000/$copy"; done
+sync # or the first timings share the machine with these writes
 
 # median RUNS COMMAND [HYPERFINE FLAGS] prints seconds.
 median() {
@@ -49,16 +50,16 @@ row() {
       (theirs > ours ? theirs / ours : ours / theirs), (theirs > ours ? "faster" : "as long") }'
 }
 
-ours=$(median 100 "ccctl get $type clickstream")
+ours=$(median 300 "ccctl get $type clickstream")
 theirs=$(median 10 "aws cloudcontrol get-resource --type-name $type --identifier clickstream")
 row get "$ours" "AWS CLI" "$theirs"
 
-ours=$(median 100 "ccctl validate -f one.yaml")
+ours=$(median 300 "ccctl validate -f one.yaml")
 theirs=$(median 5 "cfn-lint one.yaml" --ignore-failure)
 row "validate, one file" "$ours" cfn-lint "$theirs"
 
 # Both tools flag a few of the corpus's documents, so these exit with a failure.
-thousand=$(median 10 "ccctl validate -f 1000" --ignore-failure)
+thousand=$(median 30 "ccctl validate -f 1000" --ignore-failure)
 theirs=$(median 2 "cfn-lint $(echo 1000/*)" --ignore-failure)
 row "validate, 1,000 files" "$thousand" cfn-lint "$theirs"
 ours=$(median 5 "ccctl validate -f 10000" --ignore-failure)
@@ -83,7 +84,8 @@ row "validate, 500 wrong rules" "$ours" "50 wrong rules, CPU" "$theirs"
 diff_cpu() {
   export CCCTL_SANDBOX=1 CCCTL_SANDBOX_DIR=$scratch/$2 CCCTL_SANDBOX_DELAY=0s
   "$1" apply -f large.json --name "$2" --yes -q >/dev/null 2>&1
-  cpu 10 "$1 diff -f large.json --name $2"
+  sync
+  cpu 30 "$1 diff -f large.json --name $2"
 }
 if [ -n "$earlier" ]; then
   jq -n '{Resources: [range(250) | {"G\(.)": {Type: "AWS::Logs::LogGroup", Properties: {RetentionInDays: 7}},

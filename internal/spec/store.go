@@ -16,7 +16,7 @@ import (
 
 var (
 	types  sync.Map // from a name in lower case to its *Type, which may be nil
-	blocks sync.Map // from a block's name to its text
+	blocks sync.Map // from a block's name to a function that decompresses it once
 )
 
 // For returns the facts for a full type name in any letter case, or nil if the spec lacks the type.
@@ -105,15 +105,16 @@ func blockEntries() []pack.Entry {
 }
 
 func read(name string) string {
-	if text, ok := blocks.Load(name); ok {
-		return text.(string)
-	}
+	once, _ := blocks.LoadOrStore(name, sync.OnceValue(func() string { return decompress(name) }))
+	return once.(func() string)()
+}
+
+func decompress(name string) string {
 	embedded, err := schemas.Spec()
 	if err != nil {
 		return ""
 	}
 	entry, _ := embedded.Find(name)
 	text, _ := embedded.Read(entry)
-	blocks.Store(name, text)
 	return text
 }

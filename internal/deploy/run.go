@@ -72,6 +72,9 @@ func (r *run) addWorker(op Operation) {
 	switch entry := op.Prior.Entry; {
 	case op.Replacement != nil:
 		r.joinReplacement(w)
+	case op.Plan.Action == plan.ActionCreate && op.Prior.Status() != OutcomeUnknown:
+		// Any entry is of a resource that is gone, and would claim one that another create gives its identifier.
+		d.record.Remove(op.Name)
 	case entry.Type != "":
 		d.record.Put(op.Name, entry)
 	}

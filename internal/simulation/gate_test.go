@@ -149,7 +149,7 @@ func (w *world) pass(c *call) {
 		w.judgeWrite(c)
 		fallthrough
 	default:
-		a.response, a.err = w.serve(c)
+		a.response, a.err = w.serve(c) //nolint:bodyclose // the SDK closes it
 		p.troubleAfter()
 	}
 	if p.dead {

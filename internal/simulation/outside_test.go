@@ -26,7 +26,7 @@ func (w *world) changeOutside() {
 			w.deleteOutside(key)
 		}
 	case 1:
-		w.takeName(truth)
+		w.takeName()
 	default:
 		w.drift(key, truth.Account[key])
 	}
@@ -66,7 +66,7 @@ func (w *world) drift(key model.Key, live model.Properties) bool {
 }
 
 // takeName makes a resource of someone else's, and gives one of the template's the same name.
-func (w *world) takeName(truth model.World) {
+func (w *world) takeName() {
 	named := slices.DeleteFunc(slices.Clone(w.author.Template.Resources), func(r *model.Resource) bool {
 		return r.Kind.Type != model.LogGroup && r.Kind.Type != model.Queue && r.Kind.Type != model.Cluster
 	})

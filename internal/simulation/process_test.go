@@ -177,7 +177,8 @@ func (p *process) execute(ctx context.Context, eng engine.Engine, out *render.Pr
 }
 
 func (p *process) pause(ctx context.Context, moment string) error {
-	_, err := p.world.wait(ctx, &call{process: p, Write: model.Write{Operation: moment}})
+	c := &call{process: p, Write: model.Write{Operation: moment}}
+	_, err := p.world.wait(ctx, c) //nolint:bodyclose // a pause has no response
 	return err
 }
 

@@ -95,8 +95,9 @@ func (s *service) send(request *http.Request, body []byte) (*http.Response, []by
 func (s *service) ask(operation string, input map[string]string) (reply progress) {
 	request := must(http.NewRequest(http.MethodPost, "http://sandbox.invalid", nil))
 	request.Header.Set("X-Amz-Target", "CloudApiService."+operation)
-	_, answer, err := s.send(request, must(json.Marshal(input)))
+	response, answer, err := s.send(request, must(json.Marshal(input)))
 	check(err)
+	check(response.Body.Close())
 	check(json.Unmarshal(answer, &reply))
 	return reply
 }

@@ -31,7 +31,7 @@ func (j *Judge) CheckWrite(run *Run, write Write, w World) error {
 	key := Key{write.TypeName, write.Identifier}
 	switch write.Operation {
 	case "CreateResource":
-		return run.checkCreateSent(names[i], write, w)
+		return run.checkCreateSent(names[i], w)
 	case "UpdateResource":
 		return run.checkUpdateSent(names[i], write, w)
 	}
@@ -48,7 +48,7 @@ func (run *Run) planFor(name string, w World) Plan {
 	return p
 }
 
-func (run *Run) checkCreateSent(name string, write Write, w World) error {
+func (run *Run) checkCreateSent(name string, w World) error {
 	p := run.planFor(name, w)
 	switch {
 	case p.Action == "create", p.Action == "replace":

@@ -8,7 +8,7 @@ import (
 )
 
 func TestImportsGoOneWay(t *testing.T) {
-	pure := strings.Fields(`simulation/model schemas/pack schemas guard diag fail shell document javaregex jsonata spec schema secret quirks stack manifest template assign
+	pure := strings.Fields(`simulation/model schemas/pack schemas guard diag fail shell arn document javaregex jsonata spec schema secret quirks stack manifest template assign
 		validate plan explain schemadiff iampolicy export`)
 	order := slices.Concat(pure, strings.Fields(`schemasrc sandbox/store sandbox/invent sandbox/facts sandbox cloud event batch catalog resource inventory locate
 		record record/s3store artifact lookup source lastapplied deploy engine complete render cmd ccctl gendocs schemas/gen testenv sandbox/sandboxtest engine/enginetest

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"ccctl/internal/arn"
 	"ccctl/internal/document"
 	"ccctl/internal/quirks"
 	"ccctl/internal/schema"
@@ -20,7 +21,7 @@ type handle struct {
 // handles lists the resource's identifier, its name, and its own ARN, id and URL.
 func (r *instance) handles() []handle {
 	t := r.schema
-	generated := slices.ContainsFunc(t.Identifier, t.ReadOnly.Has) || strings.HasPrefix(r.Identifier, "arn:")
+	generated := slices.ContainsFunc(t.Identifier, t.ReadOnly.Has) || arn.Is(r.Identifier)
 	handles := []handle{{r.Identifier, generated}}
 	for _, f := range r.Live.Members() {
 		switch {
@@ -88,8 +89,8 @@ func isAddressOf(text string, t *schema.Type, name string) bool {
 
 // isARNOf recognises the ARN that a resource of that name will have, once it exists.
 func isARNOf(text string, t *schema.Type, name string) bool {
-	parts := strings.SplitN(text, ":", 6)
-	return len(parts) == 6 && parts[0] == "arn" && parts[2] == serviceOf(t) && containsWhole(parts[5], name, isNameChar)
+	a, ok := arn.Parse(text)
+	return ok && a.Service == serviceOf(t) && containsWhole(a.Resource, name, isNameChar)
 }
 
 func isWordChar(c rune) bool {

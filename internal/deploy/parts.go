@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccctl/internal/arn"
 	"ccctl/internal/diag"
 	"ccctl/internal/fail"
 	"ccctl/internal/plan"
@@ -60,9 +61,9 @@ func (r *instance) isIdentifiedBy(identifier string, parent *instance) bool {
 	})
 }
 
-// isWithinARN reports whether text is that ARN or one below it, as a subscription's is below its topic's.
-func isWithinARN(text, arn string) bool {
-	return strings.HasPrefix(arn, "arn:") && (text == arn || strings.HasPrefix(text, arn+":"))
+// isWithinARN reports whether text is the ARN parent or one below it, as a subscription's is below its topic's.
+func isWithinARN(text, parent string) bool {
+	return arn.Is(parent) && (text == parent || strings.HasPrefix(text, parent+":"))
 }
 
 // checkOutlives refuses to retain a part of a parent that is deleted. parent may be nil.

@@ -3,8 +3,8 @@ package deploy
 import (
 	"iter"
 	"slices"
-	"strings"
 
+	"ccctl/internal/arn"
 	"ccctl/internal/document"
 	"ccctl/internal/plan"
 	"ccctl/internal/template"
@@ -58,7 +58,7 @@ func (refs *references) addReader(r *instance, queries []template.Query) {
 		if q.Dynamic {
 			refs.readers[serviceName{q.Service(), q.Name}] = r
 		}
-		if q.Dynamic && !strings.HasPrefix(q.Name, "arn:") { // an ARN may be another account's
+		if q.Dynamic && !arn.Is(q.Name) { // an ARN may be another account's
 			refs.readers[serviceName{q.Service(), q.ShortName()}] = r
 		}
 	}

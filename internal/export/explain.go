@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"ccctl/internal/arn"
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/quirks"
@@ -84,7 +85,7 @@ func (it *item) dynamicReferences() []document.Path {
 // secretVariables are such values as DB_PASSWORD in an environment, which a copy could not do without.
 func (it *item) secretVariables() []document.Path {
 	names := quirks.Credentials(it.Type.Name)
-	paths := it.textsWhere(func(n *document.Node) bool { return n.Text != "" && it.texts[n] == nil && !isARN(n.Text) })
+	paths := it.textsWhere(func(n *document.Node) bool { return n.Text != "" && it.texts[n] == nil && !arn.Is(n.Text) })
 	return slices.DeleteFunc(paths, func(p document.Path) bool {
 		return !names.Match(pascalCase(strings.ToLower(it.keyAt(p))))
 	})

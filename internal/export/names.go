@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"ccctl/internal/arn"
 	"ccctl/internal/document"
 	"ccctl/internal/quirks"
 )
@@ -60,7 +61,7 @@ func (it *item) ownName() string {
 			return f.Value.Text
 		}
 	}
-	if len(it.Type.Identifier) == 1 && !isARN(it.Identifier) {
+	if len(it.Type.Identifier) == 1 && !arn.Is(it.Identifier) {
 		return it.properties.Find(it.Type.Identifier[0]).Scalar()
 	}
 	return ""

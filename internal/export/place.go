@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"ccctl/internal/arn"
 )
 
 // Place is where the resources are. What is "" stays as text in the template.
@@ -14,13 +16,13 @@ func PlaceOf(resources []Resource) Place {
 	var place Place
 	for _, r := range resources {
 		for _, c := range (&item{Resource: r}).identityClaims() {
-			fields := strings.Split(c.text, ":")
-			if !isARN(c.text) || len(fields) < 6 || fields[4] == "aws" {
+			a, ok := arn.Parse(c.text)
+			if !ok || a.Account == "aws" {
 				continue
 			}
-			place.Partition = cmp.Or(place.Partition, fields[1])
-			place.Region = cmp.Or(place.Region, fields[3])
-			place.Account = cmp.Or(place.Account, fields[4])
+			place.Partition = cmp.Or(place.Partition, a.Partition)
+			place.Region = cmp.Or(place.Region, a.Region)
+			place.Account = cmp.Or(place.Account, a.Account)
 		}
 	}
 	return place

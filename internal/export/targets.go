@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"ccctl/internal/arn"
 	"ccctl/internal/document"
 	"ccctl/internal/quirks"
 	"ccctl/internal/schema"
@@ -71,11 +72,9 @@ func (ts *targets) add(c claim) {
 	}
 }
 
-func isARN(text string) bool { return strings.HasPrefix(text, "arn:") }
-
 func looksUnique(text string) bool {
 	const shortest = 8
-	isAddress := isARN(text) || strings.Contains(text, ".amazonaws.")
+	isAddress := arn.Is(text) || strings.Contains(text, ".amazonaws.")
 	return isAddress ||
 		len(text) >= shortest && strings.ContainsAny(text, "0123456789") && strings.ContainsFunc(text, unicode.IsLetter)
 }
@@ -160,7 +159,7 @@ func (ts *targets) uniqueAt(text string, start int) (target, int) {
 		if end == len(text) {
 			return found, length
 		}
-		nameGoesOn := isARN(text[start:]) && strings.ContainsRune("-_.", rune(text[end]))
+		nameGoesOn := arn.Is(text[start:]) && strings.ContainsRune("-_.", rune(text[end]))
 		if !nameGoesOn && !isAlphanumeric(text[end]) {
 			return found, length
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccctl/internal/arn"
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/plan"
@@ -104,7 +105,7 @@ func (it *item) removeCredentials(opts Options) {
 			text := f.Value.Scalar()
 			named := f.Value.Is(document.String) && text != "" && names.Match(f.Key)
 			isChoice := named && len(it.Type.Root().At(p.Key(f.Key)).Enum()) > 0
-			secret := text == diag.Mask || named && !isChoice && !isARN(text) && !opts.KeepCredentials
+			secret := text == diag.Mask || named && !isChoice && !arn.Is(text) && !opts.KeepCredentials
 			if secret {
 				it.credentials = append(it.credentials, slices.Clone(p).Key(f.Key))
 			}

@@ -7,26 +7,25 @@ import (
 	"slices"
 	"strings"
 
+	"ccctl/internal/arn"
 	"ccctl/internal/cloud"
 	"ccctl/internal/fail"
 )
 
 // ARN is an Amazon Resource Name. Its Region and Account may be empty.
-type ARN struct {
-	Partition, Service, Region, Account, Resource string
-}
+type ARN arn.ARN
 
 // IsARN reports whether text is meant as an ARN, well formed or not.
-func IsARN(text string) bool { return strings.HasPrefix(text, "arn:") }
+func IsARN(text string) bool { return arn.Is(text) }
 
 // ParseARN reads an ARN.
 func ParseARN(text string) (ARN, error) {
-	fields := strings.SplitN(text, ":", 6)
-	if !IsARN(text) || len(fields) < 6 || fields[1] == "" || fields[2] == "" || fields[5] == "" {
+	parts, ok := arn.Parse(text)
+	if !ok || parts.Partition == "" || parts.Service == "" || parts.Resource == "" {
 		return ARN{}, fail.Invalidf("%q is not an ARN", text).
 			WithHint("an ARN has the form arn:PARTITION:SERVICE:REGION:ACCOUNT:RESOURCE")
 	}
-	a := ARN{Partition: fields[1], Service: fields[2], Region: fields[3], Account: fields[4], Resource: fields[5]}
+	a := ARN(parts)
 	if a.Region == "" {
 		return a, nil
 	}

@@ -1,45 +1,35 @@
 package plan
 
-import "strings"
+import (
+	"strings"
 
-// arn is the parts of an ARN that say whose it is.
-type arn struct{ service, region, account, resource string }
+	"ccctl/internal/arn"
+)
 
-func parseARN(text string) (arn, bool) {
-	if !strings.HasPrefix(text, "arn:") {
-		return arn{}, false
-	}
-	parts := strings.SplitN(text, ":", 6)
-	if len(parts) < 6 {
-		return arn{}, false
-	}
-	return arn{service: parts[2], region: parts[3], account: parts[4], resource: parts[5]}, true
-}
-
-// name is all that follows the kind of resource, with any path, version or alias.
-func (a arn) name() string {
-	separator := strings.IndexAny(a.resource, ":/")
-	isKeyAlias := a.service == "kms" && strings.HasPrefix(a.resource, "alias/")
+// arnName is all that follows the kind of resource, with any path, version or alias.
+func arnName(a arn.ARN) string {
+	separator := strings.IndexAny(a.Resource, ":/")
+	isKeyAlias := a.Service == "kms" && strings.HasPrefix(a.Resource, "alias/")
 	switch {
-	case separator < 0 || a.account == "" || a.service == "sns" || isKeyAlias:
-		return a.resource
-	case a.service == "logs":
-		return strings.TrimSuffix(a.resource[separator+1:], ":*")
+	case separator < 0 || a.Account == "" || a.Service == "sns" || isKeyAlias:
+		return a.Resource
+	case a.Service == "logs":
+		return strings.TrimSuffix(a.Resource[separator+1:], ":*")
 	}
-	return a.resource[separator+1:]
+	return a.Resource[separator+1:]
 }
 
-// hasName also takes the shorter forms that can mean only this resource.
-func (a arn) hasName(name string) bool {
+// arnHasName also takes the shorter forms that can mean only this resource.
+func arnHasName(a arn.ARN, name string) bool {
 	const secretSuffix = len("-AbCdEf")
 	switch {
-	case a.name() == name || name == a.account+":"+a.resource:
+	case arnName(a) == name || name == a.Account+":"+a.Resource:
 		return true
-	case a.service == "secretsmanager":
-		suffix, found := strings.CutPrefix(a.name(), name)
+	case a.Service == "secretsmanager":
+		suffix, found := strings.CutPrefix(arnName(a), name)
 		return found && len(suffix) == secretSuffix && suffix[0] == '-' && !strings.Contains(suffix, "/")
 	}
-	return lastSegment(a.resource) == name && isGeneratedID(name) // which is unique by itself
+	return lastSegment(a.Resource) == name && isGeneratedID(name) // which is unique by itself
 }
 
 func lastSegment(text string) string { return text[strings.LastIndex(text, "/")+1:] }
@@ -53,35 +43,35 @@ func isGeneratedID(text string) bool {
 
 // accountIfRoot gives the account of a root principal's ARN, and any other text as it is.
 func accountIfRoot(text string) string {
-	if a, ok := parseARN(text); ok && a.service == "iam" && a.resource == "root" {
-		return a.account
+	if a, ok := arn.Parse(text); ok && a.Service == "iam" && a.Resource == "root" {
+		return a.Account
 	}
 	return text
 }
 
 // mayBeAliasOf reports whether desired is a KMS alias, and live a key's ARN or id.
 func mayBeAliasOf(desired, live string) bool {
-	if a, ok := parseARN(desired); ok && a.service == "kms" {
-		desired = a.resource
+	if a, ok := arn.Parse(desired); ok && a.Service == "kms" {
+		desired = a.Resource
 	}
 	if !strings.HasPrefix(desired, "alias/") {
 		return false
 	}
-	if a, ok := parseARN(live); ok {
-		return a.service == "kms" && strings.HasPrefix(a.resource, "key/")
+	if a, ok := arn.Parse(live); ok {
+		return a.Service == "kms" && strings.HasPrefix(a.Resource, "key/")
 	}
 	return isGeneratedID(live) && !strings.Contains(live, "/")
 }
 
 // isNameInARN reports whether name is the whole name in an ARN of the caller's account and region.
 func (pl *planner) isNameInARN(name, text string) bool {
-	a, ok := parseARN(text)
-	inRegion := a.region == "" || a.region == pl.in.Region
-	if !ok || !inRegion || name == "" || !a.hasName(name) {
+	a, ok := arn.Parse(text)
+	inRegion := a.Region == "" || a.Region == pl.in.Region
+	if !ok || !inRegion || name == "" || !arnHasName(a, name) {
 		return false
 	}
-	if a.account == "" {
-		return a.service == "s3" && !strings.Contains(name, "/") // a bucket's name is unique in all accounts
+	if a.Account == "" {
+		return a.Service == "s3" && !strings.Contains(name, "/") // a bucket's name is unique in all accounts
 	}
-	return a.account == pl.in.account()
+	return a.Account == pl.in.account()
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccctl/internal/arn"
 	"ccctl/internal/document"
 )
 
@@ -50,7 +51,7 @@ func (pl *planner) likenessOf(at *cursor, desired, live *document.Node) likeness
 func (pl *planner) likenessByTransform(at *cursor, form transformResult, desired, live *document.Node) likeness {
 	given, read := strings.ToLower(desired.Scalar()), strings.ToLower(live.Scalar())
 	if form.isRegexp && !sameScalar(form.value, live) {
-		_, isARN := parseARN(read)
+		_, isARN := arn.Parse(read)
 		switch {
 		case !form.describes(desired, live):
 			return different

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccctl/internal/arn"
 	"ccctl/internal/document"
 	"ccctl/internal/quirks"
 )
@@ -62,8 +63,8 @@ func (p *property) term(n *document.Node) term {
 		return term{p, fingerprint(normalizePolicies(withoutNulls(n)))}
 	}
 	text := p.canonicalText(n.Text)
-	if a, ok := parseARN(text); ok {
-		text = a.name()
+	if a, ok := arn.Parse(text); ok {
+		text = arnName(a)
 	}
 	return term{p, foldChoice(document.CanonicalNumber(lastSegment(text)))}
 }

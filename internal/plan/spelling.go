@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode"
 
+	"ccctl/internal/arn"
 	"ccctl/internal/document"
 	"ccctl/internal/quirks"
 )
@@ -110,8 +111,8 @@ func canonicalNotation(text string) string {
 	case strings.Count(text, ":") < 2:
 		return text
 	}
-	if a, ok := parseARN(text); ok {
-		if a.service == "logs" && strings.Count(a.resource, ":") == 2 {
+	if a, ok := arn.Parse(text); ok {
+		if a.Service == "logs" && strings.Count(a.Resource, ":") == 2 {
 			return strings.TrimSuffix(text, ":*") // a log group's ARN is written with and without
 		}
 		return text

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ccctl/internal/arn"
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
 	"ccctl/internal/quirks"
@@ -11,12 +12,9 @@ import (
 )
 
 // serviceOf gives the service in an ARN or an ARN template, or "".
-func serviceOf(arn string) string {
-	const parts = 6 // arn:partition:service:region:account:resource
-	if !strings.HasPrefix(arn, "arn:") || strings.Count(arn, ":") < parts-1 {
-		return ""
-	}
-	return strings.SplitN(arn, ":", parts)[2]
+func serviceOf(text string) string {
+	a, _ := arn.Parse(text)
+	return a.Service
 }
 
 // warnWrongService looks for an ARN of another service than the property refers to.

@@ -31,11 +31,6 @@ func Run(work func() error) (err error) {
 	return work()
 }
 
-// Func is Run for a function that another goroutine will call.
-func Func(work func() error) func() error {
-	return func() error { return Run(work) }
-}
-
 // Interruptibly runs a read that cannot be cancelled, and abandons it when ctx ends.
 func Interruptibly[T any](ctx context.Context, read func() (T, error)) (T, error) {
 	var value T

@@ -59,7 +59,7 @@ func (d *Deployment) checkNames() error {
 	inRecord := d.record.Names()
 	for name := range d.opts.Adopt {
 		if d.record.Entry(name).Pending != nil {
-			continue // a create in doubt can be adopted even after the file drops it
+			continue // a create whose outcome is unknown can be adopted even after the file drops it
 		}
 		if err := d.checkName("--adopt", name, "file", inFile); err != nil {
 			return err

@@ -71,7 +71,8 @@ func (d *Deployment) Plan(ctx context.Context, refreshed Refreshed) (*ChangeSet,
 	for _, r := range p.inFile {
 		findings = append(findings, r.findings...)
 	}
-	if err := d.events.Report(template.SortUnique(append(findings, p.duplicates()...))); err != nil {
+	findings = append(findings, p.duplicates()...)
+	if err := d.events.Report(template.SortUnique(findings)); err != nil {
 		return nil, err
 	}
 	p.explainByAdopted(ctx)
@@ -119,8 +120,8 @@ func (p *planner) planResource(ctx context.Context, r *draft) error {
 		return nil
 	}
 	r.plan, r.respellings = r.compute(ctx)
-	hopeful := r.plan.Action == plan.ActionReplace && !p.mustReplace(ctx, r)
-	if hopeful {
+	assumeInPlace := r.plan.Action == plan.ActionReplace && !p.mustReplace(ctx, r)
+	if assumeInPlace {
 		in := r.input(ctx)
 		in.AssumeInPlace = true
 		r.plan, r.respellings = r.computeFrom(in)
@@ -131,7 +132,7 @@ func (p *planner) planResource(ctx context.Context, r *draft) error {
 	if p.isForced(r) {
 		return p.planReplacement(ctx, r, "")
 	}
-	if hopeful {
+	if assumeInPlace {
 		r.note("if a value that is not yet known turns out to need a replacement, apply stops there")
 	}
 	return p.checkAllowed(ctx, r)

@@ -70,7 +70,8 @@ func (r *draft) operation() Operation {
 	if r.plan.Action == plan.ActionDelete {
 		op.Retain, op.Snapshot = r.Entry.Retain, r.Entry.Snapshot
 	}
-	if entry := &op.Prior.Entry; entry.Type != "" {
+	entry := &op.Prior.Entry
+	if entry.Type != "" {
 		entry.Needs = r.recordedNeeds()
 		entry.Retain, entry.Snapshot = op.Retain, op.Snapshot
 	}

@@ -62,7 +62,7 @@ func (r *instance) planHeld(in plan.Input) *plan.Plan {
 	}
 	shown.Live = withStackTags(unwrap(r.withUnchangedSecrets(in.Live)), liveTags)
 	r.copyHeldBack(shown.Desired, shown.Live)
-	p := plan.Exact(shown, r.judgeHeld)
+	p := plan.Exact(shown, r.markHeldReplacement)
 	p.InStack = true
 	missing := stack.MissingOutputs(in.Desired, in.Live)
 	resends := in.Resend && in.Desired.IsSensitive()
@@ -119,7 +119,7 @@ func (r *instance) withUnchangedSecrets(live *document.Node) *document.Node {
 	return live
 }
 
-func (r *instance) judgeHeld(c *plan.Change) {
+func (r *instance) markHeldReplacement(c *plan.Change) {
 	effect := stack.EffectOf(r.schema.Holds, c.Path, c.Before, c.After)
 	c.Forces, c.Conditional = effect.Replaces, effect.MayReplace
 	// A secret that seems new may only have moved or lost its hash, and CloudFormation can tell.

@@ -22,7 +22,8 @@ func (d *Deployment) Refresh(ctx context.Context) (Refreshed, error) {
 	siblingWasPending := slices.ContainsFunc(resources, func(r *instance) bool {
 		return r.Entry.Pending != nil && addsToOthers(r.held().schema.Name)
 	})
-	err := batch.Each(ctx, len(resources), d.unordered(), func(i int) error { return recorder{resources[i]}.refresh(ctx) })
+	refreshOne := func(i int) error { return recorder{resources[i]}.refresh(ctx) }
+	err := batch.Each(ctx, len(resources), d.unordered(), refreshOne)
 	if err == nil && siblingWasPending {
 		err = d.rereadShared(ctx, resources)
 	}

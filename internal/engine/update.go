@@ -36,10 +36,10 @@ type Update struct {
 // revision is an update whose input has been read, ready to be planned over any resource of its type.
 type revision struct {
 	desired source.Resource
-	// faults are those that show before a resource is read. Its live values may excuse them, if mayBeExcused.
-	faults       diag.List
-	mayBeExcused bool
-	planOver     func(client *resource.Client, live resource.Resource) (Change, error)
+	// faults are those that show before a resource is read. If dependsOnLive, its live values may clear them.
+	faults        diag.List
+	dependsOnLive bool
+	planOver      func(client *resource.Client, live resource.Resource) (Change, error)
 }
 
 // PlanUpdate plans a change to a live resource. It never creates one.
@@ -54,7 +54,7 @@ func (e Engine) PlanUpdate(ctx context.Context, u Update) (Change, error) {
 		return Change{}, faultsFirst(rev.faults, err)
 	}
 	switch {
-	case rev.faults.Err() != nil && (id == "" || !rev.mayBeExcused):
+	case rev.faults.Err() != nil && (id == "" || !rev.dependsOnLive):
 		return Change{}, rev.faults
 	case id == "":
 		flags := append(shell.Target{"-f", u.Path}, e.target()...)
@@ -110,7 +110,7 @@ func (e Engine) reviseByMerge(ctx context.Context, u Update) (revision, error) {
 	early, _ := source.Edit(r, document.NewObject(), u.Edits)
 	return revision{
 		desired: r, planOver: planOver,
-		faults: e.Loader.CheckUnread(early.Resource), mayBeExcused: r.CameFromGet() || len(u.Edits) > 0,
+		faults: e.Loader.CheckUnread(early.Resource), dependsOnLive: r.CameFromGet() || len(u.Edits) > 0,
 	}, nil
 }
 

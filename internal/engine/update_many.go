@@ -97,7 +97,7 @@ func (e Engine) reviseByType(ctx context.Context, targets []Target, u Update) (m
 		if err != nil {
 			return nil, err
 		}
-		if rev.faults.Err() != nil && !rev.mayBeExcused {
+		if rev.faults.Err() != nil && !rev.dependsOnLive {
 			return nil, rev.faults
 		}
 		revisions[target.Type] = rev

@@ -11,8 +11,8 @@ import (
 	"ccctl/internal/template"
 )
 
-// patiently calls read, and again for a few seconds while it misses a value that was only just written.
-func patiently[V any](ctx context.Context, f *Fetcher, read func() (V, error)) (V, error) {
+// readWithRetry calls read, and again for a few seconds while it misses a value that was only just written.
+func readWithRetry[V any](ctx context.Context, f *Fetcher, read func() (V, error)) (V, error) {
 	const firstPause, lastPause = 250 * time.Millisecond, 2 * time.Second
 	for pause := firstPause; ; pause *= 2 {
 		value, err := read()
@@ -39,7 +39,7 @@ func (f *Fetcher) notFound(q template.Query) template.Answer {
 func (f *Fetcher) parameter(ctx context.Context, q template.Query) (template.Answer, error) {
 	query := cloud.ParameterQuery{Name: q.Name, Decrypt: q.IsSecure()}
 	p, err := f.parameters.do(query, func() (cloud.Parameter, error) {
-		return patiently(ctx, f, func() (cloud.Parameter, error) { return f.Cloud.Parameter(ctx, query) })
+		return readWithRetry(ctx, f, func() (cloud.Parameter, error) { return f.Cloud.Parameter(ctx, query) })
 	})
 	switch {
 	case cloud.IsNotFound(err):
@@ -60,7 +60,7 @@ func (f *Fetcher) parameter(ctx context.Context, q template.Query) (template.Ans
 func (f *Fetcher) secret(ctx context.Context, q template.Query) (template.Answer, error) {
 	query := cloud.SecretQuery{ID: q.Name, Stage: q.Stage, Version: q.Version}
 	secret, err := f.secrets.do(query, func() (cloud.Secret, error) {
-		return patiently(ctx, f, func() (cloud.Secret, error) { return f.Cloud.Secret(ctx, query) })
+		return readWithRetry(ctx, f, func() (cloud.Secret, error) { return f.Cloud.Secret(ctx, query) })
 	})
 	if cloud.IsNotFound(err) {
 		return f.notFound(q), nil

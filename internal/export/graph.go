@@ -1,6 +1,10 @@
 package export
 
-import "slices"
+import (
+	"slices"
+
+	"ccctl/internal/quirks"
+)
 
 // need makes the item depend on another, unless that would close a cycle.
 func (it *item) need(other *item) bool {
@@ -45,10 +49,10 @@ func inDependencyOrder(items []*item) []*item {
 // addDependsOn adds the order that AWS wants and no reference shows.
 func addDependsOn(items []*item) {
 	for _, order := range rules().DependsOn {
-		ofOtherType := func(it *item) bool { return !listsType(order.After, it.Type) }
+		ofOtherType := func(it *item) bool { return !quirks.ListsType(order.After, it.Type.Name) }
 		earlier := slices.DeleteFunc(slices.Clone(items), ofOtherType)
 		for _, it := range items {
-			if listsType(order.Types, it.Type) {
+			if quirks.ListsType(order.Types, it.Type.Name) {
 				it.waitForRelated(earlier)
 			}
 		}

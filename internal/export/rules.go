@@ -49,13 +49,8 @@ func matches(patterns, text string) bool {
 	return quirks.Patterns(strings.Fields(patterns)).Match(text)
 }
 
-func listsType(patterns string, t *schema.Type) bool {
-	short, isAWS := strings.CutPrefix(t.Name, "AWS::")
-	return isAWS && matches(patterns, short)
-}
-
 func (l ruleList) of(t *schema.Type) ruleList {
-	return slices.DeleteFunc(slices.Clone(l), func(r rule) bool { return !listsType(r.Types, t) })
+	return slices.DeleteFunc(slices.Clone(l), func(r rule) bool { return !quirks.ListsType(r.Types, t.Name) })
 }
 
 // holdsFor reports whether an object has the rule's Beside, and matches its When.

@@ -32,7 +32,7 @@ var arnFacts = sync.OnceValue(func() arnFile {
 // UsesARNService reports whether a type's ARNs name a service that is called otherwise.
 func UsesARNService(typeName, service string) bool {
 	for _, entry := range arnFacts().Services {
-		if entry.Service == service && listsType(entry.Types, typeName) {
+		if entry.Service == service && ListsType(entry.Types, typeName) {
 			return true
 		}
 	}
@@ -42,7 +42,7 @@ func UsesARNService(typeName, service string) bool {
 // IdentifierForm is how a type's identifier is built from the {region}, {account} and {resource} of its ARN, or "".
 func IdentifierForm(typeName string) string {
 	for _, entry := range arnFacts().Identifiers {
-		if listsType(entry.Types, typeName) {
+		if ListsType(entry.Types, typeName) {
 			return entry.Form
 		}
 	}
@@ -52,7 +52,7 @@ func IdentifierForm(typeName string) string {
 // IsGlobal says whether a type is the same in every region, for the types whose ARN template does not.
 func IsGlobal(typeName string) (global, known bool) {
 	for _, entry := range arnFacts().Scopes {
-		if listsType(entry.Types, typeName) {
+		if ListsType(entry.Types, typeName) {
 			return entry.Global, true
 		}
 	}
@@ -62,7 +62,7 @@ func IsGlobal(typeName string) (global, known bool) {
 // MayNameAnotherAccount reports whether the ARN that identifies one's own resource of a type may be another account's.
 func MayNameAnotherAccount(typeName string) bool {
 	for _, entry := range arnFacts().Borrowed {
-		if listsType(entry.Types, typeName) {
+		if ListsType(entry.Types, typeName) {
 			return true
 		}
 	}

@@ -55,13 +55,14 @@ var lifecycle = sync.OnceValue(func() lifecycleFile {
 	return file
 })
 
-func listsType(patterns, typeName string) bool {
+// ListsType reports whether a type matches one of the patterns, which are separated by spaces and leave out "AWS::".
+func ListsType(patterns, typeName string) bool {
 	short, isAWS := strings.CutPrefix(typeName, "AWS::")
 	return isAWS && matchesAny(patterns, short)
 }
 
 func matchesAny(patterns, name string) bool {
-	return slices.ContainsFunc(strings.Fields(patterns), func(pattern string) bool { return Match(pattern, name) })
+	return Patterns(strings.Fields(patterns)).Match(name)
 }
 
 // Explains reports whether a failure's message is one that the cause gives.
@@ -80,7 +81,7 @@ func (c Cause) Explains(message string) bool {
 func DeleteAfter(typeName string) []string {
 	var types []string
 	for _, entry := range lifecycle().DeleteAfter {
-		if listsType(entry.Types, typeName) {
+		if ListsType(entry.Types, typeName) {
 			for _, short := range strings.Fields(entry.After) {
 				types = append(types, "AWS::"+short)
 			}
@@ -92,7 +93,7 @@ func DeleteAfter(typeName string) []string {
 // MayBeLostWithParent reports whether a retained resource of the type may be given up when its parent is deleted.
 func MayBeLostWithParent(typeName string) bool {
 	for _, entry := range lifecycle().LostWithParent {
-		if listsType(entry.Types, typeName) {
+		if ListsType(entry.Types, typeName) {
 			return true
 		}
 	}
@@ -102,7 +103,7 @@ func MayBeLostWithParent(typeName string) bool {
 // SnapshotsByDefault reports whether CloudFormation gives a resource with no DeletionPolicy the policy Snapshot.
 func SnapshotsByDefault(typeName string, properties *document.Node) bool {
 	for _, entry := range lifecycle().SnapshotByDefault {
-		if listsType(entry.Types, typeName) && properties.Get(entry.Unless) == nil {
+		if ListsType(entry.Types, typeName) && properties.Get(entry.Unless) == nil {
 			return true
 		}
 	}
@@ -130,7 +131,7 @@ func UniqueName(t *schema.Type) []string {
 		}
 	}
 	for _, entry := range lifecycle().Names.Exceptions {
-		if !listsType(entry.Types, t.Name) {
+		if !ListsType(entry.Types, t.Name) {
 			continue
 		}
 		if entry.Repeats {

@@ -16,7 +16,7 @@ func wordsFor(entries []placeEntry, typeName string) []string {
 	var words []string
 	for _, entry := range entries {
 		for types, text := range entry.At {
-			if types == "*" || listsType(types, typeName) {
+			if types == "*" || ListsType(types, typeName) {
 				words = append(words, strings.Fields(text)...)
 			}
 		}

@@ -32,7 +32,7 @@ var stacks = sync.OnceValue(func() stacksFile {
 func Substitutes(typeName string) []string {
 	var types []string
 	for _, entry := range stacks().Alternatives {
-		if listsType(entry.Type, typeName) {
+		if ListsType(entry.Type, typeName) {
 			for short := range strings.FieldsSeq(entry.Use) {
 				types = append(types, "AWS::"+short)
 			}

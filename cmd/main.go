@@ -21,7 +21,7 @@ import (
 
 // Main runs one command and returns its exit code.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	delayFirstCollection()
+	delayFirstCollection(args)
 	ctx, stop := watchSignals()
 	defer stop()
 	e := newEnv(ctx, stdin, stdout, stderr)

@@ -1,11 +1,8 @@
 package validate
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
@@ -170,66 +167,4 @@ func (c *checker) additionalMembers(sub *document.Node) *jsonschema.Schema {
 		c.links[additional] = s
 	}
 	return s
-}
-
-// assertions maps the JSON text of some keywords to the function that compiles
-// them once. Most subschemas in most types say the same few things.
-var assertions sync.Map
-
-var emptySchema = sync.OnceValue(func() *jsonschema.Schema {
-	s, _ := compileText("{}") // a constant, which compiles
-	return s
-})
-
-// compileAssertions compiles the keywords of sub that hold no further subschema.
-func compileAssertions(sub *document.Node) (*jsonschema.Schema, error) {
-	own := sub
-	if sub.Is(document.Object) {
-		own = document.NewObject()
-	}
-	for _, f := range sub.Fields {
-		switch f.Key {
-		case "type", "enum", "const", "format", "minLength", "maxLength", "minItems", "maxItems", "uniqueItems",
-			"minProperties", "maxProperties", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum",
-			"multipleOf":
-			own.Fields = append(own.Fields, f)
-		}
-	}
-	if _, found := findHugeNumber(own); found {
-		return nil, fmt.Errorf("its schema holds a number of more than %d digits", document.MaxDigits)
-	}
-	text := own.JSON()
-	once, ok := assertions.Load(text)
-	if !ok {
-		compile := sync.OnceValues(func() (*jsonschema.Schema, error) { return compileText(text) })
-		once, _ = assertions.LoadOrStore(text, compile)
-	}
-	return once.(func() (*jsonschema.Schema, error))()
-}
-
-func compileText(text string) (*jsonschema.Schema, error) {
-	const url = "schema:///sub.json"
-	compiler := jsonschema.NewCompiler()
-	compiler.Draft = jsonschema.Draft7
-	compiler.LoadURL = func(string) (io.ReadCloser, error) { return nil, errors.ErrUnsupported }
-	if err := compiler.AddResource(url, strings.NewReader(text)); err != nil {
-		return nil, err
-	}
-	s, err := compiler.Compile(url)
-	if err != nil {
-		return nil, fmt.Errorf("its schema is not valid JSON Schema: %s", shorten(text))
-	}
-	return s, nil
-}
-
-// findHugeNumber finds a number that would make the library's exact arithmetic panic.
-func findHugeNumber(n *document.Node) (at document.Path, found bool) {
-	n.Walk(func(p document.Path, value *document.Node) bool {
-		if !found && value.Is(document.Number) && !document.NumberInRange(value.Text) {
-			at = append(at, p...)
-			found = true
-		}
-		return !found
-	})
-	return at, found
 }

@@ -3,7 +3,9 @@ package deploy
 import (
 	"cmp"
 	"context"
+	"slices"
 
+	"ccctl/internal/diag"
 	"ccctl/internal/fail"
 	"ccctl/internal/record"
 )
@@ -129,8 +131,11 @@ func (r *draft) leaveAlone(holder *draft) {
 
 // recordedNeeds is what the resource depends on, by the record if that knows.
 func (r *draft) recordedNeeds() []string {
-	if r.claim.kind == adopted || r.claim.kind == renamed {
+	switch r.claim.kind {
+	case adopted:
 		return r.desired.Needs
+	case renamed: // it may still refer to what it did under its old name
+		return diag.Distinct(slices.Concat(r.desired.Needs, r.Entry.Needs))
 	}
 	return r.Entry.Needs
 }

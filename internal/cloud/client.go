@@ -15,7 +15,6 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
-	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 )
 
@@ -55,10 +54,9 @@ type Options struct {
 // Client calls the services in one region. It is safe for concurrent use.
 type Client struct {
 	*session
-	region   string
-	api      *cloudcontrol.Client
-	registry func() *cloudformation.Client
-	limiter  *limiter
+	region  string
+	api     *cloudcontrol.Client
+	limiter *limiter
 	// registryDown says why DescribeType is not worth calling again.
 	registryDown atomic.Pointer[Error]
 }
@@ -143,11 +141,6 @@ func (s *session) InRegion(region string) *Client {
 	c.api = cloudcontrol.NewFromConfig(c.sdkConfig(), func(o *cloudcontrol.Options) {
 		s.overrideEndpoint(&o.BaseEndpoint)
 	})
-	c.registry = sync.OnceValue(func() *cloudformation.Client {
-		return cloudformation.NewFromConfig(c.sdkConfig(), func(o *cloudformation.Options) {
-			s.overrideEndpoint(&o.BaseEndpoint)
-		})
-	})
 	s.regions[region] = c
 	return c
 }
@@ -181,7 +174,11 @@ func (c *Client) OnlyAccount() string { return c.opts.Account }
 func (c *Client) Endpoint() string { return c.endpointName(c.api.Options().BaseEndpoint) }
 
 // SchemaEndpoint is like Endpoint, for DescribeType. It keys the schema cache.
-func (c *Client) SchemaEndpoint() string { return c.endpointName(c.registry().Options().BaseEndpoint) }
+func (c *Client) SchemaEndpoint() string {
+	base := c.configuredEndpoint(context.Background(), cloudFormationService)
+	c.overrideEndpoint(&base)
+	return c.endpointName(base)
+}
 
 func (c *Client) endpointName(base *string) string {
 	if c.opts.Transport != nil {

@@ -8,8 +8,6 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
-	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
-	cfntypes "github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 
 	"ccctl/internal/fail"
@@ -115,10 +113,14 @@ func ec2Filter(name, value string) url.Values {
 // Exports returns the values that the region's CloudFormation stacks export, by name.
 func (c *Client) Exports(ctx context.Context) (map[string]string, error) {
 	spec := callSpec{name: "ListExports", verb: "list CloudFormation's exports", policy: readPolicy}
-	nameOf := func(export cfntypes.Export) string { return aws.ToString(export.Name) }
-	pages := paginate(spec, nameOf, func(token *string) ([]cfntypes.Export, *string, *Error) {
-		out, e := invoke(ctx, c, spec, c.registry().ListExports, &cloudformation.ListExportsInput{NextToken: token})
-		if e != nil {
+	type export struct{ Name, Value string }
+	nameOf := func(e export) string { return e.Name }
+	pages := paginate(spec, nameOf, func(token *string) ([]export, *string, *Error) {
+		var out struct {
+			Exports   []export `xml:"ListExportsResult>Exports>member"`
+			NextToken *string  `xml:"ListExportsResult>NextToken"`
+		}
+		if e := c.callCloudFormation(ctx, spec, url.Values{"NextToken": {aws.ToString(token)}}, &out); e != nil {
 			return nil, nil, withPermissionHint(e, "cloudformation:ListExports")
 		}
 		return out.Exports, out.NextToken, nil
@@ -129,7 +131,7 @@ func (c *Client) Exports(ctx context.Context) (map[string]string, error) {
 			return nil, err
 		}
 		for _, export := range page {
-			exports[nameOf(export)] = aws.ToString(export.Value)
+			exports[export.Name] = export.Value
 		}
 	}
 	return exports, nil
@@ -138,31 +140,42 @@ func (c *Client) Exports(ctx context.Context) (map[string]string, error) {
 // StackOutputs returns the outputs of a CloudFormation stack, by name. It reads them as
 // roleARN, unless that is empty. A stack that does not exist has the kind NotFound.
 func (c *Client) StackOutputs(ctx context.Context, stack, roleARN string) (map[string]string, error) {
-	api, e := c.cloudFormationAs(ctx, roleARN)
+	if stack == "" { // which would describe them all
+		return nil, invalid("the name of the stack is empty")
+	}
+	role, e := c.assumeRole(ctx, roleARN)
 	if e != nil {
 		return nil, lookupError(e, "sts:AssumeRole")
 	}
 	spec := callSpec{name: "DescribeStacks", verb: "read the stack", subject: stack, policy: readPolicy}
-	out, e := invoke(ctx, c, spec, api.DescribeStacks, &cloudformation.DescribeStacksInput{StackName: &stack})
-	if e != nil {
+	var out struct {
+		Stacks []struct {
+			StackStatus string
+			Outputs     []struct{ OutputKey, OutputValue string } `xml:"Outputs>member"`
+		} `xml:"DescribeStacksResult>Stacks>member"`
+	}
+	call := cloudFormationCall(spec, url.Values{"StackName": {stack}}, &out)
+	call.credentials = role
+	if e := c.callSigned(ctx, spec, call); e != nil {
 		if e.Code == "ValidationError" && strings.Contains(e.Message, "does not exist") {
 			e.Kind = fail.NotFound
 		}
 		return nil, lookupError(e, "cloudformation:DescribeStacks")
 	}
-	if len(out.Stacks) == 0 || out.Stacks[0].StackStatus == cfntypes.StackStatusDeleteComplete {
+	if len(out.Stacks) == 0 || out.Stacks[0].StackStatus == "DELETE_COMPLETE" {
 		return nil, &Error{Kind: fail.NotFound, Action: spec.action(), Message: "it does not exist"}
 	}
 	outputs := map[string]string{}
 	for _, output := range out.Stacks[0].Outputs {
-		outputs[aws.ToString(output.OutputKey)] = aws.ToString(output.OutputValue)
+		outputs[output.OutputKey] = output.OutputValue
 	}
 	return outputs, nil
 }
 
-func (c *Client) cloudFormationAs(ctx context.Context, roleARN string) (*cloudformation.Client, *Error) {
+// assumeRole gives nil, which stands for the client's own credentials, if roleARN is empty.
+func (c *Client) assumeRole(ctx context.Context, roleARN string) (aws.CredentialsProvider, *Error) {
 	if roleARN == "" {
-		return c.registry(), nil
+		return nil, nil
 	}
 	spec := callSpec{name: "AssumeRole", verb: "assume the role", subject: roleARN, policy: readPolicy}
 	in := &sts.AssumeRoleInput{RoleArn: &roleARN, RoleSessionName: aws.String("ccctl")}
@@ -174,10 +187,8 @@ func (c *Client) cloudFormationAs(ctx context.Context, roleARN string) (*cloudfo
 	if role == nil {
 		return nil, &Error{Kind: fail.Failed, Action: spec.action(), Message: "the answer holds no credentials"}
 	}
-	return cloudformation.New(c.registry().Options(), func(o *cloudformation.Options) {
-		o.Credentials = credentials.NewStaticCredentialsProvider(
-			aws.ToString(role.AccessKeyId), aws.ToString(role.SecretAccessKey), aws.ToString(role.SessionToken))
-	}), nil
+	return credentials.NewStaticCredentialsProvider(
+		aws.ToString(role.AccessKeyId), aws.ToString(role.SecretAccessKey), aws.ToString(role.SessionToken)), nil
 }
 
 func lookupError(e *Error, permission string) error { return orNil(withPermissionHint(e, permission)) }

@@ -2,13 +2,10 @@ package cloud
 
 import (
 	"context"
+	"net/url"
 	"strings"
 
 	"ccctl/internal/fail"
-
-	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
-	cfntypes "github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
 )
 
 // TypeSchema is the registry's entry for a type.
@@ -25,17 +22,19 @@ func (c *Client) DescribeType(ctx context.Context, typeName string) (TypeSchema,
 	if down := c.registryDown.Load(); down != nil {
 		return TypeSchema{}, down.clone()
 	}
-	in := &cloudformation.DescribeTypeInput{
-		Type: cfntypes.RegistryTypeResource, TypeName: &typeName, VersionId: optional(c.opts.TypeVersion),
-	}
 	spec := callSpec{name: "DescribeType", verb: "describe", typeName: typeName, policy: optionalPolicy}
-	out, e := invoke(ctx, c, spec, c.registry().DescribeType, in)
-	if e == nil && aws.ToString(out.Schema) == "" {
+	params := url.Values{"Type": {"RESOURCE"}, "TypeName": {typeName}, "VersionId": {c.opts.TypeVersion}}
+	var out struct {
+		Schema     string `xml:"DescribeTypeResult>Schema"`
+		Visibility string `xml:"DescribeTypeResult>Visibility"`
+	}
+	e := c.callCloudFormation(ctx, spec, params, &out)
+	if e == nil && out.Schema == "" {
 		e = &Error{Kind: fail.Failed, Action: spec.action(), Message: "the answer holds no schema"}
 	}
 	if e == nil {
-		private := out.Visibility == cfntypes.VisibilityPrivate || !strings.HasPrefix(typeName, "AWS::")
-		return TypeSchema{Schema: []byte(*out.Schema), Private: private}, nil
+		private := out.Visibility == "PRIVATE" || !strings.HasPrefix(typeName, "AWS::")
+		return TypeSchema{Schema: []byte(out.Schema), Private: private}, nil
 	}
 	if e.Code == "AccessDenied" {
 		e.Hint = "allow cloudformation:DescribeType, or give schemas with --schema-dir"

@@ -22,9 +22,10 @@ type service struct {
 }
 
 var (
-	ec2Service     = service{id: "EC2", name: "ec2", fipsInGovCloud: true}
-	ssmService     = service{id: "SSM", name: "ssm", target: "AmazonSSM", fipsInGovCloud: true}
-	secretsService = service{id: "Secrets Manager", name: "secretsmanager", target: "secretsmanager", dualStack: true}
+	ec2Service            = service{id: "EC2", name: "ec2", fipsInGovCloud: true}
+	cloudFormationService = service{id: "CloudFormation", name: "cloudformation", fipsInGovCloud: true}
+	ssmService            = service{id: "SSM", name: "ssm", target: "AmazonSSM", fipsInGovCloud: true}
+	secretsService        = service{id: "Secrets Manager", name: "secretsmanager", target: "secretsmanager", dualStack: true}
 )
 
 // endpointOf is the service's URL, with no slash at the end.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol"
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 )
 
 // The expected hosts are those of each service's own SDK client. No call is made.
@@ -28,6 +29,29 @@ func TestHostsOfServices(t *testing.T) {
 		c := &Client{session: &session{}, region: test.region, api: api}
 		if got, err := c.endpointOf(t.Context(), test.service); got != "https://"+test.want {
 			t.Errorf("got %s, %v; want %s", got, err, test.want)
+		}
+	}
+}
+
+// CloudFormation's own client is linked only here, as the judge of where its calls go.
+func TestCloudFormationsHostsAreTheSDKs(t *testing.T) {
+	regions := []string{"us-east-1", "eu-west-1", "cn-north-1", "us-gov-west-1", "us-iso-east-1", "eusc-de-east-1"}
+	for _, region := range regions {
+		for _, mode := range []struct{ fips, dualStack bool }{{}, {fips: true}, {dualStack: true}, {true, true}} {
+			params := cloudformation.EndpointParameters{Region: &region, UseFIPS: &mode.fips, UseDualStack: &mode.dualStack}
+			want, wantErr := cloudformation.NewDefaultEndpointResolverV2().ResolveEndpoint(t.Context(), params)
+			var options cloudcontrol.Options
+			if mode.fips {
+				options.EndpointOptions.UseFIPSEndpoint = aws.FIPSEndpointStateEnabled
+			}
+			if mode.dualStack {
+				options.EndpointOptions.UseDualStackEndpoint = aws.DualStackEndpointStateEnabled
+			}
+			c := &Client{session: &session{}, region: region, api: cloudcontrol.New(options)}
+			got, err := c.endpointOf(t.Context(), cloudFormationService)
+			if (err != nil) != (wantErr != nil) || err == nil && got != want.URI.String() {
+				t.Errorf("%s, %+v: got %q, %v; want %q, %v", region, mode, got, err, want.URI.String(), wantErr)
+			}
 		}
 	}
 }

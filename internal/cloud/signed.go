@@ -13,6 +13,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 	"github.com/aws/smithy-go"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
@@ -26,6 +27,8 @@ type signedCall struct {
 	service service
 	header  http.Header
 	body    []byte
+	// credentials are the client's own if this is nil.
+	credentials aws.CredentialsProvider
 	// decode reads a successful answer, and exception any other.
 	decode    func(answer []byte) error
 	exception func(answer []byte) error
@@ -33,15 +36,44 @@ type signedCall struct {
 
 // callEC2 calls the action that spec names, and decodes the answer's root element into out.
 func (c *Client) callEC2(ctx context.Context, spec callSpec, params url.Values, out any) *Error {
-	form := url.Values{"Action": {spec.name}, "Version": {"2016-11-15"}}
+	call := queryCall(spec.name, "2016-11-15", params, out)
+	call.service = ec2Service
+	call.exception = ec2Exception
+	return c.callSigned(ctx, spec, call)
+}
+
+// callCloudFormation is callEC2 for CloudFormation.
+func (c *Client) callCloudFormation(ctx context.Context, spec callSpec, params url.Values, out any) *Error {
+	return c.callSigned(ctx, spec, cloudFormationCall(spec, params, out))
+}
+
+func cloudFormationCall(spec callSpec, params url.Values, out any) signedCall {
+	call := queryCall(spec.name, "2010-05-15", params, out)
+	call.service = cloudFormationService
+	call.exception = queryException
+	return call
+}
+
+// queryCall is a call in the query protocol. It leaves out the parameters that are empty.
+func queryCall(action, version string, params url.Values, out any) signedCall {
+	form := url.Values{"Action": {action}, "Version": {version}}
 	maps.Copy(form, params)
-	return c.callSigned(ctx, spec, signedCall{
-		service:   ec2Service,
-		header:    http.Header{"Content-Type": {"application/x-www-form-urlencoded"}},
-		body:      []byte(form.Encode()),
-		decode:    func(answer []byte) error { return xml.Unmarshal(answer, out) },
-		exception: ec2Exception,
-	})
+	maps.DeleteFunc(form, func(_ string, values []string) bool { return values[0] == "" })
+	return signedCall{
+		header: http.Header{"Content-Type": {"application/x-www-form-urlencoded"}},
+		body:   []byte(form.Encode()),
+		decode: func(answer []byte) error { return xml.Unmarshal(answer, out) },
+	}
+}
+
+func queryException(answer []byte) error {
+	var body struct {
+		Error struct{ Code, Message string }
+	}
+	if err := xml.Unmarshal(answer, &body); err != nil {
+		return err
+	}
+	return &smithy.GenericAPIError{Code: body.Error.Code, Message: body.Error.Message}
 }
 
 func ec2Exception(answer []byte) error {
@@ -100,7 +132,11 @@ func (c *Client) sendSigned(ctx context.Context, endpoint string, call signedCal
 		return err
 	}
 	request.Header = call.header.Clone()
-	credentials, err := c.cfg.Credentials.Retrieve(ctx)
+	provider := c.cfg.Credentials
+	if call.credentials != nil {
+		provider = call.credentials
+	}
+	credentials, err := provider.Retrieve(ctx)
 	if err != nil {
 		return err
 	}

@@ -2,10 +2,8 @@ package cloud
 
 import (
 	"context"
+	"net/url"
 	"strings"
-
-	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 )
 
 // OwningStack is the name of the CloudFormation stack that holds a resource, or "".
@@ -13,8 +11,14 @@ func (c *Client) OwningStack(ctx context.Context, typeName, physicalID string) (
 	spec := callSpec{name: "DescribeStackResources", verb: "find the stack of", subject: physicalID}
 	spec.policy = optionalPolicy
 	spec.policy.maxAttempts[throttled] = readPolicy.maxAttempts[throttled]
-	in := &cloudformation.DescribeStackResourcesInput{PhysicalResourceId: &physicalID}
-	out, e := invoke(ctx, c, spec, c.registry().DescribeStackResources, in)
+	type stackResource struct {
+		StackName, ResourceType string
+		PhysicalID              string `xml:"PhysicalResourceId"`
+	}
+	var out struct {
+		StackResources []stackResource `xml:"DescribeStackResourcesResult>StackResources>member"`
+	}
+	e := c.callCloudFormation(ctx, spec, url.Values{"PhysicalResourceId": {physicalID}}, &out)
 	if e != nil && e.Code == "ValidationError" && strings.Contains(e.Message, "does not exist") {
 		return "", nil
 	}
@@ -24,9 +28,9 @@ func (c *Client) OwningStack(ctx context.Context, typeName, physicalID string) (
 	// The answer is the whole stack, up to this many. A resource of another type may have the same name.
 	const mostDescribed = 100
 	for _, r := range out.StackResources {
-		same := aws.ToString(r.PhysicalResourceId) == physicalID && aws.ToString(r.ResourceType) == typeName
+		same := r.PhysicalID == physicalID && r.ResourceType == typeName
 		if same || len(out.StackResources) >= mostDescribed {
-			return aws.ToString(r.StackName), nil
+			return r.StackName, nil
 		}
 	}
 	return "", nil

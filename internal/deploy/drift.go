@@ -77,35 +77,24 @@ func without(read *document.Node, unwanted map[*document.Node]bool) *document.No
 	return read
 }
 
-// reportDrift adds drift to the plans, for diff --drift. An apply only warns of
-// what it leaves as it is, since its own read will hide that from then on.
+// reportDrift adds drift to the plans, for diff --drift. An apply only warns of it.
 func (p *planner) reportDrift() {
 	if p.d.opts.Preview && !p.d.opts.Drift {
 		return
 	}
 	var unknown []string
 	for _, r := range p.inFile {
-		if r.plan == nil || !r.exists() {
+		current, shown := r.current()
+		if shown == nil || !current.exists() {
 			continue
 		}
-		drift := r.drift()
-		if p.d.opts.Drift {
-			r.plan.Drift = drift
-			if r.Entry.Read == nil {
-				unknown = append(unknown, r.String())
-			}
+		if !p.d.opts.Drift {
+			warnOfDrift(shown, current.drift())
 			continue
 		}
-		var kept []string
-		for _, c := range drift {
-			if !slices.ContainsFunc(r.plan.Changes, func(undo plan.Change) bool { return undo.Path.Overlaps(c.Path) }) {
-				kept = append(kept, c.Label)
-			}
-		}
-		if len(kept) > 0 {
-			r.plan.Warnings = append(r.plan.Warnings, strings.Join(kept, ", ")+
-				" changed outside ccctl since the last apply; "+
-				"this one leaves that as it is, and diff --drift will no longer show it")
+		shown.Drift = current.drift()
+		if current.Entry.Read == nil {
+			unknown = append(unknown, r.String())
 		}
 	}
 	if len(unknown) > 0 {
@@ -113,6 +102,35 @@ func (p *planner) reportDrift() {
 		p.d.events.Warnf("drift cannot be told for %s, of which the record has no read yet; the next apply adds one",
 			diag.Some(unknown, most))
 	}
+}
+
+// current is the resource that is in AWS now, which in a replacement is the old one, and the plan that the user sees.
+func (r *draft) current() (*instance, *plan.Plan) {
+	if r.old == nil {
+		return r.instance, r.plan
+	}
+	old := *r.instance
+	old.schema, old.State = r.old.schema, r.old.State
+	return &old, r.replacement.Plan
+}
+
+// warnOfDrift names the drift that a plan does not show, since the apply's own read will hide that from then on.
+func warnOfDrift(p *plan.Plan, drift []plan.Change) {
+	var unshown []string
+	for _, c := range drift {
+		undoes := func(change plan.Change) bool { return change.Path.Overlaps(c.Path) }
+		if !slices.ContainsFunc(p.Changes, undoes) {
+			unshown = append(unshown, c.Label)
+		}
+	}
+	if len(unshown) == 0 {
+		return
+	}
+	outcome := "this one leaves that as it is, and diff --drift will no longer show it"
+	if p.Action == plan.ActionReplace {
+		outcome = "a new resource will not have that change"
+	}
+	p.Warnings = append(p.Warnings, strings.Join(unshown, ", ")+" changed outside ccctl since the last apply; "+outcome)
 }
 
 // rememberRead keeps the last read in the entry. If only what AWS writes has

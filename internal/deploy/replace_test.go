@@ -53,6 +53,23 @@ func TestReplacementCascadesAndDeletesLast(t *testing.T) {
 	})
 }
 
+func TestDriftShowsOnAResourceThatIsToBeReplaced(t *testing.T) {
+	edited := things("A: {Parent: two}")
+	inSandbox(t, func(w *enginetest.World) {
+		w.Args.AllowReplace = true
+		w.Apply(things("A: {Parent: one}"), "A:create")
+		w.Drift("Size", document.NewInt(3))
+
+		w.Args.Preview, w.Args.Drift = true, true
+		w.Apply(edited, "A:replace")
+		w.WantSaid("changed outside ccctl since the last apply:\n  + Size: 3")
+
+		w.Args.Preview, w.Args.Drift = false, false
+		w.Apply(edited, "A:replace")
+		w.WantSaid("Size changed outside ccctl since the last apply; a new resource will not have that change")
+	})
+}
+
 func TestOnlyTheUsersOwnEditReplaces(t *testing.T) {
 	text := things("A: {Parent: one}")
 	inSandbox(t, func(w *enginetest.World) {

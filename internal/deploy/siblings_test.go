@@ -270,3 +270,17 @@ func TestDriftLeavesOutWhatSiblingsExplain(t *testing.T) {
 		wantDiffers(w, appRole(""), "Role")
 	})
 }
+
+func TestASiblingThatIsRenamedAndMovedLeavesNoDrift(t *testing.T) {
+	groups := webGroup("") + "  Admin: {Type: " + groupType + ", Properties: {GroupDescription: admin}}\n"
+	moved := groups + strings.NewReplacer("Peers", "Rule", "!Ref Web", "!Ref Admin").Replace(peers)
+	withSiblings(t, func(w *enginetest.World) {
+		w.Apply(groups+peers, "Web:create Admin:create Peers:create")
+		w.Args.AllowReplace = true
+		w.Args.Adopt = map[string]string{"Rule": w.Resources(groupType + "Ingress")[0].Identifier}
+		w.Apply(moved, "Web:none Admin:none Rule:replace")
+
+		w.Args.Adopt, w.Args.Drift = nil, true
+		wantDiffers(w, moved, "")
+	})
+}

@@ -79,6 +79,16 @@ type Task struct {
 	Name string
 	// Action says what is being done, as in "create AWS::S3::Bucket logs".
 	Action string
+	// Holds is the type of the user's resource, if the request is for the stack that holds it.
+	Holds string
+}
+
+// Shown is the task's request as a progress line names it.
+func (t *Task) Shown(r cloud.Request) cloud.Request {
+	if t.Holds != "" {
+		r.Type = "the stack of " + t.Holds
+	}
+	return r
 }
 
 // Prefix is what starts a message about the resource of that name, which may be "".

@@ -45,7 +45,7 @@ func (p *Printer) Handle(e event.Event) {
 	case event.Progress:
 		p.showProgress(e.Task, e.Request)
 	case event.Succeeded:
-		p.lineOf(e.Task).Done(event.Prefix(e.Task.Name) + resource.DoneText(e.Request))
+		p.lineOf(e.Task).Done(event.Prefix(e.Task.Name) + resource.DoneText(e.Task.Shown(e.Request)))
 	case event.Count:
 		p.lineOf(e.Task).Update(e.Text)
 	case event.Counted:
@@ -68,7 +68,7 @@ func (p *Printer) showProgress(task *event.Task, r cloud.Request) {
 	if r.Status.Final() {
 		return
 	}
-	text := event.Prefix(task.Name) + r.Action()
+	text := event.Prefix(task.Name) + task.Shown(r).Action()
 	if !p.stderr.terminal {
 		text += fmt.Sprintf(": %s (request %s)", r.Status, r.RequestToken)
 	} else if r.Status != cloud.StatusInProgress {

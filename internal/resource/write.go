@@ -62,7 +62,11 @@ func (c *Client) Write(ctx context.Context, t *schema.Type, name string, w cloud
 		}
 	}
 	expected := cloud.Request{Operation: w.Operation, Type: w.Type, Identifier: cmp.Or(w.Identifier, w.Expected)}
-	task := &event.Task{Name: name, Action: expected.Action()}
+	task := &event.Task{Name: name}
+	if t.Holds != nil {
+		task.Holds = t.Holds.Name
+	}
+	task.Action = task.Shown(expected).Action()
 	defer c.Events.Start(task)()
 	w.Progress = func(r cloud.Request) { c.Events(event.Progress{Task: task, Request: r}) }
 	w.Waiting = func(awaited string) {

@@ -2,11 +2,13 @@ package cmd
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"ccctl/internal/batch"
 	"ccctl/internal/cloud"
 	"ccctl/internal/deploy"
 	"ccctl/internal/diag"
@@ -139,7 +141,12 @@ func deleteAll(e *env, opts deleteOptions, deletions []resource.Deletion) error 
 	if opts.noWait {
 		idField = "RequestToken"
 	}
-	return printBatch(e, client, client.Delete(e.ctx, deletions, settings), idField)
+	deleted := client.Delete(e.ctx, deletions, settings)
+	wasMissing := func(r cloud.Request) bool { return r.Ignored }
+	if hint := e.named.ByNameHint(); hint != "" && slices.ContainsFunc(deleted.Requests(batch.Started), wasMissing) {
+		e.out.Notef("%s", hint)
+	}
+	return printBatch(e, client, deleted, idField)
 }
 
 func confirmDelete(e *env, deletions []resource.Deletion, ownRegion string) error {

@@ -53,6 +53,8 @@ type Target struct {
 	Identifier string
 	// Region is "" for the client's own.
 	Region string
+	// MayBeName means that the ID was taken as an identifier, with no search.
+	MayBeName bool
 	// Err says why the resource was not found. Identifier is then the ID as it was given.
 	Err error
 }
@@ -62,7 +64,7 @@ type Target struct {
 func (e Engine) Find(ctx context.Context, n Named) ([]Target, error) {
 	targets := make([]Target, len(n.IDs))
 	for i, id := range n.IDs {
-		targets[i] = Target{Type: n.Type, Identifier: id}
+		targets[i] = Target{Type: n.Type, Identifier: id, MayBeName: n.mayBeName(id)}
 	}
 	if err := n.check(); err != nil {
 		return nil, err
@@ -157,11 +159,16 @@ func (e Engine) searchFor(
 	}, nil
 }
 
+const byNameHint = "to find a resource by its name or its Name tag, add --by-name"
+
 // ByNameHint points from a plain identifier that was not found to --by-name. It is "" if that could not help.
 func (n Named) ByNameHint() string {
-	couldBeName := func(id string) bool { return !locate.IsARN(id) && !strings.HasPrefix(id, "{") }
-	if n.ByName || !slices.ContainsFunc(n.IDs, couldBeName) {
+	if !slices.ContainsFunc(n.IDs, n.mayBeName) {
 		return ""
 	}
-	return "to find a resource by its name or its Name tag, add --by-name"
+	return byNameHint
+}
+
+func (n Named) mayBeName(id string) bool {
+	return !n.ByName && !locate.IsARN(id) && !strings.HasPrefix(id, "{")
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"sync"
 	"time"
 
 	"ccctl/internal/cloud"
@@ -22,7 +23,7 @@ func (e Engine) WaitFor(
 	if err := e.checkGoal(ctx, targets, goal); err != nil {
 		return nil, err
 	}
-	w := waiter{
+	w := &waiter{
 		Engine: e, goal: goal, deadline: time.Now().Add(cmp.Or(timeout, cloud.DefaultTimeout)),
 		reads: make(chan struct{}, e.Loader.Concurrency),
 	}
@@ -38,15 +39,17 @@ type waiter struct {
 	goal     Goal
 	deadline time.Time
 	reads    chan struct{} // holds a value for each read in flight
+
+	pointToByName sync.Once
 }
 
-func (w waiter) read(ctx context.Context, target Target) (resource.Resource, error) {
+func (w *waiter) read(ctx context.Context, target Target) (resource.Resource, error) {
 	w.reads <- struct{}{}
 	defer func() { <-w.reads }()
 	return w.Get(ctx, target)
 }
 
-func (w waiter) wait(ctx context.Context, target Target) (resource.Resource, error) {
+func (w *waiter) wait(ctx context.Context, target Target) (resource.Resource, error) {
 	events := w.Loader.Events
 	task := &event.Task{Action: "wait for " + target.Identifier}
 	defer events.Start(task)()
@@ -54,6 +57,9 @@ func (w waiter) wait(ctx context.Context, target Target) (resource.Resource, err
 		live, err := w.read(ctx, target)
 		if w.goal.Deleted && fail.KindOf(err) == fail.NotFound {
 			events(event.Counted{Task: task, Text: target.Identifier + " does not exist"})
+			if pause == firstPause && target.MayBeName { // it was never seen
+				w.pointToByName.Do(func() { events.Notef(byNameHint) })
+			}
 			return resource.Resource{}, nil
 		}
 		if err != nil {

@@ -194,8 +194,12 @@ func (r *jsonReader) syntaxError(err error) *jsonError {
 		problem.Finding = diag.Errorf(at, "invalid JSON: a backslash starts an escape, and this is not a valid one").
 			WithHint(`write \\ for a backslash`)
 		problem.mayBeYAML = true
-	default:
-		problem.Finding = diag.Errorf(at, "invalid JSON: %s", message)
+	case strings.Contains(message, "expecting ':'"):
+		problem.Finding = diag.Errorf(at, "invalid JSON: a colon is missing before this").WithHint("add one")
+		problem.mayBeYAML = true
+	default: // the library's message quotes the text, which may be a secret
+		problem.Finding = diag.Errorf(at, "invalid JSON: this character cannot stand here").
+			WithHint("put text in double quotes, and check the brackets and commas")
 		problem.mayBeYAML = true
 	}
 	return &problem

@@ -95,6 +95,8 @@ func TestFaultsNameTheirCause(t *testing.T) {
 		"a: \x1b[0m":               "f:1:4: the file holds a control character",
 		"{\"a\": [1\n2]}":          "f:2:1: invalid JSON: a comma is missing",
 		"{\"a\": \"x\ny\"}":        "f:1:9: invalid JSON: a quote is not closed",
+		`{"a" "b"}`:                "f:1:6: invalid JSON: a colon is missing",
+		`{"a": @b}`:                "f:1:7: invalid JSON: this character cannot stand here",
 		`{"a": 1`:                  "f:1:8: invalid JSON: it ends too early",
 		`{"a": "C:\dir"}`:          "f:1:10: invalid JSON: a backslash",
 		"// note\n{}":              "f:1:1: JSON has no comments",

@@ -44,12 +44,13 @@ func (p Parameters) resolve(ctx context.Context, files *Files, t *template.Templ
 }
 
 // readParameterSet reads a map, or any of the AWS CLI's three forms. Any value
-// may be a secret, so an error gives only its place.
+// may be a secret, so an error shows no excerpt.
 func readParameterSet(ctx context.Context, files *Files, path string) (map[string]string, error) {
 	docs, err := files.Documents(ctx, path)
 	if findings, ok := errors.AsType[diag.List](err); ok {
-		return nil, fail.Invalidf("%s: the file of --params is not valid YAML or JSON",
-			cmp.Or(findings[0].At.String(), nameOf(path)))
+		first := findings[0]
+		return nil, fail.Invalidf("%s: %s", cmp.Or(first.At.String(), nameOf(path)), first.Message).
+			WithHint("%s", first.Hint)
 	}
 	if err != nil {
 		return nil, err

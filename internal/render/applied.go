@@ -81,7 +81,8 @@ func (p *Printer) maskResources(resources []resource.Resource) []resource.Resour
 }
 
 func deployedTable(resources []resource.Resource) Table {
-	table := Table{Headers: []string{"NAME", "TYPE", "IDENTIFIER"}, Whole: []int{2}}
+	table := Table{Headers: []string{"NAME", "TYPE", "IDENTIFIER"}, Whole: []int{0, 1, 2}, Spare: []int{1}}
+	table.Foldable = "IDENTIFIER"
 	for _, r := range resources {
 		table.Rows = append(table.Rows, []string{cmp.Or(r.Name, source.SingleName), r.Type, r.Identifier})
 	}

@@ -84,6 +84,9 @@ func (l *ListTable) table(resources []resource.Resource) Table {
 	}
 	if len(l.opts.Columns) == 0 {
 		l.addDescription(&t, resources)
+	} else {
+		t.Spare = []int{} // each was asked for
+		t.Foldable = "IDENTIFIER"
 	}
 	return t
 }

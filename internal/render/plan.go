@@ -57,30 +57,45 @@ type planWriter struct {
 	PlanStyle
 }
 
-// heading names the action and the resource. An identifier that does not fit gets a line of its own, to stay whole.
+// heading names the action and the resource. A type or identifier that does not fit starts a new line, to stay whole.
 func (w *planWriter) heading(p *plan.Plan) {
 	action, paintSubject := w.Palette.Faint("= no changes"), Paint(plain)
-	if p.Action != plan.ActionNone {
+	switch {
+	case p.Action != plan.ActionNone:
 		sign, paint := w.actionStyle(p.Action)
 		action, paintSubject = paint(sign+" "+string(p.Action)), w.Palette.Bold
-	}
-	subject := p.Type
-	if p.Name != "" {
-		subject = p.Name + " (" + p.Type + ")"
+	case p.ChangedOutside():
+		action, paintSubject = w.Palette.Warning("* drifted"), w.Palette.Bold
 	}
 	place := p.Identifier
 	if p.Region != "" {
 		place += " in " + p.Region
 	}
-	line := action + " " + paintSubject(Escape(strings.TrimSpace(subject+" "+place)))
-	if w.Width > 0 && !w.fits(line) && place != "" {
-		line = action + " " + paintSubject(Escape(subject)) + "\n  " + paintSubject(Escape(place))
+	parts := []string{p.Type, place}
+	if p.Name != "" {
+		parts = []string{p.Name, "(" + p.Type + ")", place}
+	}
+	line := action
+	for i, part := range parts {
+		if part == "" {
+			continue
+		}
+		part = paintSubject(Escape(strings.TrimSpace(part)))
+		if i > 0 && w.Width > 0 && !w.fits(line+" "+part) {
+			w.WriteString(line + "\n")
+			line = " "
+		}
+		line += " " + part
 	}
 	w.WriteString(line + "\n")
 }
 
 func (w *planWriter) plan(p *plan.Plan) {
 	w.heading(p)
+	w.details(p)
+}
+
+func (w *planWriter) details(p *plan.Plan) {
 	for _, c := range shownChanges(p) {
 		w.change(c)
 	}

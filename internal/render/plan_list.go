@@ -75,13 +75,14 @@ func destructiveHeading(plans []*plan.Plan) string {
 func (w *planWriter) plans(plans []*plan.Plan) {
 	wasLong := false
 	for i, p := range plans {
-		one := planWriter{PlanStyle: w.PlanStyle}
-		one.plan(p)
-		isLong := strings.Count(one.String(), "\n") > 1
+		details := planWriter{PlanStyle: w.PlanStyle}
+		details.details(p)
+		isLong := details.Len() > 0
 		if i > 0 && (wasLong || isLong) {
 			w.WriteByte('\n')
 		}
-		w.WriteString(one.String())
+		w.heading(p)
+		w.WriteString(details.String())
 		wasLong = isLong
 	}
 }
@@ -123,15 +124,25 @@ func planSummary(plans []*plan.Plan) string {
 			parts = append(parts, fmt.Sprintf("%d to %s", counts[action], action))
 		}
 	}
-	if counts[plan.ActionNone] > 0 {
-		parts = append(parts, fmt.Sprintf("%d unchanged", counts[plan.ActionNone]))
+	unchanged := count(plans, func(p *plan.Plan) bool { return !p.Differs() })
+	if unchanged > 0 {
+		parts = append(parts, fmt.Sprintf("%d unchanged", unchanged))
 	}
-	drifted := slices.DeleteFunc(slices.Clone(plans), func(p *plan.Plan) bool { return !p.ChangedOutside() })
-	if len(drifted) > 0 {
-		parts = append(parts, fmt.Sprintf("%d changed outside ccctl", len(drifted)))
+	if drifted := count(plans, (*plan.Plan).ChangedOutside); drifted > 0 {
+		parts = append(parts, fmt.Sprintf("%d changed outside ccctl", drifted))
 	}
-	if counts[plan.ActionNone] == len(plans) && len(drifted) == 0 {
+	if unchanged == len(plans) {
 		return "no changes: " + parts[0]
 	}
 	return strings.Join(parts, ", ")
+}
+
+func count(plans []*plan.Plan, matches func(*plan.Plan) bool) int {
+	n := 0
+	for _, p := range plans {
+		if matches(p) {
+			n++
+		}
+	}
+	return n
 }

@@ -56,7 +56,7 @@ func requestTable(requests []cloud.Request, headers, spare []string, showTime fu
 	if len(requests) == 0 {
 		return Table{}
 	}
-	t := Table{Headers: headers, Paint: paintStatus}
+	t := Table{Headers: headers, Foldable: "IDENTIFIER", Paint: paintStatus}
 	if slices.ContainsFunc(requests, func(r cloud.Request) bool { return r.ErrorCode != "" && !r.Ignored }) {
 		t.Headers = append(t.Headers, "ERROR")
 	}

@@ -19,6 +19,9 @@ type Table struct {
 	// Spare lists the columns that a narrow terminal may lose, the least useful
 	// first. By default they are those that are not Whole, from the right.
 	Spare []int
+	// Foldable, if set, is the header of a Whole column. Where that saves other
+	// columns, its long cells go on a line of their own below the row.
+	Foldable string
 	// Paint, if set, picks a cell's colour; nil leaves it plain.
 	Paint func(palette Palette, column int, cell string) Paint
 }
@@ -61,21 +64,27 @@ func (t Table) render(palette Palette, limit int) (text string, leftOut []string
 			widths[column] = max(widths[column], TextWidth(rows[i][column]))
 		}
 	}
+	folded := -1
 	if limit > 0 {
 		natural := widths
-		widths = t.fit(natural, limit)
+		widths, folded = t.layout(natural, limit)
 		for column, header := range t.Headers {
 			if column < len(widths) && widths[column] == 0 && natural[column] > 0 {
 				leftOut = append(leftOut, header)
 			}
 		}
 	}
-	return t.align(palette, rows, widths), leftOut
+	return t.align(palette, rows, widths, folded), leftOut
 }
 
-func (t Table) align(palette Palette, rows [][]string, widths []int) string {
+func (t Table) align(palette Palette, rows [][]string, widths []int, folded int) string {
 	var b strings.Builder
 	for i, row := range rows {
+		below := ""
+		if folded >= 0 && TextWidth(row[folded]) > widths[folded] {
+			below = "  " + row[folded] + "\n"
+			row[folded] = ""
+		}
 		padding := 0
 		for column, cell := range row[:min(len(row), len(widths))] {
 			if widths[column] == 0 {
@@ -99,68 +108,9 @@ func (t Table) align(palette Palette, rows [][]string, widths []int) string {
 			}
 			padding += widths[column] - size + gap
 		}
-		b.WriteByte('\n')
+		b.WriteString("\n" + below)
 	}
 	return b.String()
-}
-
-// fit takes each spare column that there is room for, the most useful first, and gives the others a width of 0.
-func (t Table) fit(natural []int, limit int) []int {
-	const comfortable, least = 20, 12
-	kept := slices.Clone(natural)
-	spare := t.spare(len(natural))
-	for _, column := range spare {
-		kept[column] = 0
-	}
-	for _, column := range slices.Backward(spare) {
-		kept[column] = natural[column]
-		if _, fits := t.narrow(kept, limit, comfortable); !fits {
-			kept[column] = 0
-		}
-	}
-	widths, _ := t.narrow(kept, limit, min(least, limit))
-	return widths
-}
-
-func (t Table) spare(columns int) []int {
-	if t.Spare != nil {
-		return t.Spare
-	}
-	var spare []int
-	for column := columns - 1; column > 0; column-- {
-		if !slices.Contains(t.Whole, column) {
-			spare = append(spare, column)
-		}
-	}
-	return spare
-}
-
-// narrow cuts the widest columns that may be cut, to no less than minWidth.
-func (t Table) narrow(natural []int, limit, minWidth int) (widths []int, fits bool) {
-	widths = slices.Clone(natural)
-	total := -gap
-	for column, width := range widths {
-		if !slices.Contains(t.Whole, column) {
-			widths[column] = min(width, limit)
-		}
-		if width > 0 {
-			total += widths[column] + gap
-		}
-	}
-	for ; total > limit; total-- {
-		widest := -1
-		for column, width := range widths {
-			canShrink := width > minWidth && !slices.Contains(t.Whole, column)
-			if canShrink && (widest < 0 || width >= widths[widest]) {
-				widest = column
-			}
-		}
-		if widest < 0 {
-			return widths, false
-		}
-		widths[widest]--
-	}
-	return widths, true
 }
 
 // Cell is a value as a table shows it: a scalar bare, anything deeper as compact JSON.

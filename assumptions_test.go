@@ -1,7 +1,9 @@
 package main
 
 import (
+	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -44,7 +46,7 @@ type account struct {
 // ccctl returns standard output and standard error. The error of a failure holds the latter.
 func (a account) ccctl(args ...string) (stdout, stderr string, err error) {
 	var messages strings.Builder
-	command := exec.Command("ccctl", append(args, "--account", a.id)...)
+	command := boundedCommand(a.t, append(args, "--account", a.id)...)
 	command.Dir, command.Env, command.Stderr = a.dir, a.env, &messages
 	out, err := command.Output()
 	if err != nil {
@@ -107,11 +109,13 @@ func checkCreateOnlyInParent(a account) (string, error) {
 	const parent = `{"TemplateName": %q, "SubjectPart": %q, "TextPart": "made by a test of ccctl"}`
 	a.write("template.json", `{"Template": `+fmt.Sprintf(parent, a.name, "before")+`}`)
 	a.write("patch.json", `[{"op": "replace", "path": "/Template", "value": `+fmt.Sprintf(parent, a.name, "after")+`}]`)
-	id, _, err := a.ccctl("create", "AWS::SES::Template", "-f", "template.json", "-o", "id")
+	file := []string{"AWS::SES::Template", "-f", "template.json"}
+	a.deleteAtEnd(file...) // by the record, which also has what a failed create leaves
+	apply := []string{"apply", "--yes", "--query", "Resources[0].Identifier", "-o", "text"}
+	id, _, err := a.ccctl(append(apply, file...)...)
 	if err != nil {
 		return "", err
 	}
-	a.deleteAtEnd("AWS::SES::Template", id)
 	subject, _, err := a.ccctl("update", "AWS::SES::Template", id, "--patch", "patch.json", "--yes",
 		"--query", "Properties.Template.SubjectPart", "-o", "text")
 	if err == nil && subject != "after" {
@@ -166,18 +170,22 @@ func checkOneResourceStack(a account) (string, error) {
 	return "created and updated, with no difference", err
 }
 
-// checkAssumptions runs every check, and returns a table of them. One that does not hold fails the test.
-func checkAssumptions(t *testing.T, accountID string, env []string) string {
+// checkAssumptions runs every check until ctx ends, and returns a table of them. One that does not hold fails the test.
+func checkAssumptions(ctx context.Context, t *testing.T, accountID string, env []string) string {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "ASSUMPTION\tRESULT")
 	for _, one := range assumptions() {
+		if ctx.Err() != nil {
+			fmt.Fprintf(table, "%s\tnot checked: interrupted\n", one.claim)
+			continue
+		}
 		t.Run(one.claim, func(t *testing.T) {
 			name := "ccctl-live-test-" + strings.ToLower(rand.Text()[:10])
 			seen, err := one.check(account{t: t, id: accountID, dir: t.TempDir(), env: env, name: name})
 			if err != nil {
 				t.Error(err)
-				fmt.Fprintf(table, "%s\tFAILED: see the output above\n", one.claim)
+				fmt.Fprintf(table, "%s\t%s\n", one.claim, verdictOf(err))
 				return
 			}
 			fmt.Fprintf(table, "%s\tholds: %s\n", one.claim, seen)
@@ -189,16 +197,42 @@ func checkAssumptions(t *testing.T, accountID string, env []string) string {
 	return text.String()
 }
 
-func TestAssumptionsInTheSandbox(t *testing.T) {
+// verdictOf tells a claim that is false from one that could not be tried.
+func verdictOf(err error) string {
+	obstacles := map[int]string{5: "access was denied", 130: "interrupted"}
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && obstacles[exit.ExitCode()] != "" {
+		return "not checked: " + obstacles[exit.ExitCode()]
+	}
+	return "FAILED: see the output above"
+}
+
+func TestACheckCleansUpAfterAFailedCreate(t *testing.T) {
 	t.Parallel()
 	env := append(offline(t.TempDir()), "CCCTL_SANDBOX=1")
-	table := checkAssumptions(t, sandbox.DefaultAccount, append(env, "CCCTL_SANDBOX_FAULTS=in-use;respell"))
-	if held := strings.Count(table, "holds: "); held != len(assumptions()) {
-		t.Errorf("%d hold in:\n%s", held, table)
-	}
-	list := exec.Command("ccctl", "list", "AWS::*", "-o", "id", "-q")
+	t.Run("check", func(t *testing.T) {
+		failing := append(env, "CCCTL_SANDBOX_FAULTS=failed,leave,op=create,code=AccessDenied")
+		_, err := checkCreateOnlyInParent(account{t, sandbox.DefaultAccount, t.TempDir(), failing, "ccctl-live-test"})
+		if got := verdictOf(err); got != "not checked: access was denied" {
+			t.Errorf("the verdict is %q, on %v", got, err)
+		}
+	})
+	wantNothingLeft(t, env, "AWS::SES::Template")
+}
+
+func wantNothingLeft(t *testing.T, env []string, types string) {
+	list := exec.Command("ccctl", "list", types, "-o", "id", "-q")
 	list.Env = env
 	if left, _ := list.Output(); len(left) > 0 {
 		t.Errorf("the checks left behind:\n%s", left)
 	}
+}
+
+func TestAssumptionsInTheSandbox(t *testing.T) {
+	t.Parallel()
+	env := append(offline(t.TempDir()), "CCCTL_SANDBOX=1")
+	table := checkAssumptions(t.Context(), t, sandbox.DefaultAccount, append(env, "CCCTL_SANDBOX_FAULTS=in-use;respell"))
+	if held := strings.Count(table, "holds: "); held != len(assumptions()) {
+		t.Errorf("%d hold in:\n%s", held, table)
+	}
+	wantNothingLeft(t, env, "AWS::*")
 }

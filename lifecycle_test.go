@@ -1,11 +1,14 @@
 package main
 
 import (
+	"context"
 	"crypto/rand"
 	"fmt"
+	"os"
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 )
 
 // lifeCycle takes one resource from creation to deletion. TestLive runs it
@@ -28,10 +31,19 @@ func parameterLife(name string) lifeCycle {
 		fmt.Sprintf(state, name, "1.1"), fmt.Sprintf(state, name, "1.10"), fmt.Sprintf(state, name+"-other", "1.10"), "Value", "1.10"}
 }
 
+// boundedCommand is interrupted if it is stuck. The test's own timeout would skip the cleanup.
+func boundedCommand(t *testing.T, args ...string) *exec.Cmd {
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Minute)
+	t.Cleanup(cancel)
+	command := exec.CommandContext(ctx, "ccctl", args...)
+	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
+	return command
+}
+
 func (r lifeCycle) run(t *testing.T, env []string, account string) {
 	ccctl := func(code int, stdin, verb string, args ...string) string {
 		t.Helper()
-		command := exec.Command("ccctl", append([]string{verb, r.typeName, "--account", account}, args...)...)
+		command := boundedCommand(t, append([]string{verb, r.typeName, "--account", account}, args...)...)
 		var stderr strings.Builder
 		command.Env, command.Stdin, command.Stderr = env, strings.NewReader(stdin), &stderr
 		out, err := command.Output()

@@ -48,10 +48,13 @@ func (b *Batch) Add(names ...string) {
 func (b *Batch) Run(ctx context.Context, work func(i int) (cloud.Request, error)) {
 	progress := b.startTally()
 	defer progress.end()
+	failed := newFailures(b.Events)
+	defer failed.sumUp()
 	schedule(ctx, len(b.Items), b.Order, b.keepingRequest(work), func(i int, err error) bool {
 		b.Items[i].Started = true
 		progress.count(b.Items[i], err)
-		b.end(i, err)
+		b.Items[i].Err = err
+		failed.add(b.Items[i])
 		stopsTheRest := b.Dependent || isShared(err)
 		return err == nil || !stopsTheRest
 	})
@@ -67,10 +70,13 @@ func (b *Batch) Continue(step func(cloud.Request) (cloud.Request, error)) {
 		}
 	}
 	work := b.keepingRequest(func(i int) (cloud.Request, error) { return step(b.Items[i].Request) })
+	failed := newFailures(b.Events)
+	defer failed.sumUp()
 	schedule(context.Background(), len(going), Order{Limit: b.Order.Limit},
 		func(k int) error { return work(going[k]) },
 		func(k int, err error) bool {
-			b.end(going[k], err)
+			b.Items[going[k]].Err = err
+			failed.add(b.Items[going[k]])
 			return true
 		})
 }
@@ -79,13 +85,6 @@ func (b *Batch) keepingRequest(work func(int) (cloud.Request, error)) func(int) 
 	return func(i int) (err error) {
 		b.Items[i].Request, err = work(i)
 		return err
-	}
-}
-
-func (b *Batch) end(i int, err error) {
-	b.Items[i].Err = err
-	if !isShared(err) {
-		b.Events.Fail(err)
 	}
 }
 
@@ -113,16 +112,17 @@ func (b *Batch) Requests(filter func(Item) bool) []cloud.Request {
 	return requests
 }
 
+const mostNames = 20
+
 // Names lists the first few items that pass the filter, and counts the rest.
 func (b *Batch) Names(filter func(Item) bool) string {
-	const most = 20
 	var names []string
 	for _, item := range b.Items {
 		if filter(item) {
 			names = append(names, item.Name)
 		}
 	}
-	return diag.Some(names, most)
+	return diag.Some(names, mostNames)
 }
 
 // Succeeded is a filter for the items that went well.
@@ -154,20 +154,33 @@ func (b *Batch) Finish(ctx context.Context, target shell.Target) fail.Kind {
 			shared = item.Err
 		}
 	}
-	b.Events.Fail(shared)
+	interrupted := fail.KindOf(shared) == fail.Interrupted
+	if count < 2 || !interrupted {
+		b.Events.Fail(shared)
+	}
 	if count > 1 {
-		var commands []string
-		for _, region := range slices.Sorted(maps.Keys(running)) {
-			commands = append(commands, target.InRegion(region).Command("wait", running[region]...))
+		stillRunning := fail.Errorf(fail.Failed, "%d requests are still running", count)
+		if interrupted {
+			stillRunning.Message = "interrupted; " + stillRunning.Message
 		}
-		b.Events.Fail(fail.Errorf(fail.Failed, "%d requests are still running", count).
-			WithHint("resume them all with: %s", strings.Join(commands, "; ")))
+		if !b.Dependent { // else only another run finishes the whole
+			stillRunning.Hint = "resume them all with: " + waitCommands(target, running)
+		}
+		b.Events.Fail(stillRunning)
 	}
 	skipped := b.Names(Skipped)
 	if !b.Dependent && skipped != "" && (b.sent() || shared == nil) {
 		b.Events.Warnf("nothing was sent for %s", skipped)
 	}
 	return b.Kind(ctx)
+}
+
+func waitCommands(target shell.Target, tokensByRegion map[string][]string) string {
+	var commands []string
+	for _, region := range slices.Sorted(maps.Keys(tokensByRegion)) {
+		commands = append(commands, target.InRegion(region).Command("wait", tokensByRegion[region]...))
+	}
+	return strings.Join(commands, "; ")
 }
 
 func (b *Batch) sent() bool {

@@ -61,6 +61,27 @@ func TestSummingUp(t *testing.T) {
 	}
 }
 
+func TestACauseAndAHintAreGivenOnce(t *testing.T) {
+	var reported []string
+	b := &Batch{Events: func(e event.Event) {
+		err := e.(event.Failure).Err
+		reported = append(reported, err.Error()+"|"+fail.HintOf(err))
+	}}
+	denied := func(message string, left cloud.Leftover) error {
+		return &cloud.Error{Kind: fail.Denied, Code: "AccessDenied", Message: message, Hint: "ask", Leftover: left}
+	}
+	errs := []error{
+		denied("no", cloud.NothingLeft), denied("no", cloud.NothingLeft), denied("other", cloud.NothingLeft),
+		denied("no", cloud.Left), denied("no", cloud.NothingLeft),
+	}
+	b.Add("a", "b", "c", "d", "e")
+	b.Run(t.Context(), func(i int) (cloud.Request, error) { return cloud.Request{}, errs[i] })
+	want := []string{"AccessDenied: no|ask", "AccessDenied: other|", "AccessDenied: no|", "b, e failed as a did|"}
+	if !slices.Equal(reported, want) {
+		t.Errorf("reported %q", reported)
+	}
+}
+
 func TestAPanicFailsOneItem(t *testing.T) {
 	var reported error
 	b := &Batch{Events: func(e event.Event) { reported = errors.Join(reported, e.(event.Failure).Err) }}

@@ -62,7 +62,7 @@ It replaces a resource only with --allow-replace, and deletes one only with
 
 func runApply(e *env, typeArg string, opts applyOptions) error {
 	if len(opts.files) == 0 {
-		return fail.Invalidf("apply needs a file").WithHint("usage: ccctl apply -f FILE")
+		return fail.Invalidf("apply needs -f before its file").WithHint("usage: ccctl apply -f FILE")
 	}
 	if e.out.Format() == render.Markdown && !opts.dryRun {
 		return fail.Invalidf("-o markdown prints a plan, so it needs --dry-run")
@@ -128,7 +128,7 @@ func approve(e *env, planned deploy.Set, flags writeFlags) error {
 	default:
 		e.out.PlanWarnings(plans)
 	}
-	e.out.Refusals(changes.Refusals)
+	e.out.Refusals(changes.MergedRefusals())
 	var kinds []fail.Kind
 	for _, refusal := range changes.Refusals {
 		kinds = append(kinds, refusal.Kind)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"ccctl/internal/diag"
 	"ccctl/internal/fail"
@@ -136,10 +137,15 @@ func (r *instance) checkDeleteAllowed() *fail.Error {
 	if r.d.desired.Declares(r.name) {
 		why = "has a condition that is now false"
 	}
-	const hint = "add --allow-delete to delete it, or --forget %s to leave it as it is\n" +
+	refusal := fail.Errorf(fail.NotAllowed, "%s %s, and would be deleted", r, why)
+	refusal.Flags = []string{allowDelete}
+	if r.checkSnapshot() != nil {
+		refusal.Message += " with no snapshot"
+		refusal.Flags = append(refusal.Flags, allowDataLoss)
+	}
+	const hint = "add %s to delete it, or --forget %s to leave it as it is\n" +
 		"if it was renamed, keep it with --adopt %s"
-	return fail.Errorf(fail.NotAllowed, "%s %s, and would be deleted", r, why).
-		WithHint(hint, r.name, shell.Quote("NEWNAME="+cmp.Or(r.Identifier, "ID")))
+	return refusal.WithHint(hint, strings.Join(refusal.Flags, " "), r.name, shell.Quote("NEWNAME="+cmp.Or(r.Identifier, "ID")))
 }
 
 // stays reports whether a resource that leaves the deployment is left in AWS.

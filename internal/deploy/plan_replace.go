@@ -188,15 +188,17 @@ func (r *draft) checkReplaceAllowed(why string) *fail.Error {
 	losesData := r.whyDataMayBeLost()
 	switch {
 	case why != "" && !r.d.opts.AllowReplace:
-		flags := "--allow-replace"
+		refusal := resource.RefuseReplacement(r.String(), why)
+		refusal.Flags = []string{allowReplace}
+		hint := "to replace it, add " + allowReplace
 		if losesData != "" && !r.d.opts.AllowDataLoss {
-			flags += " and, as " + losesData + ", --allow-data-loss"
+			refusal.Flags = append(refusal.Flags, allowDataLoss)
+			hint += " and, as " + losesData + ", " + allowDataLoss
 		}
-		hint := "to replace it, add " + flags
 		if !r.d.IsTemplate() && r.named != r.Identifier {
 			hint += "\nto make a new one and leave this one as it is, add --forget " + r.name
 		}
-		return resource.RefuseReplacement(r.String(), why).WithHint("%s", hint)
+		return refusal.WithHint("%s", hint)
 	case losesData != "" && !r.d.opts.AllowDataLoss:
 		return refuseDataLoss(r.instance, "replacing", losesData)
 	}
@@ -219,8 +221,9 @@ func (r *draft) whyDataMayBeLost() string {
 const snapshotReason = "its policy asks for a snapshot, which ccctl cannot order"
 
 func refuseDataLoss(r *instance, doing, why string) *fail.Error {
-	return fail.Errorf(fail.NotAllowed, "%s %s may lose data, as %s", doing, r, why).
-		WithHint("take a snapshot or a copy yourself, and then add --allow-data-loss")
+	refusal := fail.Errorf(fail.NotAllowed, "%s %s may lose data, as %s", doing, r, why)
+	refusal.Flags = []string{allowDataLoss}
+	return refusal.WithHint("take a snapshot or a copy yourself, and then add %s", allowDataLoss)
 }
 
 func (r *draft) checkOldCanGo(ctx context.Context, sameName bool) *fail.Error {

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"ccctl/internal/deploy"
 	"ccctl/internal/document"
 	"ccctl/internal/engine/enginetest"
 )
@@ -50,6 +51,22 @@ func TestReplacementCascadesAndDeletesLast(t *testing.T) {
 		w.WantSaid("1 updated, 2 replaced")
 		w.Apply(chain("two"), "A:none Child:none User:none Other:none")
 		wantThings(w, 4)
+	})
+}
+
+func TestOneRefusalNamesEveryFlagThatIsMissing(t *testing.T) {
+	const saved = "  Saved: {Type: Test::Shop::Thing, DeletionPolicy: Snapshot}\n"
+	inSandbox(t, func(w *enginetest.World) {
+		w.Apply(things("A: {Parent: one}")+saved, "A:create Saved:create")
+		_, _ = w.Run(things("A: {Parent: two}"), func(planned deploy.Planned) {
+			merged := planned.Changes.MergedRefusals()
+			if len(merged) != 1 || !strings.Contains(merged[0].Hint, "add --allow-replace --allow-delete --allow-data-loss") {
+				t.Errorf("the refusals are %q", merged)
+			}
+		})
+		w.WantSaid("Saved is no longer in the file, and would be deleted with no snapshot")
+		w.Args.AllowReplace, w.Args.AllowDelete, w.Args.AllowDataLoss = true, true, true
+		w.Apply(things("A: {Parent: two}"), "A:replace Saved:delete")
 	})
 }
 

@@ -45,7 +45,6 @@ type comparison struct {
 // so plans may come with an error. Differences alone give fail.Different.
 func (e Engine) Diff(ctx context.Context, args Diff) ([]*plan.Plan, error) {
 	args.Preview = true
-	args.AllowDelete = true
 	if args.Out != "" {
 		if err := checkPlanTarget(args.Out); err != nil {
 			return nil, err
@@ -111,8 +110,12 @@ func (e Engine) compareDeployment(ctx context.Context, c *comparison, args Diff)
 		return err
 	}
 	defer planned.Close()
-	for _, refusal := range planned.Changes.Refusals {
+	flags, refusals := planned.Changes.MissingFlags()
+	for _, refusal := range refusals {
 		e.Loader.Events.Warnf("apply would refuse: %v", refusal)
+	}
+	if flags != "" {
+		e.Loader.Events.Warnf("apply would refuse the plan of %s without %s", c.file.Path, flags)
 	}
 	c.plans = planned.Changes.Plans()
 	if args.Out != "" {

@@ -44,7 +44,9 @@ type Error struct {
 	// Message is empty when the user has already been told.
 	Message string
 	// Hint holds the next steps, one a line.
-	Hint  string
+	Hint string
+	// Flags are those that would lift a NotAllowed, if any would.
+	Flags []string
 	Cause error
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ccctl/internal/cloud"
+	"ccctl/internal/diag"
 	"ccctl/internal/fail"
 	"ccctl/internal/sandbox"
 )
@@ -64,7 +65,8 @@ func runSandboxReset(e *env) error {
 	case len(emptied) == 0:
 		e.out.Notef("the sandbox holds nothing to forget")
 	default:
-		e.out.Notef("emptied the sandbox in %s", strings.Join(emptied, ", "))
+		const mostNamed = 4
+		e.out.Notef("emptied the sandbox in %s", diag.Some(emptied, mostNamed))
 	}
 	return nil
 }

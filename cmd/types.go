@@ -51,7 +51,7 @@ func runTypes(e *env, pattern string) error {
 		return render.TypesTable(types, e.out.Width())
 	}})
 	if e.out.ForPeople() && slices.ContainsFunc(types, func(t catalog.Info) bool { return t.Operations == nil }) {
-		e.out.Notef("the snapshot does not know every type's operations; ccctl schema update does")
+		e.out.Notef("the built-in schemas do not give every type's operations; ccctl schema update does")
 	}
 	return err
 }

@@ -120,7 +120,7 @@ func (c *Catalog) warnNotRefreshed(t *schema.Type, cause error) {
 	}
 	using := "the cached schema"
 	if t.Origin == schema.Snapshot {
-		using = "the embedded snapshot"
+		using = "the built-in schema"
 	}
 	if t.SpecOnly {
 		using = "the service spec, which does not say which values are secret, so none is hidden"

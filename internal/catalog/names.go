@@ -129,7 +129,7 @@ func (e *UnknownError) Finding(at diag.Range) diag.Finding {
 			"or use it once in its account", f.Hint)
 	}
 	if !e.Settled {
-		f.SharedHint = "if it is newer than the built-in schema snapshot, run ccctl schema update"
+		f.SharedHint = "if it is newer than the built-in schemas, run ccctl schema update"
 		if e.Skippable {
 			f.SharedHint += ", or send it with --no-validate"
 		}

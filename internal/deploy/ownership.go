@@ -8,6 +8,7 @@ import (
 	"ccctl/internal/diag"
 	"ccctl/internal/fail"
 	"ccctl/internal/record"
+	"ccctl/internal/template"
 )
 
 // claim says how one of the file's resources comes by its place in AWS.
@@ -121,6 +122,9 @@ func (r *draft) leaveAlone(holder *draft) {
 		r.refusal = r.alreadyExists(r.Identifier)
 	} else if holder == nil {
 		advice := "--adopt " + r.name + " would delete it too"
+		if r.desired.DeletionPolicy == template.Retain {
+			advice = "its DeletionPolicy is Retain"
+		}
 		if other := r.d.neighbours()[resourceKey{r.schema.Name, r.Identifier}]; other != "" {
 			advice = "the record " + other + " has it"
 		}

@@ -53,7 +53,7 @@ func (w *worker) hintForStack(r cloud.Request, err error) error {
 	case strings.Contains(r.Message, "Requires capabilities"):
 		failure.Hint = "if the nested template may do that, name them with --capabilities"
 	case resource.FailedInStack(r) && r.Operation == cloud.Create:
-		failure.Hint = "mend the cause and apply again, which first deletes the stack if it was rolled back"
+		failure.Hint = "fix the cause and apply again, which first deletes the stack if it was rolled back"
 	}
 	return err
 }

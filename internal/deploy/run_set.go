@@ -57,6 +57,8 @@ func (s Set) Run(ctx context.Context) (Result, error) {
 		r.reportStopped()
 	case kind == fail.None && !s.TearsDown():
 		r.reportDone()
+	case kind == fail.None && len(r.workers) > 1:
+		r.events.Notef("deleted %d resources", len(r.workers))
 	}
 	return result, fail.Reported(kind)
 }
@@ -143,7 +145,18 @@ func (r *setRun) reportStopped() {
 	names := func(filter func(batch.Item) bool) string { return cmp.Or(writes.Names(filter), "nothing") }
 	const message = "stopped before the end, and nothing was rolled back\ndone: %s\nnot finished: %s\nnot started: %s"
 	r.events.Fail(fail.Errorf(fail.Failed, message, names(batch.Succeeded), names(batch.Failed), names(batch.Skipped)).
-		WithHint("run the same command again to continue"))
+		WithHint("%s", r.howToContinue()))
+}
+
+func (r *setRun) howToContinue() string {
+	const again = "run the same command again to continue"
+	for _, w := range r.workers {
+		leftBehind := w.op.Plan.Action == plan.ActionCreate && w.Entry.Failure != nil && !w.isStack()
+		if leftBehind {
+			return again + "; if " + w.String() + " was left behind, add --replace, --adopt or --forget with its name"
+		}
+	}
+	return again
 }
 
 func (r *setRun) reportDone() {

@@ -10,6 +10,7 @@ import (
 	"ccctl/internal/plan"
 	"ccctl/internal/resource"
 	"ccctl/internal/schema"
+	"ccctl/internal/source"
 )
 
 // Change is the plan of create, update or edit, which keep no record.
@@ -33,9 +34,9 @@ func (c Change) Writes() bool { return c.Plan.Action != plan.ActionNone }
 func (c Change) Refusal() error {
 	t := c.input.Type
 	if c.Plan.Action == plan.ActionReplace {
-		hint := "nothing was sent; replace it with ccctl apply --allow-replace"
+		hint := "nothing was sent; to replace it, apply its file with --replace " + source.SingleName
 		if !t.Lacks(schema.Update) {
-			hint += ", or keep the value as it is"
+			hint += ", or else keep the value as it is"
 		}
 		return resource.RefuseReplacement(c.Plan.Identifier, resource.WhyReplace(t, c.Plan)).WithHint("%s", hint)
 	}

@@ -142,8 +142,10 @@ func (end *Ending) Report() error {
 	case end.empty > 0 && end.empty == end.sources:
 		end.events.Notef("no resources found")
 	case end.empty == 0, isAll(end.regions): // most regions are expected to be empty
+	case len(end.regions) == end.sources:
+		end.events.Notef("no resources in %d of %d regions", end.empty, end.sources)
 	case len(end.regions) > 1:
-		end.events.Notef("%d of %d listings have no resources", end.empty, end.sources)
+		end.events.Notef("%d of %d pairs of type and region have no resources", end.empty, end.sources)
 	default:
 		end.events.Notef("%d of %d types have no resources", end.empty, end.sources)
 	}

@@ -2,6 +2,8 @@ package render
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strings"
 
 	"ccctl/internal/deploy"
@@ -13,10 +15,13 @@ import (
 // Applied prints what an apply has deployed. People see the outputs, if there are any, and else the resources.
 func (p *Printer) Applied(deployed deploy.Deployed) error {
 	return p.printDeployed(deployed, func(resources Table, outputs string) error {
-		if outputs == "" {
-			return p.Table(resources)
+		switch {
+		case outputs != "":
+			return p.Data(outputs)
+		case len(resources.Rows) > 1 && p.animates() && p.stdout.isSameAs(p.stderr):
+			return nil // the progress has just named each write
 		}
-		return p.Data(outputs)
+		return p.Table(resources)
 	})
 }
 
@@ -32,14 +37,7 @@ func (p *Printer) Status(deployed deploy.Deployed) error {
 		}
 		return p.Data("\n" + outputs)
 	})
-	meanings := map[string]string{
-		"failed":   "is what a failed create left",
-		"replaced": "was replaced, and is not yet deleted",
-	}
-	for _, u := range deployed.Unfinished {
-		meaning := cmp.Or(meanings[u.State], "was still "+u.State+" when it was last seen")
-		p.Warnf("%s: %s %s", u.Name, strings.TrimSpace(u.Type+" "+u.Identifier), meaning)
-	}
+	p.warnOfUnfinished(deployed.Unfinished)
 	if deployed.OutputsUnknown {
 		p.Warnf("the record is from before ccctl kept outputs; the next apply adds them")
 	}
@@ -47,6 +45,24 @@ func (p *Printer) Status(deployed deploy.Deployed) error {
 		p.Warnf("the last run did not finish, so the outputs may be out of date; run it again to continue")
 	}
 	return err
+}
+
+func (p *Printer) warnOfUnfinished(unfinished []deploy.Unfinished) {
+	meanings := map[string]string{
+		"failed":   "is what a failed create left",
+		"replaced": "was replaced, and is not yet deleted",
+	}
+	running := map[string][]string{} // names, by state
+	for _, u := range unfinished {
+		if meaning, ended := meanings[u.State]; ended {
+			p.Warnf("%s: %s %s", u.Name, strings.TrimSpace(u.Type+" "+u.Identifier), meaning)
+		} else {
+			running[u.State] = append(running[u.State], u.Name)
+		}
+	}
+	for _, state := range slices.Sorted(maps.Keys(running)) {
+		p.Warnf("still %s when last seen: %s", state, strings.Join(running[state], ", "))
+	}
 }
 
 func (p *Printer) printDeployed(deployed deploy.Deployed, forPeople func(resources Table, outputs string) error) error {

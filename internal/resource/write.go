@@ -70,7 +70,7 @@ func (c *Client) Write(ctx context.Context, t *schema.Type, name string, w cloud
 	defer c.Events.Start(task)()
 	w.Progress = func(r cloud.Request) { c.Events(event.Progress{Task: task, Request: r}) }
 	w.Waiting = func(awaited string) {
-		c.Events(event.Count{Task: task, Text: event.Prefix(name) + task.Action + ": waiting for " + awaited})
+		c.Events(event.Count{Task: task, Text: cmp.Or(name, task.Action) + ": waiting for " + awaited})
 	}
 	w.Note = func(note string) { c.Events.Notef("%s%s", event.Prefix(name), note) }
 

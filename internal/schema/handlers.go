@@ -18,7 +18,7 @@ func (t *Type) MissingHandlers(at diag.Range, needs ...Operation) diag.List {
 		case !t.Lacks(op):
 		case t.Origin == Snapshot:
 			findings = append(findings,
-				diag.Warningf(at, "%s has no %s handler in the embedded snapshot, so the service may refuse", t.Name, op))
+				diag.Warningf(at, "%s has no %s handler in the built-in schema, so the service may refuse", t.Name, op))
 		default:
 			findings = append(findings,
 				diag.Errorf(at, "%s does not support %s: its schema has no %s handler", t.Name, op, op).

@@ -136,12 +136,12 @@ func (s *subject) explainCommand(p document.Path) string {
 
 // mayBeNewer adds the way out for what AWS may have added since the schema was saved.
 func (s *subject) mayBeNewer(f diag.Finding) diag.Finding {
-	saved := "the saved schemas"
+	saved := "the cached schemas"
 	switch {
 	case s.t.Origin == schema.Folder, s.t.Origin == schema.Described && !s.opts.Offline:
 		return f
 	case s.t.Origin == schema.Snapshot:
-		saved = "the built-in schema snapshot"
+		saved = "the built-in schemas"
 	}
 	f.SharedHint = "if it is newer than " + saved + ", run ccctl schema update, or send it with --no-validate"
 	return f

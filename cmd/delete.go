@@ -24,6 +24,7 @@ type deleteOptions struct {
 	deployment     deploymentFlags
 	files          []string
 	ignoreNotFound bool
+	cascade        bool
 }
 
 func newDelete(e *env) *cobra.Command {
@@ -42,6 +43,8 @@ that a template made. Those that refer to others go first, each in its Region.`,
 	}
 	filesFlag(c, &opts.files)
 	c.Flags().BoolVar(&opts.ignoreNotFound, "ignore-not-found", false, "count a missing resource as deleted")
+	c.Flags().BoolVar(&opts.cascade, "cascade", false,
+		"with a listing, also delete what is only attached to it, such as routes and rules")
 	opts.addAll(c)
 	e.byNameFlag(c)
 	e.serviceFlags(c)
@@ -54,6 +57,8 @@ that a template made. Those that refer to others go first, each in its Region.`,
 			return fail.Invalidf("delete takes identifiers or -f, not both")
 		case len(opts.files) > 0:
 			return runDeleteFile(e, opts, strings.Join(args, ""))
+		case opts.cascade:
+			return fail.Invalidf("--cascade needs -f")
 		case opts.deployment.given():
 			return fail.Invalidf("--param, --name, --state, --adopt and --forget need -f")
 		}
@@ -104,6 +109,7 @@ func runDeleteFile(e *env, opts deleteOptions, typeArg string) error {
 	}
 	teardown, err := eng.PlanDeleteFiles(e.ctx, engine.DeleteFiles{
 		Paths: opts.files, Options: args, Write: opts.options(), OnlyThisRegion: e.flags.region != "",
+		Cascade: opts.cascade,
 	})
 	if err != nil {
 		return err
@@ -146,7 +152,12 @@ func deleteAll(e *env, opts deleteOptions, deletions []resource.Deletion) error 
 	if hint := e.named.ByNameHint(); hint != "" && slices.ContainsFunc(deleted.Requests(batch.Started), wasMissing) {
 		e.out.Notef("%s", hint)
 	}
-	return printBatch(e, client, deleted, idField)
+	err = printBatch(e, client, deleted, idField)
+	if !opts.cascade && len(opts.files) > 0 && engine.MayBeHeldByAttached(deleted) {
+		e.out.Warnf("a resource with no tags, such as a route or a gateway's attachment, may be in the way; " +
+			"--cascade deletes those too")
+	}
+	return err
 }
 
 func confirmDelete(e *env, deletions []resource.Deletion, ownRegion string) error {

@@ -84,6 +84,7 @@ func runList(e *env, c *cobra.Command, opts listOptions, types []string) error {
 		return fail.Invalidf("--limit must be at least 1")
 	}
 	opts.selection.Types = types
+	opts.selection.FixedRegion = e.flags.region != ""
 	eng, err := e.selectingEngine(opts.selection)
 	if err != nil {
 		return err

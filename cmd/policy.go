@@ -16,6 +16,7 @@ import (
 type policyOptions struct {
 	files, operations, imports []string
 	state, s3Bucket            oneValue
+	cascade                    bool
 }
 
 func newPolicy(e *env) *cobra.Command {
@@ -42,6 +43,7 @@ the caller needs iam:PassRole on it. No network is used.`,
 	c.Flags().Var(&opts.state, "state", "also allow the use of the record at this s3:// `URL`")
 	c.Flags().StringArrayVar(&opts.imports, "import", nil, "also allow the reading of the record at this s3:// `URL`")
 	c.Flags().Var(&opts.s3Bucket, "s3-bucket", "also allow uploads to `BUCKET[/PREFIX]`")
+	c.Flags().BoolVar(&opts.cascade, "cascade", false, "also cover the types that delete --cascade takes along")
 	return c
 }
 
@@ -59,7 +61,7 @@ func runPolicy(e *env, opts policyOptions, typeArgs []string) error {
 	}
 	policy, err := engine.Engine{Loader: loader}.Policy(e.ctx, engine.Policy{
 		Types: typeArgs, Paths: opts.files, Operations: operations,
-		State: string(opts.state), S3Bucket: string(opts.s3Bucket), Imports: opts.imports,
+		State: string(opts.state), S3Bucket: string(opts.s3Bucket), Imports: opts.imports, Cascade: opts.cascade,
 	})
 	if err != nil {
 		return err

@@ -18,7 +18,7 @@ type handle struct {
 	generated bool
 }
 
-// handles lists the resource's identifier, its name, and its own ARN, id and URL.
+// handles lists the resource's identifier, its name, and its own ARN, id, URL and addresses.
 func (r *instance) handles() []handle {
 	t := r.schema
 	generated := slices.ContainsFunc(t.Identifier, t.ReadOnly.Has) || arn.Is(r.Identifier)
@@ -32,6 +32,13 @@ func (r *instance) handles() []handle {
 			handles = append(handles, handle{f.Value.Text, true})
 		}
 	}
+	listed := quirks.Handles(t.Name)
+	r.Live.Walk(func(p document.Path, n *document.Node) bool {
+		if n.Is(document.String) && n.Text != "" && listed.Match(p.String()) && t.ReadOnly.Covers(p) {
+			handles = append(handles, handle{n.Text, true})
+		}
+		return !n.Is(document.List)
+	})
 	return handles
 }
 

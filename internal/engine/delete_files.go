@@ -21,6 +21,8 @@ type DeleteFiles struct {
 	Write resource.WriteOptions
 	// OnlyThisRegion means that --region was given, so a resource of another region is a mistake.
 	OnlyThisRegion bool
+	// Cascade takes along what is attached to resources that have no record.
+	Cascade bool
 }
 
 // Teardown is what delete -f comes to: the deployments of Set if any file goes by a record, and else Deletions.
@@ -44,6 +46,9 @@ func (e Engine) PlanDeleteFiles(ctx context.Context, args DeleteFiles) (Teardown
 	if err != nil {
 		return Teardown{}, err
 	}
+	if args.Cascade && (recorded || args.Write.NoWait) {
+		return Teardown{}, fail.Invalidf("--cascade is for resources that have no record, and cannot go with --no-wait")
+	}
 	// A record keeps the tokens of its own writes, and waits for their end.
 	untracked := args.Write.NoWait || args.Write.ClientToken != ""
 	onlyForgets := files[0].Template == nil && len(args.Forget) > 0 && len(args.Adopt) == 0
@@ -56,9 +61,18 @@ func (e Engine) PlanDeleteFiles(ctx context.Context, args DeleteFiles) (Teardown
 			return Teardown{}, err
 		}
 	}
-	deletions, err := e.deletionsInFiles(files, args.OnlyThisRegion || (isOneResource(files) && !fromPipe))
-	if err == nil && len(deletions) > 1 && !args.Write.NoWait {
-		err = e.order(ctx, deletions)
+	lone := isOneResource(files) && !fromPipe
+	deletions, err := e.deletionsInFiles(files, args.OnlyThisRegion || lone)
+	if err == nil && !lone { // a file of one may have been read in one region, and created in another
+		err = e.readListedDeletions(ctx, deletions)
+	}
+	if err == nil && args.Cascade {
+		var attached []resource.Deletion
+		attached, err = e.attachedTo(ctx, deletions)
+		deletions = append(deletions, attached...)
+	}
+	if err == nil && !args.Write.NoWait {
+		deploy.OrderDeletions(deletions)
 	}
 	return Teardown{Deletions: deletions}, err
 }
@@ -135,15 +149,20 @@ func (e Engine) checkDeletable(r source.Resource) diag.List {
 	return findings
 }
 
-// order puts the resources that refer to others first. It reads them, as a listing may hold only identifiers.
-func (e Engine) order(ctx context.Context, deletions []resource.Deletion) error {
+// readListedDeletions reads the resources, as a listing may hold only identifiers, or be from somewhere else.
+func (e Engine) readListedDeletions(ctx context.Context, deletions []resource.Deletion) error {
 	client, err := e.Connect()
 	if err != nil {
 		return err
 	}
+	described := slices.Clone(deletions)
 	if err := client.ReadProperties(ctx, deletions); err != nil {
 		return err
 	}
-	deploy.OrderDeletions(deletions)
+	for i, d := range deletions {
+		if err := locate.CheckSamePlace(d.Type, d.Identifier, described[i].Properties, d.Properties); err != nil {
+			return err
+		}
+	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"ccctl/internal/cloud"
 	"ccctl/internal/diag"
 	"ccctl/internal/export"
+	"ccctl/internal/locate"
 )
 
 func (e Engine) takeFromFiles(ctx context.Context, args Export) (exportable, error) {
@@ -24,8 +25,11 @@ func (e Engine) takeFromFiles(ctx context.Context, args Export) (exportable, err
 	}
 	// A record may hold only what exists in this account and region.
 	found.missing = map[string]bool{}
-	_, errs := e.readEach(ctx, found)
+	reads, errs := e.readEach(ctx, found)
 	for i, err := range errs {
+		if given := found.resources[i]; err == nil {
+			err = locate.CheckSamePlace(given.Type, given.Identifier, given.Read, reads[i].Read)
+		}
 		if cloud.IsNotFound(err) {
 			found.missing[found.resources[i].String()] = true
 			e.Loader.Events.Warnf("%s is not in %s, so it is left out of the record, and apply would create it",

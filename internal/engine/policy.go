@@ -10,6 +10,7 @@ import (
 	"ccctl/internal/fail"
 	"ccctl/internal/iampolicy"
 	"ccctl/internal/inventory"
+	"ccctl/internal/quirks"
 	"ccctl/internal/record"
 	"ccctl/internal/record/s3store"
 	"ccctl/internal/schema"
@@ -26,6 +27,8 @@ type Policy struct {
 	State, S3Bucket string
 	// Imports are their --import.
 	Imports []string
+	// Cascade adds the types that delete --cascade takes along.
+	Cascade bool
 }
 
 // Policy returns the IAM policy for every call that the commands for some operations make. It makes none itself.
@@ -35,6 +38,9 @@ func (e Engine) Policy(ctx context.Context, p Policy) (iampolicy.Document, error
 		return iampolicy.Document{}, err
 	}
 	types := usage.Types
+	if p.Cascade {
+		types = slices.Concat(types, e.relatedTypes(ctx, types, quirks.AttachedTypes))
+	}
 	if err := e.Loader.Events.Report(iampolicy.Gaps(types, p.Operations)); err != nil {
 		return iampolicy.Document{}, err
 	}
@@ -47,25 +53,26 @@ func (e Engine) Policy(ctx context.Context, p Policy) (iampolicy.Document, error
 	}
 	fromSnapshot := func(t *schema.Type) bool { return t.Origin == schema.Snapshot && t.HandlersKnown() }
 	if slices.ContainsFunc(types, fromSnapshot) {
-		e.Loader.Events.Notef("handlers may need more than the snapshot says; " +
+		e.Loader.Events.Notef("handlers may need more than the built-in schemas say; " +
 			"ccctl schema update brings today's permissions")
 	}
 	return iampolicy.For(iampolicy.Needs{
-		Types: types, Operations: p.Operations, Parents: e.parents(), Spares: e.spareTypes(ctx, types), Other: other,
+		Types: types, Operations: p.Operations, Parents: e.parents(), Other: other,
+		Spares: e.relatedTypes(ctx, types, export.SpareTypes),
 	}), nil
 }
 
-// spareTypes leaves out a type that it cannot load, as export does.
-func (e Engine) spareTypes(ctx context.Context, types []*schema.Type) []*schema.Type {
-	var spares []*schema.Type
+// relatedTypes loads the types that namesFor gives for each, and leaves out one that it cannot load.
+func (e Engine) relatedTypes(ctx context.Context, types []*schema.Type, namesFor func(string) []string) []*schema.Type {
+	var related []*schema.Type
 	for _, t := range types {
-		for _, name := range export.SpareTypes(t.Name) {
-			if spare, err := e.Loader.Types.Get(ctx, name, catalog.Cached); err == nil {
-				spares = append(spares, spare)
+		for _, name := range namesFor(t.Name) {
+			if other, err := e.Loader.Types.Get(ctx, name, catalog.Cached); err == nil {
+				related = append(related, other)
 			}
 		}
 	}
-	return spares
+	return related
 }
 
 // otherCalls allows the calls that go to services other than Cloud Control.

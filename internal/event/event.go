@@ -125,6 +125,17 @@ func (s Sink) Report(findings diag.List) error {
 	return nil
 }
 
+// WithoutNotes passes on all but the notes and the counts.
+func (s Sink) WithoutNotes() Sink {
+	return func(e Event) {
+		switch e.(type) {
+		case Note, Counted:
+		default:
+			s(e)
+		}
+	}
+}
+
 // Start begins a task, and returns what ends it.
 func (s Sink) Start(task *Task) (end func()) {
 	s(Started{task})

@@ -35,7 +35,9 @@ type lifecycleFile struct {
 	DeleteAfter       []struct{ Why, Types, After string }  `yaml:"deleteAfter"`
 	LostWithParent    []struct{ Why, Types string }         `yaml:"lostWithParent"`
 	SnapshotByDefault []struct{ Why, Types, Unless string } `yaml:"snapshotByDefault"`
-	MovedByAWS        []placeEntry                          `yaml:"movedByAWS"`
+	Attached          []attachedEntry
+	Handles           []placeEntry
+	MovedByAWS        []placeEntry `yaml:"movedByAWS"`
 	Credentials       []placeEntry
 	Names             struct {
 		Parents    string

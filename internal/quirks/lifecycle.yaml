@@ -82,6 +82,45 @@ deleteAfter:
     types: CloudWatch::Alarm
     after: CloudWatch::CompositeAlarm
 
+# Types with no tags, whose resources only link or configure others. delete --cascade takes one along when all that
+# it names in the properties under `to` is being deleted, unless it has a value under `unless`. From our knowledge
+# of the services.
+attached:
+  - why: Neither a VPC nor its gateway can go while they are attached.
+    type: EC2::VPCGatewayAttachment
+    to: {VpcId: EC2::VPC, InternetGatewayId: EC2::InternetGateway, VpnGatewayId: EC2::VPNGateway}
+  - why: A route is an entry of its table. The local one cannot be deleted.
+    type: EC2::Route
+    to: {RouteTableId: EC2::RouteTable}
+    unless: {GatewayId: local}
+  - why: A route table cannot go while a subnet is associated with it.
+    type: EC2::SubnetRouteTableAssociation
+    to: {SubnetId: EC2::Subnet}
+  - why: Two groups whose rules name each other cannot go until the rules have.
+    type: EC2::SecurityGroupIngress
+    to: {GroupId: EC2::SecurityGroup}
+  - why: The same, outbound.
+    type: EC2::SecurityGroupEgress
+    to: {GroupId: EC2::SecurityGroup}
+  - why: A file system cannot go while it has mount targets.
+    type: EFS::MountTarget
+    to: {FileSystemId: EFS::FileSystem}
+  - why: An alias would keep its name until the key's waiting period has ended.
+    type: KMS::Alias
+    to: {TargetKeyId: KMS::Key}
+  - why: A subscription outlives its topic for a time.
+    type: SNS::Subscription
+    to: {TopicArn: SNS::Topic}
+
+# Attributes by which others refer to a resource, beyond its identifier and those named as its own ARN, id or URL.
+handles:
+  - why: An address in a DNS record, a firewall rule or a setting leads nowhere once the resource has gone.
+    at:
+      "*": "*PublicIp *DNSName *DnsName *DomainName *Endpoint *Endpoint.Address *EndPoint.Address"
+  - why: A NAT gateway holds an address by this half of its identifier.
+    at:
+      EC2::EIP: AllocationId
+
 # A create-only name tells a resource from the others of its type, within its parent. These come from our
 # knowledge of the services.
 names:

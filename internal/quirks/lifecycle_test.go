@@ -20,10 +20,13 @@ func TestEveryLifecycleEntryHasItsReasonAndNamesRealTypes(t *testing.T) {
 	for _, entry := range lifecycle().DeleteAfter {
 		whys, typeLists = append(whys, entry.Why), append(typeLists, entry.Types, entry.After)
 	}
+	for _, entry := range lifecycle().Attached {
+		whys, typeLists = append(whys, entry.Why), slices.AppendSeq(append(typeLists, entry.Type), maps.Values(entry.To))
+	}
 	for _, entry := range lifecycle().Names.Exceptions {
 		whys, typeLists = append(whys, entry.Why), append(typeLists, entry.Types)
 	}
-	for _, entry := range slices.Concat(lifecycle().MovedByAWS, lifecycle().Credentials) {
+	for _, entry := range slices.Concat(lifecycle().MovedByAWS, lifecycle().Credentials, lifecycle().Handles) {
 		whys, typeLists = append(whys, entry.Why), slices.AppendSeq(typeLists, maps.Keys(entry.At))
 	}
 	if len(whys) == 0 || slices.Contains(whys, "") {

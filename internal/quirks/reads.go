@@ -35,3 +35,6 @@ func MovedByAWS(typeName string) schema.PathSet {
 
 // Credentials gives the names of the properties in which a read of the type may hold a credential.
 func Credentials(typeName string) Patterns { return wordsFor(lifecycle().Credentials, typeName) }
+
+// Handles gives the dotted paths of the attributes by which others refer to a resource, where their names do not say so.
+func Handles(typeName string) Patterns { return wordsFor(lifecycle().Handles, typeName) }

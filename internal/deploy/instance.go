@@ -107,6 +107,9 @@ func (r *instance) markLive() {
 	if r.Entry.Pending != nil {
 		sent = append(sent, lastapplied.Unmask(r.Entry.Pending.Sent.Properties))
 	}
+	if r.isForgotten() { // and adopted again
+		sent = append(sent, lastapplied.Unmask(r.d.record.Entry(r.name).Sent.Properties))
+	}
 	sent = append(sent, r.secretsOfOtherFiles()...)
 	r.Live = secret.MarkLive(r.schema, r.Live, sent, r.d.secrets())
 	r.d.events(event.Secrets(r.Live.Secrets()))

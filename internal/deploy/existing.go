@@ -60,14 +60,13 @@ func (n NewRecord) Save(ctx context.Context, client *resource.Client, resources 
 		if other := neighbours[resourceKey{r.Type.Name, r.Identifier}]; other != "" {
 			shared[other] = append(shared[other], r.Name)
 		}
-		read := instance{schema: r.Type, State: State{Live: r.Read}}
-		entry := record.Entry{
-			Type: r.Type.Name, Identifier: r.Identifier, Needs: r.Needs, Retain: true, Read: read.storedRead(),
-		}
+		entry := record.Entry{Type: r.Type.Name, Identifier: r.Identifier, Needs: r.Needs, Retain: true}
 		// With nothing recorded as sent, the first apply takes a parameter's value to be the one in place.
 		if r.Properties != nil {
 			entry.Sent = record.Sent{Properties: r.Properties, Hashes: unknownCreateOnly(r.Type)}
 		}
+		read := instance{d: d, schema: r.Type, State: State{Live: r.Read, Entry: entry}}
+		entry.Read = read.storedRead()
 		d.record.Put(r.Name, entry)
 		last.Order = append(last.Order, r.Name)
 	}

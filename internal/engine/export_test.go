@@ -117,6 +117,23 @@ func TestAnExportedRecordKnowsWhatTheTemplateSaid(t *testing.T) {
 	})
 }
 
+func TestAnExportedStackHasNoMaskForAValueAndNoDrift(t *testing.T) {
+	enginetest.OnFakeClock(t, sandbox.Options{}, func(w *enginetest.World) {
+		const id = "arn:aws:cloudformation:us-east-1:123456789012:stack/web/1"
+		seed(w, "AWS::CloudFormation::Stack", id, `{StackId: "`+id+`", StackName: web,
+			TemplateBody: {Resources: {T: {Type: "AWS::SNS::Topic"}}}, Parameters: {Pin: "****", Size: "2"}}`)
+		w.Must(exportTo(w, "AWS::CloudFormation::Stack"))
+		w.WantSaid("Parameters.Pin")
+		template := testenv.File(w, w.Args.Location.File)
+		if strings.Contains(template, "****") {
+			t.Error(template)
+		}
+		w.Args.Preview, w.Args.Drift = true, true
+		w.Apply(template, "WebStack:none")
+		w.WantNotSaid("changed outside")
+	})
+}
+
 func TestExportLeavesOutWhatItCannotRead(t *testing.T) {
 	denied, err := sandbox.ParseFault("error,code=AccessDenied,op=get,id=b")
 	if err != nil {

@@ -93,6 +93,30 @@ func TestASecretGoesIntoAStackAsAParameter(t *testing.T) {
 	})
 }
 
+func TestASecretThatChangesBesideAnotherValueIsNotHidden(t *testing.T) {
+	project := func(secret, plain string) string {
+		return `Parameters: {Pin: {Type: String, NoEcho: true, Default: ` + secret + `}}
+Resources:
+  Build:
+    Type: AWS::CodeBuild::Project
+    Properties:
+      ServiceRole: arn:aws:iam::123456789012:role/build
+      Artifacts: {Type: NO_ARTIFACTS}
+      Source: {Type: NO_SOURCE}
+      Environment: {Type: LINUX_CONTAINER, ComputeType: BUILD_GENERAL1_SMALL, Image: i,
+        EnvironmentVariables: [{Name: A, Value: !Ref Pin}, {Name: B, Value: ` + plain + `}]}`
+	}
+	withStacks(t, func(w *enginetest.World) {
+		w.Apply(project("first-secret", "before"), "Build:create")
+		w.Apply(project("second-secret", "after"), "Build:update")
+		w.WantSaid("a secret in it changes too")
+		w.WantSaid("Value: before")
+		w.WantNotSaid("-secret")
+		w.Apply(project("second-secret", "again"), "Build:update")
+		w.WantNotSaid("a secret in it changes")
+	})
+}
+
 func TestReplacingAHeldResource(t *testing.T) {
 	const user = "A: {Note: !Ref G}"
 	withStacks(t, func(w *enginetest.World) {

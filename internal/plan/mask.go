@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"strings"
 
 	"ccctl/internal/diag"
@@ -18,15 +19,15 @@ func (p *Plan) mask(in Input) {
 	for i := range p.Changes {
 		c := &p.Changes[i]
 		c.Label = labels.Redact(c.Label)
+		unmaskedBefore := c.Before
 		c.Before = in.Type.Masked(c.Before, c.Path)
 		c.After = in.Type.Masked(c.After, c.Path)
 		unreadable := c.Before == nil && in.Type.WriteOnly.Covers(c.Path)
 		if p.Action != ActionCreate && unreadable && c.After.Scalar() == diag.Mask {
 			c.WriteOnly = describeWriteOnly(c.unmaskedAfter)
 		}
-		// The value that a secret takes the place of was most likely one too.
 		if c.unmaskedAfter.IsSensitive() {
-			maskUnshared(c.Before, c.After)
+			c.hideReplacedSecrets(unmaskedBefore)
 		}
 	}
 	for i := range p.AddedOutside {
@@ -46,6 +47,29 @@ func (p *Plan) mask(in Input) {
 	for i, text := range p.Warnings {
 		p.Warnings[i] = labels.Redact(text)
 	}
+}
+
+// hideReplacedSecrets is for a masked change whose new value holds a secret.
+func (c *Change) hideReplacedSecrets(unmaskedBefore *document.Node) {
+	before, after := secretsByPlace(unmaskedBefore), secretsByPlace(c.unmaskedAfter)
+	samePlaces := maps.EqualFunc(before, after, func(string, string) bool { return true })
+	switch {
+	case !samePlaces: // the value that a secret takes the place of was most likely one too
+		maskUnshared(c.Before, c.After)
+	case !maps.Equal(before, after) && !document.Equal(c.Before, c.After) && c.Note == "":
+		c.Note = "a secret in it changes too"
+	}
+}
+
+func secretsByPlace(n *document.Node) map[string]string {
+	secrets := map[string]string{}
+	n.Walk(func(p document.Path, value *document.Node) bool {
+		if value.Mark == document.Sensitive {
+			secrets[p.Pointer()] = value.Canonical()
+		}
+		return true
+	})
+	return secrets
 }
 
 // describeWriteOnly tells a long text, such as a function's source, from a password. It gives away no part of either.

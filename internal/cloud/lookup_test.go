@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"ccctl/internal/cloud"
 	"ccctl/internal/document"
@@ -91,11 +92,12 @@ func TestZonesAndStacksInTheSandbox(t *testing.T) {
 
 func TestZonesAreThoseWithADefaultSubnet(t *testing.T) {
 	s := script(map[string][]reply{
-		"DescribeAvailabilityZones": {{body: `<R><availabilityZoneInfo><item><zoneName>c</zoneName></item>
-			<item><zoneName>b</zoneName></item><item><zoneName>a</zoneName></item></availabilityZoneInfo></R>`}},
+		"DescribeAvailabilityZones": {{body: `<DescribeAvailabilityZonesResponse><availabilityZoneInfo>
+			<item><zoneName>c</zoneName></item><item><zoneName>b</zoneName></item><item><zoneName>a</zoneName></item>
+			</availabilityZoneInfo></DescribeAvailabilityZonesResponse>`}},
 		"DescribeSubnets": {
-			{body: `<R><subnetSet><item><availabilityZone>c</availabilityZone></item>
-				<item><availabilityZone>a</availabilityZone></item></subnetSet></R>`},
+			{body: `<DescribeSubnetsResponse><subnetSet><item><availabilityZone>c</availabilityZone></item>
+				<item><availabilityZone>a</availabilityZone></item></subnetSet></DescribeSubnetsResponse>`},
 			{http.StatusForbidden, `<R><Errors><Error><Code>UnauthorizedOperation</Code></Error></Errors></R>`},
 		},
 	})
@@ -104,6 +106,15 @@ func TestZonesAreThoseWithADefaultSubnet(t *testing.T) {
 	}
 	_, err := s.client(t).Zones(t.Context())
 	wantError(t, err, fail.Denied, "allow ec2:DescribeSubnets")
+}
+
+func TestAProxysPageIsNotAnEmptyAnswer(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := script(map[string][]reply{"DescribeStackResources": {{body: "<html><body>Sign in</body></html>"}}})
+		if stack, err := s.client(t).OwningStack(t.Context(), "AWS::IAM::Role", "app"); err == nil {
+			t.Errorf("the stack is %q", stack)
+		}
+	})
 }
 
 func TestLookUpsFollowTheEndpointSettings(t *testing.T) {

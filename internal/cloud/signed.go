@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"encoding/xml"
+	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -62,8 +63,20 @@ func queryCall(action, version string, params url.Values, out any) signedCall {
 	return signedCall{
 		header: http.Header{"Content-Type": {"application/x-www-form-urlencoded"}},
 		body:   []byte(form.Encode()),
-		decode: func(answer []byte) error { return xml.Unmarshal(answer, out) },
+		decode: func(answer []byte) error { return decodeQueryAnswer(action, answer, out) },
 	}
+}
+
+// decodeQueryAnswer refuses other XML, such as a proxy's page, which would read as an empty list.
+func decodeQueryAnswer(action string, answer []byte, out any) error {
+	var root struct{ XMLName xml.Name }
+	if err := xml.Unmarshal(answer, &root); err != nil {
+		return err
+	}
+	if root.XMLName.Local != action+"Response" {
+		return fmt.Errorf("the answer is a <%s>", root.XMLName.Local)
+	}
+	return xml.Unmarshal(answer, out)
 }
 
 func queryException(answer []byte) error {
@@ -132,6 +145,9 @@ func (c *Client) sendSigned(ctx context.Context, endpoint string, call signedCal
 		return err
 	}
 	request.Header = call.header.Clone()
+	if c.cfg.AppID != "" { // CloudTrail shows it
+		request.Header.Set("User-Agent", "ccctl app/"+c.cfg.AppID)
+	}
 	provider := c.cfg.Credentials
 	if call.credentials != nil {
 		provider = call.credentials

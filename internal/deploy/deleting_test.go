@@ -87,6 +87,21 @@ func TestTeardownSparesWhatARetainedResourceNeeds(t *testing.T) {
 	})
 }
 
+func TestAnAddressIsAReferenceToo(t *testing.T) {
+	for held, value := range map[string]string{
+		"{Type: AWS::EC2::EIP}":                             "!GetAtt Held.AllocationId",
+		"{Type: AWS::EC2::EIP, Properties: {Domain: vpc}}":  "!Sub '${Held}/32'",
+		"{Type: AWS::ElasticLoadBalancingV2::LoadBalancer}": "!GetAtt Held.DNSName",
+	} {
+		text := "Resources:\n  Held: " + held + "\n  Data: {Type: AWS::SSM::Parameter, DeletionPolicy: Retain, " +
+			"Properties: {Type: String, Value: " + value + "}}"
+		inSandbox(t, func(w *enginetest.World) {
+			w.Apply(text, "Held:create Data:create")
+			deleteFails(w, text, "Held cannot be deleted: Data stays")
+		})
+	}
+}
+
 func TestAnIdentifierThatAnotherEntryHoldsIsNotDeleted(t *testing.T) {
 	const group = ": {Type: AWS::Logs::LogGroup, Properties: {LogGroupName: audit}}}"
 	inSandbox(t, func(w *enginetest.World) {

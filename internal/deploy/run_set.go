@@ -43,8 +43,11 @@ func (s Set) Run(ctx context.Context) (Result, error) {
 	saveErr := r.saveRecords()
 	if saveErr == nil {
 		r.batch.Run(ctx, func(i int) (cloud.Request, error) { return r.workers[i].work(ctx) })
-		if r.batch.Kind(ctx) == fail.None {
+		switch {
+		case r.batch.Kind(ctx) == fail.None:
 			result.Deployed = r.finish(ctx)
+		case ctx.Err() == nil && !s.TearsDown() && r.onlyCleanupIsLeft():
+			r.recordOutputs(ctx)
 		}
 		saveErr = r.flushRecords()
 	}
@@ -132,6 +135,23 @@ func (r *setRun) finish(ctx context.Context) Deployed {
 		}
 	}
 	return all
+}
+
+func (r *setRun) onlyCleanupIsLeft() bool {
+	for i, w := range r.workers {
+		if !w.op.Cleanup && !batch.Succeeded(r.batch.Items[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// recordOutputs lets importers move to the new resources, since they may be what holds the old ones.
+func (r *setRun) recordOutputs(ctx context.Context) {
+	for _, one := range r.runs {
+		outputs, _ := one.outputs(ctx) // the run that finishes reports the findings
+		one.recordOutputs(outputs)
+	}
 }
 
 // reportStopped says which writes were and were not done.

@@ -126,10 +126,16 @@ func (d *Deployment) beginRecord(changes *ChangeSet) {
 
 // finishRecord notes the outputs of a run that succeeded.
 func (r *run) finishRecord(outputs *document.Node) {
+	r.recordOutputs(outputs)
 	last := r.d.record.LastApply()
 	last.Unfinished = false
-	last.Exports = r.d.desired.Exports()
 	last.Outside = r.d.outsideValues()
+	r.d.record.SetLastApply(last)
+}
+
+func (r *run) recordOutputs(outputs *document.Node) {
+	last := r.d.record.LastApply()
+	last.Exports = r.d.desired.Exports()
 	last.Outputs = nil
 	if len(outputs.Fields) > 0 {
 		last.Outputs = r.withoutCredentials(outputs)

@@ -70,15 +70,24 @@ func runGet(e *env, opts getOptions, args []string) error {
 		return err
 	}
 	resources, readErr := eng.GetAll(e.ctx, targets)
-	if opts.export {
-		for i, live := range resources {
-			resources[i], err = eng.ForCreate(e.ctx, live)
-			if err != nil {
-				return err
-			}
+	for i, live := range resources {
+		if !opts.export {
+			e.setReadIn(&resources[i])
+			continue
+		}
+		resources[i], err = eng.ForCreate(e.ctx, live)
+		if err != nil {
+			return err
 		}
 	}
 	return printNamed(e, args, resources, readErr)
+}
+
+// setReadIn passes --region on to the next command of a pipeline.
+func (e *env) setReadIn(r *resource.Resource) {
+	if e.out.Format() == render.JSONL && r.Region == "" {
+		r.ReadIn = e.flags.region
+	}
 }
 
 // printNamed prints the resources that could be read. The arguments alone decide between an object and an array.

@@ -84,7 +84,6 @@ func runList(e *env, c *cobra.Command, opts listOptions, types []string) error {
 		return fail.Invalidf("--limit must be at least 1")
 	}
 	opts.selection.Types = types
-	opts.selection.FixedRegion = e.flags.region != ""
 	eng, err := e.selectingEngine(opts.selection)
 	if err != nil {
 		return err
@@ -109,6 +108,7 @@ func runList(e *env, c *cobra.Command, opts listOptions, types []string) error {
 	var printErr error
 	ending := listing.Run(e.ctx, func(r resource.Resource) error {
 		check.See(r)
+		e.setReadIn(&r)
 		if e.out.Streams() {
 			printErr = e.out.Item(r, render.View{})
 		} else {

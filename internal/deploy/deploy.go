@@ -26,8 +26,6 @@ type Deployment struct {
 	desired source.Desired
 	record  *record.Record
 	lookups *lookup.Fetcher
-	// sentSecrets means that an earlier run gave one of the resources a resolved secret.
-	sentSecrets bool
 	// types has the schema of every type in the file or the record, once Refresh has run.
 	types map[typeKey]*schema.Type
 	// siblings is set by Refresh, and Plan adds the resources that it adopts.

@@ -2,6 +2,7 @@ package deploy
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -162,7 +163,9 @@ func (r *run) rereadTouched(ctx context.Context) {
 	// Where no new read comes, an item whose sibling has since gone must not pass for drift.
 	for _, w := range touched {
 		read := w.storedRead()
-		w.edit(func(e *record.Entry) { e.Read = without(read, w.addedBySiblings(read)) })
+		items := w.addedBySiblings(read)
+		maps.DeleteFunc(items, func(item *document.Node, _ bool) bool { return hasMask(item) }) // the next read needs its mask
+		w.edit(func(e *record.Entry) { e.Read = without(read, items) })
 	}
 	_ = batch.Each(ctx, len(touched), r.d.unordered(), func(i int) error {
 		w := touched[i]

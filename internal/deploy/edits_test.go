@@ -1,8 +1,6 @@
 package deploy_test
 
 import (
-	"fmt"
-	"strings"
 	"testing"
 
 	"ccctl/internal/document"
@@ -67,28 +65,4 @@ func TestOnlyAWriteOnlyValueThatMayHaveBeenSentMayBeReset(t *testing.T) {
 		w.Apply(things("B: {Size: 4}"), "B:update")
 		w.WantSaid(warning)
 	})
-}
-
-func TestASecretThatIsIgnoredStaysSecret(t *testing.T) {
-	for path, properties := range map[string]string{
-		"Note":     "Note: %s",
-		"Settings": "Settings: [{Name: a, Value: %s}]",
-	} {
-		inSandbox(t, func(w *enginetest.World) {
-			first := things("A: {" + fmt.Sprintf(properties, "!Ref Secret") + "}")
-			w.Apply(strings.Replace(first, "unset-secret", "given-once", 1), "A:create")
-			handedOver := "A: {" + fmt.Sprintf(properties, "placeholder")
-			w.Args.IgnorePaths = []string{path}
-			w.Apply(things(handedOver+"}"), "A:none")
-			w.Apply(things(handedOver+", Size: 1}"), "A:update")
-			w.Apply(things(handedOver+", Size: 1}"), "A:none")
-			if strings.Contains(w.RecordText(), "given-once") {
-				t.Errorf("the record has the secret:\n%s", w.RecordText())
-			}
-			w.Args.IgnorePaths = nil
-			w.Apply(things(handedOver+", Size: 1}"), "A:update")
-			w.WantNotSaid("given-once")
-			w.Apply(things(handedOver+", Size: 1}"), "A:none")
-		})
-	}
 }

@@ -8,13 +8,11 @@ import (
 	"ccctl/internal/cloud"
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
-	"ccctl/internal/event"
 	"ccctl/internal/lastapplied"
 	"ccctl/internal/plan"
 	"ccctl/internal/record"
 	"ccctl/internal/resource"
 	"ccctl/internal/schema"
-	"ccctl/internal/secret"
 	"ccctl/internal/source"
 	"ccctl/internal/template"
 )
@@ -97,22 +95,6 @@ func (r *instance) setLive(live resource.Resource) {
 	r.Identifier = live.Identifier
 	r.Live = live.Properties
 	r.markLive()
-}
-
-func (r *instance) markLive() {
-	if r.Live == nil {
-		return
-	}
-	sent := []*document.Node{r.desired.Properties, lastapplied.Unmask(r.Entry.Sent.Properties), r.earlierSecrets()}
-	if r.Entry.Pending != nil {
-		sent = append(sent, lastapplied.Unmask(r.Entry.Pending.Sent.Properties))
-	}
-	if r.isForgotten() { // and adopted again
-		sent = append(sent, lastapplied.Unmask(r.d.record.Entry(r.name).Sent.Properties))
-	}
-	sent = append(sent, r.secretsOfOtherFiles()...)
-	r.Live = secret.MarkLive(r.schema, r.Live, sent, r.d.secrets())
-	r.d.events(event.Secrets(r.Live.Secrets()))
 }
 
 func (r *instance) history() lastapplied.History {

@@ -25,15 +25,15 @@ func (d *Deployment) openLookups() error {
 		sources.Imports, err = lookup.ReadImports(d.opts.Imports, d.opts.Location.Remote)
 	}
 	d.lookups = lookup.New(sources)
-	d.sentSecrets = slices.ContainsFunc(d.record.Names(), func(name string) bool {
-		return len(d.record.Entry(name).Secrets) > 0
-	})
 	return err
 }
 
 // keepSecretsHidden overrides --show-secrets, which cannot tell a resolved secret from the user's own values.
 func (d *Deployment) keepSecretsHidden() {
-	holdsSecrets := d.sentSecrets || slices.ContainsFunc(d.desired.DynamicKinds(), template.QueryKind.IsSecure)
+	sentSecrets := slices.ContainsFunc(d.record.Names(), func(name string) bool {
+		return len(d.record.Entry(name).Secrets) > 0
+	})
+	holdsSecrets := sentSecrets || slices.ContainsFunc(d.desired.DynamicKinds(), template.QueryKind.IsSecure)
 	if !d.loader.ShowSecrets || !holdsSecrets {
 		return
 	}

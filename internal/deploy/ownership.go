@@ -76,6 +76,7 @@ func (p *planner) locate(ctx context.Context, r *draft) error {
 	switch {
 	case adopting, !p.d.IsTemplate() && !wasTainted:
 		r.adopt(holder)
+		return r.checkReadHere()
 	case holder != nil && !p.isRetained(holder) && !p.d.tearsDown():
 		r.waitsFor = holder
 		r.detach()
@@ -104,6 +105,7 @@ func (r *draft) adopt(holder *draft) {
 			r, r.Identifier, other)
 	}
 	if holder == nil {
+		r.keepMasks()
 		return
 	}
 	r.claim = claim{renamed, holder}
@@ -114,6 +116,16 @@ func (r *draft) adopt(holder *draft) {
 		r.Entry.Failure = nil
 	}
 	r.markLive()
+}
+
+// checkReadHere is for a file that was read somewhere else. That may be meant as a copy, but never as a delete.
+func (r *draft) checkReadHere() error {
+	err := r.desired.CheckReadHere(r.d.client.Cloud.Region(), r.Identifier, r.Live)
+	if err == nil || r.d.tearsDown() {
+		return err
+	}
+	r.d.events.Warnf("%v", err)
+	return nil
 }
 
 func (r *draft) leaveAlone(holder *draft) {

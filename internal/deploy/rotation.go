@@ -5,8 +5,6 @@ import (
 	"strconv"
 
 	"ccctl/internal/document"
-	"ccctl/internal/lastapplied"
-	"ccctl/internal/quirks"
 	"ccctl/internal/record"
 	"ccctl/internal/stack"
 	"ccctl/internal/template"
@@ -157,20 +155,3 @@ const (
 	nothingWritten writeResult = iota
 	written
 )
-
-// earlierSecrets is the recorded read with an unknown secret where one was seen. Its
-// text is not known once it has been rotated, nor in a teardown, which resolves none.
-func (r *instance) earlierSecrets() *document.Node {
-	if !r.d.sentSecrets {
-		return nil
-	}
-	read := lastapplied.Unmask(r.Entry.Read)
-	credentials := quirks.Credentials(r.schema.Name)
-	read.Walk(func(p document.Path, n *document.Node) bool {
-		if len(p) > 0 && credentials.Match(p[len(p)-1]) { // masked for its name alone
-			n.Mark = document.Public
-		}
-		return true
-	})
-	return read
-}

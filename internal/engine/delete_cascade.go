@@ -3,7 +3,9 @@ package engine
 import (
 	"context"
 	"slices"
+	"strings"
 
+	"ccctl/internal/arn"
 	"ccctl/internal/batch"
 	"ccctl/internal/catalog"
 	"ccctl/internal/cloud"
@@ -28,8 +30,10 @@ func (e Engine) attachedTo(ctx context.Context, deletions []resource.Deletion) (
 	}
 	var attached []resource.Deletion
 	for _, search := range searches {
-		isGoing := func(typeName, id string) bool {
-			return slices.Contains(going[typeInRegion{typeName, search.region}], id)
+		isGoing := func(typeName, idOrARN string) bool {
+			return slices.ContainsFunc(going[typeInRegion{typeName, search.region}], func(id string) bool {
+				return idOrARN == id || arn.Is(idOrARN) && strings.HasSuffix(idOrARN, "/"+id)
+			})
 		}
 		t, listed, err := e.listInFull(ctx, search.name, search.region)
 		if err != nil {

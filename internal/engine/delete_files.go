@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -42,6 +43,11 @@ func (e Engine) PlanDeleteFiles(ctx context.Context, args DeleteFiles) (Teardown
 	if err != nil {
 		return Teardown{}, err
 	}
+	// A named file of one resource may have been read in one region, and created in another.
+	lone := isOneResource(files) && files[0].Path != source.Stdin
+	if !lone || !args.OnlyThisRegion {
+		bindToWhereRead(files)
+	}
 	recorded, err := anyUsesRecord(files, args.Options)
 	if err != nil {
 		return Teardown{}, err
@@ -61,10 +67,16 @@ func (e Engine) PlanDeleteFiles(ctx context.Context, args DeleteFiles) (Teardown
 			return Teardown{}, err
 		}
 	}
-	lone := isOneResource(files) && !fromPipe
 	deletions, err := e.deletionsInFiles(files, args.OnlyThisRegion || lone)
-	if err == nil && !lone { // a file of one may have been read in one region, and created in another
-		err = e.readListedDeletions(ctx, deletions)
+	if err != nil {
+		return Teardown{}, err
+	}
+	elsewhere, err := e.readDeletions(ctx, deletions)
+	if elsewhere != nil && !lone {
+		return Teardown{}, elsewhere
+	}
+	if elsewhere != nil {
+		e.Loader.Events.Warnf("%v", elsewhere)
 	}
 	if err == nil && args.Cascade {
 		var attached []resource.Deletion
@@ -78,6 +90,14 @@ func (e Engine) PlanDeleteFiles(ctx context.Context, args DeleteFiles) (Teardown
 }
 
 func isOneResource(files []source.File) bool { return len(files) == 1 && len(files[0].Resources) == 1 }
+
+func bindToWhereRead(files []source.File) {
+	for _, file := range files {
+		for i, r := range file.Resources {
+			file.Resources[i].Region = cmp.Or(r.Region, r.ReadIn)
+		}
+	}
+}
 
 func anyUsesRecord(files []source.File, opts deploy.Options) (bool, error) {
 	for i, own := range optionsForEach(files, opts) {
@@ -149,20 +169,23 @@ func (e Engine) checkDeletable(r source.Resource) diag.List {
 	return findings
 }
 
-// readListedDeletions reads the resources, as a listing may hold only identifiers, or be from somewhere else.
-func (e Engine) readListedDeletions(ctx context.Context, deletions []resource.Deletion) error {
+// readDeletions reads the resources, as a listing may hold only identifiers. elsewhere
+// tells of the first whose ARN in the input is of another region or account.
+func (e Engine) readDeletions(ctx context.Context, deletions []resource.Deletion) (elsewhere, err error) {
 	client, err := e.Connect()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	described := slices.Clone(deletions)
 	if err := client.ReadProperties(ctx, deletions); err != nil {
-		return err
+		return nil, err
 	}
 	for i, d := range deletions {
-		if err := locate.CheckSamePlace(d.Type, d.Identifier, described[i].Properties, d.Properties); err != nil {
-			return err
+		given := described[i].Properties
+		if unread := d.Properties == given; unread {
+			elsewhere = cmp.Or(elsewhere, locate.CheckRegion(d.Type, given, cmp.Or(d.Region, client.Cloud.Region())))
 		}
+		elsewhere = cmp.Or(elsewhere, locate.CheckSamePlace(d.Type, d.Identifier, given, d.Properties))
 	}
-	return nil
+	return elsewhere, nil
 }

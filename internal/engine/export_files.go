@@ -58,7 +58,7 @@ func (e Engine) loadForExport(ctx context.Context, paths []string) (exportable, 
 			if id == "" {
 				findings = append(findings, diag.Errorf(r.TypeAt, "the resource has no Identifier").WithHint(hint))
 			}
-			found.add(export.Resource{Type: r.Type, Identifier: id, Read: r.Properties}, r.Region)
+			found.add(export.Resource{Type: r.Type, Identifier: id, Read: r.Properties}, cmp.Or(r.Region, r.ReadIn))
 		}
 	}
 	return found, findings.Err()

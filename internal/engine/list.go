@@ -20,8 +20,6 @@ type Selection struct {
 	Types []string
 	// Regions is empty for the client's own region. Otherwise each resource has its Region set.
 	Regions []string
-	// FixedRegion means that --region was given, so the next command of a pipeline needs each Region too.
-	FixedRegion bool
 	// Model, Tags and Selectors are the words of --model, --tag and -l.
 	Model, Tags, Selectors []string
 	// SortBy is a PATH, or "" for the order of types, regions and the service.
@@ -53,10 +51,8 @@ type Listing struct {
 	types   selectedTypes
 	models  []*document.Node // one for each type
 	regions []string
-	// setsRegion gives each resource its Region.
-	setsRegion bool
-	sortBy     *inventory.Field
-	query      inventory.Query // without its sources
+	sortBy  *inventory.Field
+	query   inventory.Query // without its sources
 }
 
 // PlanList checks a selection and finds its types. It lists nothing.
@@ -73,7 +69,6 @@ func (e Engine) PlanList(ctx context.Context, s Selection) (*Listing, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.setsRegion = l.ByRegion() || s.FixedRegion
 	l.types, err = e.selectTypes(ctx, s.Types)
 	if err != nil {
 		return nil, err
@@ -212,7 +207,7 @@ func (l *Listing) runCounted(
 	}
 	report, err := inventory.Run(ctx, q, func(item inventory.Item) error {
 		r := resource.Resource{Type: item.Type.Name, Identifier: item.Identifier, Properties: item.Properties}
-		if l.setsRegion {
+		if l.ByRegion() {
 			r.Region = item.API.Region()
 		}
 		return emit(r)

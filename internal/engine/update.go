@@ -65,6 +65,9 @@ func (e Engine) PlanUpdate(ctx context.Context, u Update) (Change, error) {
 	if err != nil {
 		return Change{}, faultsFirst(rev.faults, err)
 	}
+	if err := r.CheckReadHere(client.Cloud.Region(), live.Identifier, live.Properties); err != nil {
+		e.Loader.Events.Warnf("%v", err) // it may be meant as a copy
+	}
 	return rev.planOver(client, live)
 }
 

@@ -115,8 +115,6 @@ func (m merger) value(p document.Path, v versions) *document.Node {
 	switch {
 	case v.sent.Is(document.Object) && (v.old.Is(document.Object) || len(p) == 0):
 		return m.object(p, v)
-	case hasMask(v.old) && hasMask(v.after) && !hasMask(v.sent): // as under --ignore; only the mask keeps it secret
-		return withMaskedItems(v.sent, v.old)
 	case !m.certain && m.isShared(p): // others change it too, so a difference proves nothing
 		return itemsOfBoth(v.sent, v.old)
 	case !document.Equal(v.before, v.after) && !onlyReordered(v.before, v.after):
@@ -161,18 +159,6 @@ func itemsOfBoth(sent, old *document.Node) *document.Node {
 		}
 	}
 	return both
-}
-
-// hasMask reports whether a value holds a secret, masked or only marked.
-func hasMask(n *document.Node) bool { return Unmask(n).IsSensitive() }
-
-// withMaskedItems is sent with the items of old that hold a secret, or old itself if they are not lists.
-func withMaskedItems(sent, old *document.Node) *document.Node {
-	if !sent.Is(document.List) || !old.Is(document.List) {
-		return old
-	}
-	isPublic := func(item *document.Node) bool { return !hasMask(item) }
-	return itemsOfBoth(sent, document.NewList(slices.DeleteFunc(slices.Clone(old.Items), isPublic)...))
 }
 
 // onlyReordered reports whether two lists have the same items, which two reads may give in any order.

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"ccctl/internal/document"
-	"ccctl/internal/fail"
 	"ccctl/internal/resource"
 	"ccctl/internal/schema"
 )
@@ -49,20 +48,6 @@ func ownARNs(t *schema.Type, properties *document.Node) []string {
 		}
 	}
 	return values
-}
-
-// CheckSamePlace refuses a resource that has the identifier of one that was described, but is in another region or account.
-func CheckSamePlace(t *schema.Type, identifier string, described, live *document.Node) error {
-	for _, p := range ownARNPaths(t) {
-		meant, isMeant := AsARN(described.Find(p).Scalar())
-		found, isFound := AsARN(live.Find(p).Scalar())
-		if isMeant && isFound && (meant.Region != found.Region || meant.Account != found.Account) {
-			const message = "the input describes %s, but the %s %s that this command reaches is %s"
-			return fail.Invalidf(message, meant, t.Name, identifier, found).
-				WithHint("give the --region and --profile with which it was listed")
-		}
-	}
-	return nil
 }
 
 // generatedTexts are the top-level values that AWS chose.

@@ -39,6 +39,8 @@ type Resource struct {
 	Name string
 	// Region is what list --regions printed, or "".
 	Region string
+	// ReadIn is what -o jsonl printed under --region, or "".
+	ReadIn string
 	// Properties is an object, with its scalars not yet typed by the schema.
 	Properties *document.Node
 	// At is where a missing property is reported: the Properties key, or the start of bare properties.

@@ -12,7 +12,7 @@ import (
 // add reads one resource document, and keeps it unless it has an error.
 func (m *Manifest) add(doc *document.Node, given *schema.Type) diag.List {
 	problems := unknownKeys(doc)
-	r := Resource{Name: doc.Get("Name").Scalar(), Region: doc.Get("Region").Scalar()}
+	r := Resource{Name: doc.Get("Name").Scalar(), Region: doc.Get("Region").Scalar(), ReadIn: doc.Get("ReadIn").Scalar()}
 	problems = append(problems, r.readType(doc.Get("Type"), given)...)
 	problems = append(problems, r.readIdentifier(doc.Get("Identifier"))...)
 	switch f := doc.Field("Properties"); {
@@ -36,7 +36,7 @@ func (m *Manifest) add(doc *document.Node, given *schema.Type) diag.List {
 }
 
 func unknownKeys(doc *document.Node) diag.List {
-	known := []string{"Type", "Properties", "Identifier", "Region", "Name"}
+	known := []string{"Type", "Properties", "Identifier", "Region", "ReadIn", "Name"}
 	unused := slices.DeleteFunc(slices.Clone(known), func(key string) bool { return doc.Field(key) != nil })
 	var problems diag.List
 	for _, f := range doc.Fields {

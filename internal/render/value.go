@@ -113,7 +113,7 @@ func (p *Printer) toNode(value any) (*document.Node, error) {
 func (p *Printer) resourceNode(r resource.Resource) *document.Node {
 	n := document.NewObject()
 	for _, f := range [][2]string{
-		{"Name", r.Name}, {"Type", r.Type}, {"Identifier", r.Identifier}, {"Region", r.Region},
+		{"Name", r.Name}, {"Type", r.Type}, {"Identifier", r.Identifier}, {"Region", r.Region}, {"ReadIn", r.ReadIn},
 	} {
 		if f[1] != "" {
 			n.Set(f[0], document.NewString(f[1]))

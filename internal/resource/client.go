@@ -47,6 +47,8 @@ type Resource struct {
 	Type       string
 	Identifier string `json:",omitempty"`
 	Region     string `json:",omitempty"`
+	// ReadIn tells a pipeline the --region of the read. Unlike Region, it does not bind a file to that region.
+	ReadIn string `json:",omitempty"`
 	// InStack means that a CloudFormation stack holds the resource, and Identifier is the stack's.
 	InStack    bool `json:",omitempty"`
 	Properties *document.Node

@@ -182,7 +182,7 @@ func (l Loader) readDocument(ctx context.Context, doc *document.Node, given *sch
 		t.HideSecrets(r.Properties)
 		findings = append(findings, template.UnresolvedReferences(r.Properties)...)
 		file.Resources = append(file.Resources, Resource{
-			Type: t, Name: r.Name, Identifier: r.Identifier, Region: r.Region,
+			Type: t, Name: r.Name, Identifier: r.Identifier, Region: r.Region, ReadIn: r.ReadIn,
 			Properties: r.Properties, At: r.At, TypeAt: r.TypeAt,
 		})
 	}

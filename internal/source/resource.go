@@ -7,6 +7,8 @@ import (
 	"ccctl/internal/artifact"
 	"ccctl/internal/diag"
 	"ccctl/internal/document"
+	"ccctl/internal/fail"
+	"ccctl/internal/locate"
 	"ccctl/internal/schema"
 	"ccctl/internal/shell"
 	"ccctl/internal/stack"
@@ -16,9 +18,9 @@ import (
 // Resource is the desired state of one resource, as a file or a template gives it.
 type Resource struct {
 	Type *schema.Type
-	// Name, Identifier and Region are the file's fields of those names, or "".
-	Name, Identifier, Region string
-	Properties               *document.Node
+	// Name, Identifier, Region and ReadIn are the file's fields of those names, or "".
+	Name, Identifier, Region, ReadIn string
+	Properties                       *document.Node
 	// At is where a missing property is reported, and TypeAt where the type is named.
 	At, TypeAt diag.Range
 
@@ -82,7 +84,16 @@ func (r Resource) CheckRegion(region string) diag.List {
 		return nil
 	}
 	return diag.List{diag.Errorf(r.TypeAt, "the resource is in %s, and this command works in %s", r.Region, region).
-		WithHint("add --region %s, or take Region out of the file", shell.Quote(r.Region))}
+		WithHint("add --region %s, or take the region out of the file", shell.Quote(r.Region))}
+}
+
+// CheckReadHere finds a file that was read in another region or account than the live resource that has its identifier.
+func (r Resource) CheckReadHere(region, identifier string, live *document.Node) error {
+	if r.ReadIn != "" && r.ReadIn != region {
+		return fail.Invalidf("the input was read in %s, but this command reaches the %s %s of %s",
+			r.ReadIn, r.Type.Name, identifier, region)
+	}
+	return locate.CheckSamePlace(r.Type, identifier, r.Properties, live)
 }
 
 // CameFromGet reports whether the file looks like a read, whose faults may be AWS's own.
@@ -92,7 +103,7 @@ func (r Resource) CameFromGet() bool {
 
 // AsNew is the resource as create takes it: whole, and tied to none that exists.
 func (r Resource) AsNew() Resource {
-	r.Identifier, r.Region = "", ""
+	r.Identifier, r.Region, r.ReadIn = "", "", ""
 	r.InTemplate = true
 	return r
 }

@@ -102,6 +102,21 @@ func TestAnAddressIsAReferenceToo(t *testing.T) {
 	}
 }
 
+func TestAnInstanceMayGoWhileItsElasticIPStays(t *testing.T) {
+	const staying = `Resources:
+  Ip: {Type: AWS::EC2::EIP}
+  Data: {Type: AWS::SSM::Parameter, Properties: {Type: String, Value: !Ref Ip}}
+`
+	inSandbox(t, func(w *enginetest.World) {
+		w.Apply(staying+"  Box: {Type: AWS::EC2::Instance, Properties: {ImageId: ami-1}}", "Ip:create Data:create Box:create")
+		box := w.Resources("AWS::EC2::Instance")[0]
+		box.Properties.Set("PublicIp", w.Resources("AWS::EC2::EIP")[0].Properties.Get("PublicIp"))
+		w.Must(w.Server.Seed(enginetest.Region, box))
+		w.Args.AllowDelete = true
+		w.Apply(staying, "Ip:none Data:none Box:delete")
+	})
+}
+
 func TestAnIdentifierThatAnotherEntryHoldsIsNotDeleted(t *testing.T) {
 	const group = ": {Type: AWS::Logs::LogGroup, Properties: {LogGroupName: audit}}}"
 	inSandbox(t, func(w *enginetest.World) {

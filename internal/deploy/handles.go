@@ -16,26 +16,28 @@ type handle struct {
 	text string
 	// generated means that AWS made it up, so it cannot be in a value by chance.
 	generated bool
+	// address means that another resource may report it too, as an instance does its Elastic IP.
+	address bool
 }
 
 // handles lists the resource's identifier, its name, and its own ARN, id, URL and addresses.
 func (r *instance) handles() []handle {
 	t := r.schema
 	generated := slices.ContainsFunc(t.Identifier, t.ReadOnly.Has) || arn.Is(r.Identifier)
-	handles := []handle{{r.Identifier, generated}}
+	handles := []handle{{text: r.Identifier, generated: generated}}
 	for _, f := range r.Live.Members() {
 		switch {
 		case !f.Value.Is(document.String):
 		case quirks.IsOwnName(t, f.Key):
 			handles = append(handles, handle{text: f.Value.Text})
 		case t.ReadOnly.Has(document.Path{f.Key}) && isOwnAttribute(t.Noun(), f.Key):
-			handles = append(handles, handle{f.Value.Text, true})
+			handles = append(handles, handle{text: f.Value.Text, generated: true})
 		}
 	}
 	listed := quirks.Handles(t.Name)
 	r.Live.Walk(func(p document.Path, n *document.Node) bool {
 		if n.Is(document.String) && n.Text != "" && listed.Match(p.String()) && t.ReadOnly.Covers(p) {
-			handles = append(handles, handle{n.Text, true})
+			handles = append(handles, handle{text: n.Text, generated: true, address: true})
 		}
 		return !n.Is(document.List)
 	})

@@ -3,6 +3,7 @@ package deploy
 import (
 	"iter"
 	"slices"
+	"strings"
 
 	"ccctl/internal/arn"
 	"ccctl/internal/document"
@@ -25,6 +26,8 @@ type references struct {
 	byWord map[string][]heldValue
 	// hidden are the holders with a create-only value that no read shows and the file no longer gives.
 	hidden []*instance
+	// addresses are those of the resources that stay.
+	addresses map[string]bool
 	// readers has, for each parameter or secret, a resource whose dynamic reference names it.
 	readers map[serviceName]*instance
 }
@@ -34,7 +37,7 @@ type serviceName struct{ service, name string }
 func newReferences() *references {
 	return &references{
 		byIdentifier: map[resourceKey]*instance{}, byName: map[string]*instance{}, byWord: map[string][]heldValue{},
-		readers: map[serviceName]*instance{},
+		addresses: map[string]bool{}, readers: map[serviceName]*instance{},
 	}
 }
 
@@ -44,6 +47,9 @@ func (refs *references) add(r *instance, changes []plan.Change) {
 	if r.exists() {
 		refs.byIdentifier[resourceKey{r.schema.Name, r.Identifier}] = r
 		refs.byName[r.name] = r
+		for _, h := range r.handles() {
+			refs.addresses[h.text] = refs.addresses[h.text] || h.address
+		}
 	}
 	refs.addValues(r, r.request, func(document.Path) bool { return true })
 	refs.addLive(r, changes)
@@ -112,7 +118,7 @@ func (refs *references) to(target *instance) (heldValue, bool) {
 func (refs *references) readableTo(target *instance) iter.Seq[heldValue] {
 	return func(yield func(heldValue) bool) {
 		for _, handle := range target.handles() {
-			if refs.passesOn(target, handle) {
+			if refs.passesOn(target, handle) || refs.staysWithItsOwner(target, handle) {
 				continue
 			}
 			for _, value := range refs.mayHold(handle) {
@@ -149,6 +155,11 @@ func (refs *references) readerOf(target *instance) *instance {
 func (refs *references) passesOn(target *instance, h handle) bool {
 	successor := refs.byName[target.templateName()]
 	return target.Entry.Replaced != nil && successor != nil && !h.generated && slices.Contains(successor.handles(), h)
+}
+
+// staysWithItsOwner reports whether an address that target only reports belongs to a resource that stays.
+func (refs *references) staysWithItsOwner(target *instance, h handle) bool {
+	return h.address && refs.addresses[h.text] && !strings.Contains(target.Identifier, h.text)
 }
 
 // sentUnreadably looks for text among the create-only values of which the record has only a hash.

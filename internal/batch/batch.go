@@ -112,17 +112,16 @@ func (b *Batch) Requests(filter func(Item) bool) []cloud.Request {
 	return requests
 }
 
-const mostNames = 20
-
 // Names lists the first few items that pass the filter, and counts the rest.
 func (b *Batch) Names(filter func(Item) bool) string {
+	const most = 20
 	var names []string
 	for _, item := range b.Items {
 		if filter(item) {
 			names = append(names, item.Name)
 		}
 	}
-	return diag.Some(names, mostNames)
+	return diag.Some(names, most)
 }
 
 // Succeeded is a filter for the items that went well.

@@ -2,9 +2,9 @@ package batch
 
 import (
 	"errors"
+	"strings"
 
 	"ccctl/internal/cloud"
-	"ccctl/internal/diag"
 	"ccctl/internal/event"
 	"ccctl/internal/fail"
 )
@@ -58,14 +58,14 @@ func causeOf(err error) string {
 	if r := service.Request; r != nil && (!r.Status.Final() || len(r.Hooks) > 0) {
 		return ""
 	}
-	return service.Code + ": " + service.Message
+	return service.Code + ": " + service.Message + "\n" + service.Hint
 }
 
 // sumUp names the items whose error was not shown.
 func (f *failures) sumUp() {
 	for _, c := range f.causes {
 		if len(c.repeats) > 0 {
-			f.events.Fail(fail.Errorf(fail.Failed, "%s failed as %s did", diag.Some(c.repeats, mostNames), c.first))
+			f.events.Fail(fail.Errorf(fail.Failed, "%s failed as %s did", strings.Join(c.repeats, ", "), c.first))
 		}
 	}
 }

@@ -7,7 +7,7 @@ import "slices"
 func (t Table) layout(natural []int, limit int) (widths []int, folded int) {
 	widths = t.fit(natural, limit)
 	folded = slices.Index(t.Headers, t.Foldable)
-	if t.Foldable == "" || folded < 0 || t.isGoodFit(widths, limit) {
+	if t.Foldable == "" || folded < 0 || len(natural) == 1 || t.isGoodFit(widths, limit) {
 		return widths, -1
 	}
 	squeezed := slices.Clone(natural)

@@ -51,7 +51,7 @@ func (c *Client) newBatch(names ...string) *batch.Batch {
 func (c *Client) deleteBatch(deletions []Deletion) *batch.Batch {
 	b := c.newBatch()
 	for _, d := range deletions {
-		b.Add(d.Identifier)
+		b.Add(strings.TrimPrefix(d.String(), d.Type.Name+" "))
 	}
 	return b
 }

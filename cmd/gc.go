@@ -14,7 +14,7 @@ func delayFirstCollection(args []string) {
 	}
 	megabytes := 32
 	if len(args) > 0 && (args[0] == "validate" || args[0] == "diff") { // which hold all of their input anyway
-		megabytes = 96
+		megabytes = 128
 	}
 	const firstGoal = 4 // megabytes, at 100%
 	usual := debug.SetGCPercent(100 * megabytes / firstGoal)

@@ -67,7 +67,7 @@ func (c *checker) link(sub *document.Node) *jsonschema.Schema {
 	}
 	s, ok := c.links[sub]
 	if !ok {
-		s = c.withLocation(emptySchema(), sub)
+		s = c.withLocation(new(*emptySchema()), sub)
 		s.Extensions = map[string]jsonschema.ExtSchema{"link": &link{checker: c, sub: sub}}
 		c.links[sub] = s
 	}
@@ -82,12 +82,11 @@ func (c *checker) linkAll(list *document.Node) []*jsonschema.Schema {
 	return all
 }
 
-// withLocation copies a compiled schema and names it so that its errors lead back to its subschema.
-func (c *checker) withLocation(compiled *jsonschema.Schema, sub *document.Node) *jsonschema.Schema {
-	s := *compiled
+// withLocation names a compiled schema so that its errors lead back to its subschema.
+func (c *checker) withLocation(s *jsonschema.Schema, sub *document.Node) *jsonschema.Schema {
 	s.Location = strconv.Itoa(len(c.subschemas))
 	c.subschemas = append(c.subschemas, sub)
-	return &s
+	return s
 }
 
 // compile compiles the keywords of one subschema, and links those inside it.
@@ -161,7 +160,7 @@ func (c *checker) additionalMembers(sub *document.Node) *jsonschema.Schema {
 	}
 	s, ok := c.links[additional]
 	if !ok {
-		s = c.withLocation(emptySchema(), sub)
+		s = c.withLocation(new(*emptySchema()), sub)
 		s.Location += "/additionalProperties"
 		s.Always = new(false)
 		c.links[additional] = s

@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // Version is the format that this package reads and writes.
@@ -91,14 +92,27 @@ func (p *Pack) Find(name string) (Entry, bool) {
 	return p.Entries[i], true
 }
 
+// inflater is reused, since its buffers are several times the size of most schemas.
+type inflater struct {
+	stream io.Reader
+	text   bytes.Buffer
+}
+
+var inflaters = sync.Pool{New: func() any { return &inflater{stream: flate.NewReader(nil)} }}
+
 // Read returns the JSON text of one schema.
 func (p *Pack) Read(e Entry) (string, error) {
-	var text strings.Builder
-	stream := flate.NewReader(io.NewSectionReader(p.data, e.offset, e.length))
-	if _, err := io.Copy(&text, io.LimitReader(stream, MaxSchemaSize)); err != nil {
+	in := inflaters.Get().(*inflater)
+	defer inflaters.Put(in)
+	in.text.Reset()
+	err := in.stream.(flate.Resetter).Reset(io.NewSectionReader(p.data, e.offset, e.length), nil)
+	if err == nil {
+		_, err = in.text.ReadFrom(io.LimitReader(in.stream, MaxSchemaSize))
+	}
+	if err != nil {
 		return "", fmt.Errorf("%w at %s", errDamaged, e.Name)
 	}
-	return text.String(), nil
+	return in.text.String(), nil
 }
 
 // Schema is one type to write.

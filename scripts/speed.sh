@@ -50,24 +50,27 @@ row() {
       (theirs > ours ? theirs / ours : ours / theirs), (theirs > ours ? "faster" : "as long") }'
 }
 
-ours=$(median 300 "ccctl get $type clickstream")
-theirs=$(median 10 "aws cloudcontrol get-resource --type-name $type --identifier clickstream")
-row get "$ours" "AWS CLI" "$theirs"
+# in_turns WORK RUNS OURS PEER RUNS THEIRS [HYPERFINE FLAGS] prints the middle one of five rounds, by ratio.
+# A shared machine's speed drifts, so each round times both.
+in_turns() {
+  for _ in 1 2 3 4 5; do
+    echo "$(median "$2" "$3" "${@:7}") $(median "$5" "$6" "${@:7}")"
+  done | awk '{ print $2 / $1, $1, $2 }' | sort -g | sed -n 3p >round
+  read -r _ ours theirs <round
+  row "$1" "$ours" "$4" "$theirs"
+}
 
-ours=$(median 300 "ccctl validate -f one.yaml")
-theirs=$(median 5 "cfn-lint one.yaml" --ignore-failure)
-row "validate, one file" "$ours" cfn-lint "$theirs"
-
+in_turns get 100 "ccctl get $type clickstream" \
+  "AWS CLI" 5 "aws cloudcontrol get-resource --type-name $type --identifier clickstream"
+in_turns "validate, one file" 100 "ccctl validate -f one.yaml" cfn-lint 3 "cfn-lint one.yaml" --ignore-failure
 # Both tools flag a few of the corpus's documents, so these exit with a failure.
+in_turns "validate, 1,000 files" 15 "ccctl validate -f 1000" cfn-lint 1 "cfn-lint $(echo 1000/*)" --ignore-failure
+
 thousand=$(median 30 "ccctl validate -f 1000" --ignore-failure)
-theirs=$(median 2 "cfn-lint $(echo 1000/*)" --ignore-failure)
-row "validate, 1,000 files" "$thousand" cfn-lint "$theirs"
 ours=$(median 5 "ccctl validate -f 10000" --ignore-failure)
 row "validate, 10,000 files" "$ours" "ccctl, 1,000 files" "$thousand"
 
-ours=$(median 300 "ccctl __complete get AWS::Kinesis")
-theirs=$(median 300 empty)
-row "complete a type name" "$ours" "an empty Go program" "$theirs"
+in_turns "complete a type name" 100 "ccctl __complete get AWS::Kinesis" "an empty Go program" 100 empty
 
 for rules in 50 500; do
   jq -n --argjson rules $rules '{SampledRequestsEnabled: true, CloudWatchMetricsEnabled: true, MetricName: "m"} as $seen

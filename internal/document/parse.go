@@ -38,7 +38,7 @@ func Parse(name string, data []byte) ([]*Node, diag.List) {
 	}
 	if len(docs) == 0 {
 		return nil, diag.List{diag.Errorf(diag.Range{Source: src, Line: 1, Column: 1}, "the file is empty").
-			WithHint("write {} for a resource with no properties")}
+			WithHint("write {} if it is meant to give no values")}
 	}
 	return docs, nil
 }

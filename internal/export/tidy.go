@@ -10,6 +10,7 @@ import (
 	"ccctl/internal/plan"
 	"ccctl/internal/quirks"
 	"ccctl/internal/schema"
+	"ccctl/internal/stack"
 )
 
 // newItem cuts a read down to what a person would write, and a create would take.
@@ -104,7 +105,7 @@ func (it *item) removeCredentials(opts Options) {
 			text := f.Value.Scalar()
 			named := f.Value.Is(document.String) && text != "" && names.Match(f.Key)
 			isChoice := named && len(it.Type.Root().At(p.Key(f.Key)).Enum()) > 0
-			secret := isMask(text) || named && !isChoice && !arn.Is(text) && !opts.KeepCredentials
+			secret := stack.IsHidden(f.Value) || named && !isChoice && !arn.Is(text) && !opts.KeepCredentials
 			if secret {
 				it.credentials = append(it.credentials, slices.Clone(p).Key(f.Key))
 			}
@@ -113,9 +114,6 @@ func (it *item) removeCredentials(opts Options) {
 		return true
 	})
 }
-
-// isMask knows ccctl's own, and the shorter ones of services such as CloudFormation.
-func isMask(text string) bool { return len(text) >= len("****") && strings.Trim(text, "*") == "" }
 
 // quoteFunctions writes as JSON text a document that holds functions of its own, which the template would work out.
 func (it *item) quoteFunctions() {

@@ -16,7 +16,7 @@ type attachedEntry struct {
 // AttachedTypes lists the types whose resources may be attached to one of this type.
 func AttachedTypes(typeName string) []string {
 	var types []string
-	isOwner := func(owner string) bool { return "AWS::"+owner == typeName }
+	isOwner := func(owner string) bool { return ListsType(owner, typeName) }
 	for _, entry := range lifecycle().Attached {
 		if slices.ContainsFunc(slices.Collect(maps.Values(entry.To)), isOwner) {
 			types = append(types, "AWS::"+entry.Type)
@@ -27,7 +27,7 @@ func AttachedTypes(typeName string) []string {
 
 // IsOnlyAttachedTo reports whether a resource is attached to something, and to nothing but the chosen resources.
 func IsOnlyAttachedTo(typeName string, read *document.Node, isChosen func(typeName, id string) bool) bool {
-	i := slices.IndexFunc(lifecycle().Attached, func(entry attachedEntry) bool { return "AWS::"+entry.Type == typeName })
+	i := slices.IndexFunc(lifecycle().Attached, func(entry attachedEntry) bool { return ListsType(entry.Type, typeName) })
 	if i < 0 {
 		return false
 	}

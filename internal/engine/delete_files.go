@@ -43,9 +43,7 @@ func (e Engine) PlanDeleteFiles(ctx context.Context, args DeleteFiles) (Teardown
 	if err != nil {
 		return Teardown{}, err
 	}
-	// A named file of one resource may have been read in one region, and created in another.
-	lone := isOneResource(files) && files[0].Path != source.Stdin
-	if !lone || !args.OnlyThisRegion {
+	if !mayBeACopy(files) || !args.OnlyThisRegion {
 		bindToWhereRead(files)
 	}
 	recorded, err := anyUsesRecord(files, args.Options)
@@ -67,26 +65,46 @@ func (e Engine) PlanDeleteFiles(ctx context.Context, args DeleteFiles) (Teardown
 			return Teardown{}, err
 		}
 	}
-	deletions, err := e.deletionsInFiles(files, args.OnlyThisRegion || lone)
+	deletions, err := e.planUnrecorded(ctx, files, args)
+	return Teardown{Deletions: deletions}, err
+}
+
+// planUnrecorded plans the deletes that go by the files alone.
+func (e Engine) planUnrecorded(ctx context.Context, files []source.File, args DeleteFiles) ([]resource.Deletion, error) {
+	described, err := e.deletionsInFiles(files, args.OnlyThisRegion || mayBeACopy(files))
 	if err != nil {
-		return Teardown{}, err
+		return nil, err
 	}
-	elsewhere, err := e.readDeletions(ctx, deletions)
-	if elsewhere != nil && !lone {
-		return Teardown{}, elsewhere
+	client, err := e.Connect()
+	if err != nil {
+		return nil, err
 	}
-	if elsewhere != nil {
-		e.Loader.Events.Warnf("%v", elsewhere)
+	deletions := slices.Clone(described)
+	if err := client.ReadProperties(ctx, deletions); err != nil { // a listing may hold only identifiers
+		return nil, err
 	}
-	if err == nil && args.Cascade {
-		var attached []resource.Deletion
-		attached, err = e.attachedTo(ctx, deletions)
+	if err := checkSamePlaces(described, deletions, client.Cloud.Region()); err != nil {
+		if !mayBeACopy(files) {
+			return nil, err
+		}
+		e.Loader.Events.Warnf("%v", err)
+	}
+	if args.Cascade {
+		attached, err := e.attachedTo(ctx, deletions)
+		if err != nil {
+			return nil, err
+		}
 		deletions = append(deletions, attached...)
 	}
-	if err == nil && !args.Write.NoWait {
+	if !args.Write.NoWait {
 		deploy.OrderDeletions(deletions)
 	}
-	return Teardown{Deletions: deletions}, err
+	return deletions, nil
+}
+
+// mayBeACopy is true of a named file of one resource, which may have been read in one region and created in another.
+func mayBeACopy(files []source.File) bool {
+	return isOneResource(files) && files[0].Path != source.Stdin
 }
 
 func isOneResource(files []source.File) bool { return len(files) == 1 && len(files[0].Resources) == 1 }
@@ -169,23 +187,16 @@ func (e Engine) checkDeletable(r source.Resource) diag.List {
 	return findings
 }
 
-// readDeletions reads the resources, as a listing may hold only identifiers. elsewhere
-// tells of the first whose ARN in the input is of another region or account.
-func (e Engine) readDeletions(ctx context.Context, deletions []resource.Deletion) (elsewhere, err error) {
-	client, err := e.Connect()
-	if err != nil {
-		return nil, err
-	}
-	described := slices.Clone(deletions)
-	if err := client.ReadProperties(ctx, deletions); err != nil {
-		return nil, err
-	}
-	for i, d := range deletions {
-		given := described[i].Properties
-		if unread := d.Properties == given; unread {
-			elsewhere = cmp.Or(elsewhere, locate.CheckRegion(d.Type, given, cmp.Or(d.Region, client.Cloud.Region())))
+// checkSamePlaces finds the first resource whose ARN in the input is of another region or account.
+func checkSamePlaces(described, read []resource.Deletion, ownRegion string) error {
+	for i, d := range described {
+		err := locate.CheckSamePlace(d.Type, d.Identifier, d.Properties, read[i].Properties)
+		if unread := read[i].Properties == d.Properties; unread {
+			err = locate.CheckRegion(d.Type, d.Properties, cmp.Or(d.Region, ownRegion))
 		}
-		elsewhere = cmp.Or(elsewhere, locate.CheckSamePlace(d.Type, d.Identifier, given, d.Properties))
+		if err != nil {
+			return err
+		}
 	}
-	return elsewhere, nil
+	return nil
 }

@@ -29,11 +29,13 @@ type Deletion struct {
 	Turn int
 }
 
-func (d Deletion) String() string {
+func (d Deletion) String() string { return d.Type.Name + " " + d.name() }
+
+func (d Deletion) name() string {
 	if d.Region != "" {
-		return d.Type.Name + " " + d.Identifier + " in " + d.Region
+		return d.Identifier + " in " + d.Region
 	}
-	return d.Type.Name + " " + d.Identifier
+	return d.Identifier
 }
 
 // DeleteOptions are the flags of a delete by identifier.
@@ -51,7 +53,7 @@ func (c *Client) newBatch(names ...string) *batch.Batch {
 func (c *Client) deleteBatch(deletions []Deletion) *batch.Batch {
 	b := c.newBatch()
 	for _, d := range deletions {
-		b.Add(strings.TrimPrefix(d.String(), d.Type.Name+" "))
+		b.Add(d.name())
 	}
 	return b
 }

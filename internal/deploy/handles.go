@@ -36,7 +36,7 @@ func (r *instance) handles() []handle {
 	}
 	listed := quirks.Handles(t.Name)
 	r.Live.Walk(func(p document.Path, n *document.Node) bool {
-		if n.Is(document.String) && n.Text != "" && listed.Match(p.String()) && t.ReadOnly.Covers(p) {
+		if n.Is(document.String) && n.Text != "" && t.ReadOnly.Covers(p) && listed.Match(p.String()) {
 			handles = append(handles, handle{text: n.Text, generated: true, address: true})
 		}
 		return !n.Is(document.List)

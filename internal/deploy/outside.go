@@ -30,11 +30,14 @@ func (d *Deployment) openLookups() error {
 
 // keepSecretsHidden overrides --show-secrets, which cannot tell a resolved secret from the user's own values.
 func (d *Deployment) keepSecretsHidden() {
+	if !d.loader.ShowSecrets {
+		return
+	}
 	sentSecrets := slices.ContainsFunc(d.record.Names(), func(name string) bool {
 		return len(d.record.Entry(name).Secrets) > 0
 	})
 	holdsSecrets := sentSecrets || slices.ContainsFunc(d.desired.DynamicKinds(), template.QueryKind.IsSecure)
-	if !d.loader.ShowSecrets || !holdsSecrets {
+	if !holdsSecrets {
 		return
 	}
 	d.events(event.HideSecrets{})

@@ -48,7 +48,9 @@ func (refs *references) add(r *instance, changes []plan.Change) {
 		refs.byIdentifier[resourceKey{r.schema.Name, r.Identifier}] = r
 		refs.byName[r.name] = r
 		for _, h := range r.handles() {
-			refs.addresses[h.text] = refs.addresses[h.text] || h.address
+			if h.address {
+				refs.addresses[h.text] = true
+			}
 		}
 	}
 	refs.addValues(r, r.request, func(document.Path) bool { return true })

@@ -19,6 +19,7 @@ func TestANarrowHistoryLosesTheTokenFirst(t *testing.T) {
 		160: "26daf9d4-7a63-458c-bb4f-cbd8a53e40f7 CREATE SUCCESS /aws/lambda/orders AWS::Logs::LogGroup 1m ago",
 		80:  "CREATE SUCCESS /aws/lambda/orders AWS::Logs::LogGroup 1m ago",
 		60:  "CREATE SUCCESS AWS::Logs::LogGroup 1m ago /aws/lambda/orders",
+		40:  "SUCCESS AWS::Logs::LogGroup /aws/lambda/orders",
 		10:  "SUCCESS /aws/lambda/orders",
 	} {
 		text, leftOut := p.HistoryView(requests).WithoutHeaders().Table().render(newPalette(stream{}, "never"), width)
